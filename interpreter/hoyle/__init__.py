@@ -1,0 +1,1 @@
+"""Hoyle: a rules language and interpreter for game content."""

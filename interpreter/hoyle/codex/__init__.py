@@ -1,0 +1,1 @@
+"""YAML to the same tree as text gives."""

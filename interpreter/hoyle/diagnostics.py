@@ -1,0 +1,129 @@
+"""Places, codes and messages, as data."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+
+
+class Place(NamedTuple):
+    """A span of a file. Lines and columns count characters from 1, and the end column is not included."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    def to(self, last: "Place") -> "Place":
+        """The span from the start of this one to the end of `last`."""
+        return Place(self.file, self.line, self.column, last.end_line, last.end_column)
+
+
+NOWHERE = Place("", 1, 1, 1, 1)
+
+
+class Note(NamedTuple):
+    """A further fact about a diagnostic, often at another place."""
+
+    text: str
+    place: Place | None = None
+
+
+class Diagnostic(NamedTuple):
+    """One finding. `code` is stable, and `fix` is text that would mend it in place of the span."""
+
+    code: str
+    message: str
+    place: Place
+    help: str | None = None
+    severity: Severity = "error"
+    notes: tuple[Note, ...] = ()
+    fix: str | None = None
+
+    @property
+    def file(self) -> str:
+        return self.place.file
+
+    @property
+    def line(self) -> int:
+        return self.place.line
+
+    @property
+    def column(self) -> int:
+        return self.place.column
+
+    def __str__(self) -> str:
+        hint = f" ({self.help})" if self.help else ""
+        return f"{self.place}:{self.column}: {self.severity}[{self.code}]: {self.message}{hint}"
+
+
+class CheckError(Exception):
+    """The rules have mistakes, which `diagnostics` lists."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = list(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Sorted by place, with each finding once."""
+    unique = {(d.place, d.code, d.message): d for d in diagnostics}
+    return [unique[key] for key in sorted(unique)]
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(d.severity == "error" for d in diagnostics)
+
+
+def edit_distance(a: str, b: str, most: int) -> int:
+    """Insertions, deletions, changes and swaps from `a` to `b`; anything past `most` is `most + 1`."""
+    if abs(len(a) - len(b)) > most:
+        return most + 1
+    older: list[int] = []
+    old = list(range(len(b) + 1))
+    for i, x in enumerate(a, 1):
+        row = [i]
+        for j, y in enumerate(b, 1):
+            cost = min(old[j] + 1, row[-1] + 1, old[j - 1] + (x != y))
+            if i > 1 and j > 1 and x == b[j - 2] and y == a[i - 2]:
+                cost = min(cost, older[j - 2] + 1)
+            row.append(cost)
+        if min(row) > most:
+            return most + 1
+        older, old = old, row
+    return min(old[-1], most + 1)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known name that `word` most likely misspells."""
+    if len(word) > 100:
+        return None
+    most = min(3, max(1, len(word) // 3))
+    folded = word.casefold()
+    scored = (
+        (edit_distance(folded, name.casefold(), most), sorted(name) != sorted(word), name)
+        for name in known
+        if name != word
+    )
+    distance, _, name = min(scored, default=(most + 1, False, ""))
+    return name if distance <= most else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str | None:
+    near = nearest(word, known)
+    return f"did you mean `{near}`?" if near else None
+
+
+def misspelt(
+    code: str, message: str, place: Place, word: str, known: Iterable[str], severity: Severity = "error"
+) -> Diagnostic:
+    """A diagnostic for the unknown `word` at `place`, with the near miss as its help and fix."""
+    near = nearest(word, known)
+    return Diagnostic(code, message, place, near and f"did you mean `{near}`?", severity, fix=near)

@@ -1,0 +1,1 @@
+"""Geometry for any game on tiles."""

@@ -1,0 +1,13 @@
+"""The stated limits, each well above real use, past which input is refused."""
+
+FILE_BYTES = 2_000_000
+NESTING = 100  # Levels of brackets, blocks, operators or YAML collections.
+YAML_NODES = 500_000  # In one file, with aliases expanded.
+NUMBER = 10**18
+ITEMS = 1_000_000  # In one list, map or text.
+OBJECTS = 200_000  # Alive at once; timers likewise.
+TREE_DEPTH = 100  # Objects inside objects.
+CALL_DEPTH = 32  # Handlers, actions and range ends inside one another.
+SETTLE_ROUNDS = 1_000
+WORK = 2_000_000  # Loop turns and calls, in one tick or one call from outside.
+BUSY_TICKS = 5_000_000  # Ticks on which something happens, in one wait.

@@ -1,0 +1,1 @@
+"""Compiled rules to behaviour."""
