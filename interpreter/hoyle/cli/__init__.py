@@ -1,1 +1,76 @@
 """The command line."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from hoyle.cli import output
+
+# Each is a module of this package with a `command`, imported only when it is called.
+COMMANDS = (
+    "check",
+    "test",
+    "schema",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS:
+            found: click.Command = import_module(f"hoyle.cli.{cmd_name}").command
+            return found
+        if ctx.resilient_parsing:
+            return None
+        from hoyle.diagnostics import did_you_mean
+
+        hint = did_you_mean(cmd_name, COMMANDS)
+        raise click.UsageError(f"there is no command `{cmd_name}`" + (f"; {hint}" if hint else ""), ctx)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hoyle", message="hoyle %(version)s")
+def hoyle() -> None:
+    """Check, test and run game rules written in Hoyle.
+
+    A PATH is a rule file, a folder of them, or the name of a bundled pack. With none, a command takes the
+    nearest hoyle.toml, or else the current folder.
+
+    The exit status is 0 if all is well; 1 for an error in the rules, a failed scenario or no scenario to
+    run; and 2 for a wrong call.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command, which returns its exit status or None, and turns whatever stops it into a message."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    output.tolerate_any_locale()
+    try:
+        return int(hoyle.main(arguments, "hoyle", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as bare:
+        bare.show()
+        return 2
+    except click.ClickException as wrong:
+        context = getattr(wrong, "ctx", None)
+        advice = context and f"see `{context.command_path} --help`"
+        output.give_up(arguments, "wrong-call", wrong.format_message(), advice)
+        return wrong.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        output.give_up(arguments, "interrupted", "interrupted")
+        return 130
+    except Exception as error:
+        from hoyle.program import WrongCall
+
+        if isinstance(error, WrongCall):
+            output.give_up(arguments, "wrong-call", error.message, error.help)
+            return 2
+        if isinstance(error, OSError):
+            output.give_up(arguments, "system", f"{error.filename or 'the system says'}: {error.strerror}")
+            return 2
+        sys.excepthook(type(error), error, error.__traceback__)
+        output.give_up(arguments, "internal", f"Hoyle itself has failed: {error!r}", "please report this")
+        return 1

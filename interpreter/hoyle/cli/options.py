@@ -1,0 +1,39 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [[part.strip() for part in text.split("=", 1)] for text in given]
+    for text, pair in zip(given, pairs, strict=True):
+        if len(pair) != 2 or not pair[0]:
+            raise click.BadParameter(f"`{text}` is not NAME=VALUE")
+    return dict(pairs)
+
+
+paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
+words = click.option(
+    "-k", "words", metavar="WORDS", help="Take only scenarios whose title has all these words."
+)
+settings = click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    callback=_pairs,
+    metavar="NAME=VALUE",
+    help="Give a const another value.",
+)
+seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed for chance; 0 unless given.")
+step = click.option("--step", is_flag=True, help="Go through every tick, where the clock would jump.")
+strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
+watch = click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
+
+
+def formats(*others: str) -> Callable[[F], F]:
+    choice = click.Choice(["text", *others])
+    return click.option("--format", "form", type=choice, default="text", help="The form of the output.")

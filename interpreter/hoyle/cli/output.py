@@ -1,0 +1,96 @@
+"""What every command writes: replies in JSON, diagnostics, last words and files."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import click
+
+from hoyle.diagnostics import NOWHERE, Diagnostic
+from hoyle.lab.rendering import diagnostic_data, render_diagnostic
+from hoyle.lab.terminal import counted, echo, paint, plain
+
+_IN_ASCII = dict(zip("─│┤┬└╭╮╰╯┈·…×→█▓▒░", "-|++++++++..x>#*=-", strict=True)) | {"┈": "."}
+
+
+def tolerate_any_locale() -> None:
+    """Where the output cannot hold a character, a drawing gets its like in ASCII and a text an escape."""
+    codecs.register_error("hoyle", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="hoyle")
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    return _IN_ASCII.get(character) or ascii(character)[1:-1], error.start + 1
+
+
+def echo_json(reply: object) -> None:
+    import json
+
+    click.echo(json.dumps(reply, indent=2))
+
+
+def reply(diagnostics: Iterable[Diagnostic], **more: object) -> None:
+    """The JSON reply of a command."""
+    echo_json({"diagnostics": [diagnostic_data(d) for d in diagnostics], **more})
+
+
+def echo_sarif(diagnostics: Sequence[Diagnostic]) -> None:
+    from importlib.metadata import version
+
+    from hoyle.lab.sarif import sarif_log
+
+    echo_json(sarif_log(diagnostics, version("hoyle")))
+
+
+def echo_diagnostics(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str]) -> None:
+    for diagnostic in diagnostics:
+        echo(render_diagnostic(diagnostic, texts) + "\n")
+
+
+def tally(diagnostics: Sequence[Diagnostic]) -> str:
+    """As in `2 errors, 1 warning`."""
+    errors = sum(d.severity == "error" for d in diagnostics)
+    warnings = len(diagnostics) - errors
+    parts = [paint(counted(errors, "error"), "bad")] * bool(errors)
+    return ", ".join(parts + [paint(counted(warnings, "warning"), "warn")] * bool(warnings))
+
+
+def give_up(arguments: Sequence[str], code: str, message: str, advice: str | None = None) -> None:
+    """Says why a command stopped, also in the format that was asked for, though the call may be wrong."""
+    echo(f"{paint('error', 'bad')}: {plain(message)}" + (f"\n  {plain(advice)}" if advice else ""), err=True)
+    words = [part for argument in arguments for part in argument.split("=", 1)]
+    form = next((value for option, value in pairwise(words) if option == "--format"), None)
+    diagnostic = Diagnostic(code, message, NOWHERE, advice)
+    if form == "json":
+        lists = {"test": ["scenarios"], "sim": ["results"]}.get(words[0], [])
+        reply([diagnostic], **{key: [] for key in lists})
+    elif form == "sarif":
+        echo_sarif([diagnostic])
+
+
+def write_file(path: Path, text: str) -> None:
+    """Writes all of a file or none of it, making its folder if need be."""
+    try:
+        if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
+            path.write_text(text, "utf-8")
+            return
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            draft.write_text(text, "utf-8", newline="")
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise click.UsageError(f"cannot write `{path}`: {error.strerror}") from None

@@ -1,0 +1,67 @@
+"""The programs that a command was given, taken together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from hoyle.check import ir
+from hoyle.diagnostics import NOWHERE, Diagnostic, has_errors, in_order, nearest
+from hoyle.lab.results import matches
+from hoyle.lab.terminal import echo, paint
+from hoyle.program import Loaded, ParseCache, load_all, plan_around
+from hoyle.program.files import from_here
+
+
+class Programs:
+    """With `strict`, or where hoyle.toml says so, warnings fail too."""
+
+    def __init__(
+        self,
+        paths: Sequence[str],
+        settings: Mapping[str, str] | None = None,
+        strict: bool = False,
+        cache: ParseCache | None = None,
+    ) -> None:
+        self.all = load_all(paths, settings, cache=cache)
+        self.diagnostics = in_order(d for loaded in self.all for d in loaded.diagnostics)
+        self.texts = {file: text for loaded in self.all for file, text in loaded.texts.items()}
+        self.failed = has_errors(self.diagnostics) or any(
+            loaded.diagnostics and (strict or loaded.snapshot.strict) for loaded in self.all
+        )
+
+    def scenarios(self, words: str | None) -> list[tuple[Loaded, ir.Scenario]]:
+        """Those that can be run and have the words in their titles."""
+        return [(p, s) for p in self.all if p.ok for s in p.scenarios if matches(s.name, words)]
+
+    def no_scenario(self, words: str | None) -> Diagnostic:
+        titles = [scenario.name.casefold() for _, scenario in self.scenarios(None)]
+        if not (words and titles):
+            advice = 'write one as `scenario "a title" { … }`; those of files that are only used do not run'
+            return Diagnostic("no-scenario", "there is no scenario to run", NOWHERE, advice)
+        known = {word for title in titles for word in title.split()}
+        mended = [
+            w if any(w in t for t in titles) else nearest(w, known) or w for w in words.casefold().split()
+        ]
+        near = " ".join(mended)
+        hint = f"did you mean `{near}`?" if self.scenarios(near) else None
+        return Diagnostic("no-scenario", f"no scenario has `{words}` in its title", NOWHERE, hint)
+
+    def hint_at_project(self) -> None:
+        """Names go missing when one file of a project is given without the rest."""
+        for loaded in self.all:
+            unknown = (d for d in loaded.diagnostics if d.code.startswith("unknown") and not d.fix)
+            first = next(unknown, None)
+            if first and not loaded.snapshot.configs and (plan := plan_around(first.file)).project:
+                folder = from_here(plan.paths[0])
+                advice = f"Only the paths given were loaded. For the whole project, give its folder: {folder}"
+                echo(paint(advice, "faint"))
+
+
+def once_or_watching(
+    watch: bool, paths: Sequence[str], attempt: Callable[[ParseCache], tuple[Programs, int]]
+) -> int:
+    """The exit status of an attempt, which with `watch` is made again on each change until Ctrl-C."""
+    if not watch:
+        return attempt(ParseCache())[1]
+    from hoyle.cli.watching import keep_watch
+
+    return keep_watch([Path(path) for path in paths], attempt)

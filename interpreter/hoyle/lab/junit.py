@@ -1,0 +1,44 @@
+"""Results as JUnit XML: a suite for each file, and a case for each scenario."""
+
+from collections.abc import Mapping, Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from click import unstyle
+
+from hoyle.diagnostics import Diagnostic
+from hoyle.lab.rendering import render_diagnostic
+from hoyle.lab.results import Result, render_failure
+from hoyle.lab.terminal import plain
+from hoyle.numbers import show_number
+
+
+def junit_xml(results: Sequence[Result], errors: Sequence[Diagnostic], texts: Mapping[str, str]) -> str:
+    """Each error in the rules is a case too, so that broken rules never look like an empty success."""
+    root = Element("testsuites", name="hoyle")
+    suites: dict[str, Element] = {}
+
+    def add_case(name: str, file: str, line: int, seconds: float) -> Element:
+        file = plain(file)
+        if file not in suites:
+            suites[file] = SubElement(root, "testsuite", name=file, skipped="0")
+        about = {"name": plain(name), "classname": file, "file": file, "line": str(line)}
+        return SubElement(suites[file], "testcase", about, time=f"{seconds:.3f}")
+
+    for error in errors:
+        case = add_case(f"{error.code} at line {error.line}", error.file, error.line, 0)
+        fault = SubElement(case, "error", type=error.code, message=plain(error.message))
+        fault.text = unstyle(render_diagnostic(error, texts))
+    for result in results:
+        case = add_case(result.name, result.place.file, result.place.line, result.seconds)
+        if not result.passed:
+            fault = SubElement(case, "failure", message=plain((result.message or "").split("\n")[0]))
+            fault.text = unstyle(render_failure(result, texts))
+        if result.measures:
+            lines = (f"{name} = {show_number(value)}" for name, value in result.measures.items())
+            SubElement(case, "system-out").text = "\n".join(lines)
+    for group in (root, *suites.values()):
+        for key, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+            group.set(key, str(len(list(group.iter(tag)))))
+        group.set("time", f"{sum(float(case.attrib['time']) for case in group.iter('testcase')):.3f}")
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'

@@ -1,0 +1,85 @@
+"""Choosing scenarios by their titles, and what came of each, as data and as text."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hoyle import numbers
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.lab.rendering import diagnostic_data, excerpt, place_data, render_diagnostic
+from hoyle.lab.terminal import paint, plain
+
+if TYPE_CHECKING:
+    from hoyle.lab.scenarios import Outcome
+
+
+def matches(title: str, words: str | None) -> bool:
+    """Whether a title holds every one of the words, in any case and order."""
+    return all(word in title.casefold() for word in (words or "").casefold().split())
+
+
+class Result(NamedTuple):
+    """An outcome without its world. `place` is the scenario's, and `failed_at` the failure's."""
+
+    name: str
+    place: Place
+    passed: bool
+    message: str | None
+    failed_at: Place | None
+    measures: dict[str, int]
+    errors: list[Diagnostic]
+    seconds: float = 0
+
+    @classmethod
+    def of(cls, outcome: "Outcome", seconds: float = 0) -> "Result":
+        return cls(
+            outcome.scenario.name,
+            outcome.scenario.place,
+            outcome.passed,
+            outcome.message or None,
+            outcome.place,
+            dict(outcome.measures),
+            list(outcome.errors),
+            seconds,
+        )
+
+
+def number_data(steps: int) -> int | float:
+    whole, part = divmod(steps, numbers.ONE)
+    return numbers.to_float(steps) if part else whole
+
+
+def result_data(result: Result) -> dict[str, Any]:
+    return {
+        "name": result.name,
+        "file": result.place.file,
+        "line": result.place.line,
+        "status": "passed" if result.passed else "failed",
+        "message": result.message,
+        "measures": {name: number_data(value) for name, value in result.measures.items()},
+        "failed_at": result.failed_at and place_data(result.failed_at),
+        "errors": [diagnostic_data(error) for error in result.errors],
+    }
+
+
+def brief_number(steps: int) -> str:
+    """To four decimals, or in full where those would show nothing."""
+    short = numbers.rounded(steps * 10**4, numbers.ONE) * numbers.ONE // 10**4
+    return numbers.show_number(short or steps)
+
+
+def render_result(result: Result) -> str:
+    """One line, with the measures."""
+    verdict = paint("passed", "good") if result.passed else paint("FAILED", "bad")
+    measures = ", ".join(f"{name} = {brief_number(value)}" for name, value in result.measures.items())
+    return f"{verdict}  {plain(result.name)}  {paint(measures and f'({measures})', 'faint')}".rstrip()
+
+
+def render_failure(result: Result, texts: Mapping[str, str]) -> str:
+    """Why a scenario failed, and each error in a rule that it met."""
+    parts = [paint("failed", "bad") + paint(f": {result.name}", "strong")]
+    if not any(error.place == result.failed_at for error in result.errors):
+        parts += excerpt(result.failed_at or result.place, texts, "bad")
+        parts += [f"  {plain(line)}" for line in (result.message or "").split("\n")]
+    for error in result.errors:
+        parts += [f"  {line}" for line in render_diagnostic(error, texts).split("\n")]
+    return "\n".join(parts)

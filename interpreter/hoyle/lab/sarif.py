@@ -1,0 +1,95 @@
+"""Diagnostics for a CI service: SARIF 2.1.0, and GitHub's workflow commands."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.lab.terminal import plain
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def sarif_log(diagnostics: Sequence[Diagnostic], version: str) -> dict[str, Any]:
+    codes = sorted({d.code for d in diagnostics})
+    rules = [{"id": code, "shortDescription": {"text": code.replace("-", " ")}} for code in codes]
+    run = {
+        "tool": {"driver": {"name": "hoyle", "version": version, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(d, codes.index(d.code)) for d in diagnostics],
+    }
+    return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _result(diagnostic: Diagnostic, rule: int) -> dict[str, Any]:
+    place = diagnostic.place
+    result: dict[str, Any] = {
+        "ruleId": diagnostic.code,
+        "ruleIndex": rule,
+        "level": diagnostic.severity,
+        "message": _message(_full_text(diagnostic)),
+    }
+    if not place.file:
+        return result
+    result["locations"] = [_location(place)]
+    result["relatedLocations"] = [
+        {"id": n, "message": _message(note.text), **_location(note.place)}
+        for n, note in enumerate(diagnostic.notes)
+        if note.place and note.place.file
+    ]
+    if diagnostic.fix:
+        replacement = {"deletedRegion": _region(place), "insertedContent": {"text": diagnostic.fix}}
+        result["fixes"] = [
+            {"artifactChanges": [{"artifactLocation": _file(place), "replacements": [replacement]}]}
+        ]
+    return result
+
+
+def _message(text: str) -> dict[str, str]:
+    # In SARIF, braces mark arguments, and `[words](target)` is a link.
+    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _location(place: Place) -> dict[str, Any]:
+    return {"physicalLocation": {"artifactLocation": _file(place), "region": _region(place)}}
+
+
+def _file(place: Place) -> dict[str, str]:
+    path = _in_checkout(place)
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+
+
+def _in_checkout(place: Place) -> Path:
+    """A service finds a file by its path from the top of the checkout, where commands run."""
+    path = Path(place.file)
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _region(place: Place) -> dict[str, int]:
+    return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), place[1:], strict=True))
+
+
+def _full_text(diagnostic: Diagnostic) -> str:
+    notes = (f"{note.text} ({note.place})" if note.place else note.text for note in diagnostic.notes)
+    return "\n".join(filter(None, [diagnostic.message, diagnostic.help, *notes]))
+
+
+def github_annotation(diagnostic: Diagnostic) -> str:
+    place = diagnostic.place
+    fields: dict[str, object] = {}
+    if place.file:
+        fields = {"file": _in_checkout(place).as_posix(), "line": place.line, "endLine": place.end_line}
+        if place.end_line == place.line:  # GitHub takes columns only within one line.
+            fields |= {"col": place.column, "endColumn": place.end_column}
+    fields["title"] = diagnostic.code
+    listed = ",".join(
+        f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in fields.items()
+    )
+    return f"::{diagnostic.severity} {listed}::{_escaped(_full_text(diagnostic))}"
+
+
+def _escaped(text: str) -> str:
+    return plain(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

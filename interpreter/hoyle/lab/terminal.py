@@ -1,0 +1,56 @@
+"""Text for a terminal: colour, widths, and an author's words kept as plain text."""
+
+import os
+import re
+from typing import Literal
+
+import click
+
+Style = Literal["bad", "warn", "good", "name", "faint", "strong", "frame"]
+
+_STYLES: dict[Style, str] = {
+    "bad": "1;31",
+    "warn": "1;33",
+    "good": "32",
+    "name": "36",
+    "faint": "2",
+    "strong": "1",
+    "frame": "34",
+}
+# Control characters, and the marks that reorder text around them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(text: str) -> str:
+    """With each character that a terminal would act on written out."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def paint(text: str, style: Style | None) -> str:
+    """One line of any text, in a style. `echo` takes the colour off where it is not wanted."""
+    return f"\x1b[{_STYLES[style]}m{plain(text)}\x1b[0m" if style and text else plain(text)
+
+
+def width(text: str) -> int:
+    """The columns that a line takes, painted or not."""
+    text = click.unstyle(text)
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def pad(text: str, columns: int, right: bool = False) -> str:
+    gap = " " * (columns - width(text))
+    return gap + text if right else text + gap
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def echo(text: str = "", err: bool = False) -> None:
+    """Prints, with colour only on a terminal that has not asked for none."""
+    wants_none = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    click.echo(text, err=err, color=False if wants_none else None)

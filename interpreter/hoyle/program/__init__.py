@@ -1,0 +1,23 @@
+"""Files to ready rules: paths, `use` and hoyle.toml."""
+
+from hoyle.program.files import Files
+from hoyle.program.loader import Loaded, build, load, load_all, load_plan, load_texts
+from hoyle.program.plans import Plan, WrongCall, find_plans, plan_around
+from hoyle.program.sources import ParseCache, Snapshot, Source
+
+__all__ = [
+    "Files",
+    "Loaded",
+    "ParseCache",
+    "Plan",
+    "Snapshot",
+    "Source",
+    "WrongCall",
+    "build",
+    "find_plans",
+    "load",
+    "load_all",
+    "load_plan",
+    "load_texts",
+    "plan_around",
+]

@@ -1,0 +1,175 @@
+"""Where rule files come from: the disk, unsaved buffers over it, and the bundled packs."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from hoyle import bundle, limits
+from hoyle.diagnostics import CheckError, Diagnostic, Place, nearest
+
+PathLike = str | os.PathLike[str]
+CONFIG = "hoyle.toml"
+SUFFIXES = (".hoyle", ".yaml", ".yml")
+
+
+def is_rule_file(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def real(path: PathLike) -> Path:
+    """The one name of a file, whatever the route to it."""
+    return Path(os.path.realpath(path))
+
+
+def shown(path: Path) -> str:
+    """The name of a file in messages: the route that the author gave, tidied."""
+    tidy = Path(os.path.normpath(path))
+    return (tidy if tidy == path or real(tidy) == real(path) else from_here(real(path))).as_posix()
+
+
+def from_here(path: Path) -> Path:
+    here = Path.cwd()
+    return path.relative_to(here) if path.is_relative_to(here) else path
+
+
+def start_of(file: str) -> Place:
+    return Place(file, 1, 1, 1, 1)
+
+
+def pack_names() -> list[str]:
+    folders = (path for top in (bundle.RULES, bundle.CODEX) for path in top.glob("[!.]*"))
+    return sorted({folder.name for folder in folders if folder.is_dir()})
+
+
+def pack_folders(name: str) -> list[Path]:
+    return [from_here(top / name) for top in (bundle.RULES, bundle.CODEX) if (top / name).is_dir()]
+
+
+def pack_of(path: Path) -> str | None:
+    """The bundled pack that a real path lies in."""
+    for top in (bundle.RULES, bundle.CODEX):
+        if path.is_relative_to(top) and path != top and (top / (name := path.parts[len(top.parts)])).is_dir():
+            return name
+    return None
+
+
+class Listing(NamedTuple):
+    """The rule files under a folder in path order, and the folders there that are programs of their own."""
+
+    files: list[Path]
+    programs: list[Path]
+
+
+class Files:
+    """`overlays` stand in for files, saved or not. With `confine`, only those folders are read."""
+
+    def __init__(
+        self, overlays: Mapping[str, str] | None = None, confine: Iterable[PathLike] | None = None
+    ) -> None:
+        self.overlays = {real(path): text for path, text in (overlays or {}).items()}
+        self.confine = None if confine is None else [real(folder) for folder in confine]
+
+    def allows(self, path: Path) -> bool:
+        return self._may_read_disk(path) or any(known.is_relative_to(real(path)) for known in self.overlays)
+
+    def _may_read_disk(self, path: Path) -> bool:
+        if self.confine is None:
+            return True
+        path = real(path)
+        return pack_of(path) is not None or any(path.is_relative_to(folder) for folder in self.confine)
+
+    # Those of os.path say False where those of Path raise, as for a name that is too long.
+    def is_file(self, path: Path) -> bool:
+        if self.overlays and real(path) in self.overlays:
+            return True
+        return self._may_read_disk(path) and os.path.isfile(path)  # noqa: PTH113
+
+    def is_folder(self, path: Path) -> bool:
+        return bool(self._overlaid_in(path)) or (self._may_read_disk(path) and os.path.isdir(path))  # noqa: PTH112
+
+    def _overlaid_in(self, folder: Path) -> set[str]:
+        if not self.overlays:
+            return set()
+        top = real(folder)
+        return {path.parts[len(top.parts)] for path in self.overlays if top in path.parents}
+
+    def names_in(self, folder: Path) -> list[str]:
+        names = self._overlaid_in(folder)
+        if self._may_read_disk(folder) and os.path.isdir(folder):  # noqa: PTH112
+            try:
+                names.update(path.name for path in folder.iterdir())
+            except OSError as error:
+                raise _unreadable(folder, error.strerror) from None
+        return sorted(name for name in names if not name.startswith("."))
+
+    def under(self, folder: Path) -> Listing:
+        listing = Listing([], [])
+        seen = {real(folder)}
+        waiting = [folder / name for name in reversed(self.names_in(folder))]
+        while waiting:
+            path = waiting.pop()
+            if not self.is_folder(path):
+                if is_rule_file(path):
+                    listing.files.append(path)
+            elif (inner := real(path)) not in seen:
+                seen.add(inner)
+                if self.is_file(path / CONFIG) or inner.parent in (bundle.RULES, bundle.CODEX):
+                    listing.programs.append(path)
+                else:
+                    waiting += [path / name for name in reversed(self.names_in(path))]
+        return listing
+
+    def near_miss(self, folder: Path, target: str) -> str | None:
+        """`target` with each part that is not there mended, if that leads to something."""
+        mended = Path()
+        for part in Path(target).parts:
+            here = folder / mended
+            if not (self.is_folder(here / part) or self.is_file(here / part)):
+                try:
+                    names = [
+                        n for n in self.names_in(here) if is_rule_file(Path(n)) or self.is_folder(here / n)
+                    ]
+                except CheckError:
+                    return None
+                same_stem = (name for name in names if Path(name).stem == Path(part).stem)
+                if not (near := next(same_stem, None) or nearest(part, names)):
+                    return None
+                part = near
+            mended /= part
+        return mended.as_posix()
+
+    def read(self, path: Path) -> str:
+        """A file's text with plain line ends, or a `CheckError` that says why it cannot be had."""
+        text = self.overlays.get(real(path))
+        if text is not None:
+            _limit_size(path, len(text))
+            return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+        if not self._may_read_disk(path):
+            raise _unreadable(path, "it lies outside the folders that these rules may use")
+        if not self.is_file(path):
+            raise _unreadable(path, "it is not a plain file, or is a link that leads nowhere")
+        try:
+            _limit_size(path, path.stat().st_size)
+            return path.read_text("utf-8-sig")
+        except OSError as error:
+            raise _unreadable(path, error.strerror) from None
+        except UnicodeDecodeError as error:
+            lines = error.object[: error.start].split(b"\n")
+            line, column = len(lines), len(lines[-1].decode()) + 1
+            place = Place(shown(path), line, column, line, column + 1)
+            message = f"this file is not UTF-8: byte 0x{error.object[error.start]:02X} cannot be read as text"
+            advice = "save it again, with UTF-8 as its encoding"
+            raise CheckError([Diagnostic("not-utf8", message, place, advice)]) from None
+
+
+def _unreadable(path: Path, why: str | None) -> CheckError:
+    name = shown(path)
+    return CheckError([Diagnostic("unreadable-file", f"cannot read `{name}`: {why}", start_of(name))])
+
+
+def _limit_size(path: Path, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        message = f"this file passes the limit on file size, {limits.FILE_BYTES:,} bytes"
+        raise CheckError([Diagnostic("limit", message, start_of(shown(path)), "split it into several files")])

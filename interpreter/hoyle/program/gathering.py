@@ -1,0 +1,182 @@
+"""Follows a plan's paths and every `use` from there, and reads each file once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hoyle.diagnostics import CheckError, Diagnostic, Place, misspelt, nearest
+from hoyle.program.config import Config, read_config
+from hoyle.program.files import (
+    CONFIG,
+    Files,
+    from_here,
+    is_rule_file,
+    pack_folders,
+    pack_names,
+    pack_of,
+    real,
+    shown,
+    start_of,
+)
+from hoyle.program.plans import Plan
+from hoyle.program.sources import ParseCache, Snapshot, Source
+from hoyle.syntax import nodes
+
+
+def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
+    found = _Gathering(files, cache)
+    config = Config()
+    if plan.project:
+        config = found.project(plan.paths[0], named=True)
+    else:
+        for path in plan.paths:
+            found.path(path, named=True)
+    if not (found.sources or found.problems):
+        message = f"there are no rules in `{plan}`"
+        advice = "rules are in .hoyle, .yaml and .yml files; `hoyle init` writes a small project"
+        found.problems.append(Diagnostic("no-rules", message, start_of(shown(plan.paths[0])), advice))
+    return Snapshot(
+        tuple(source._replace(named=key in found.named) for key, source in found.sources.items()),
+        tuple(config.settings),
+        frozenset(code for code, _ in config.ignore),
+        config.strict,
+        tuple(found.configs),
+        tuple(found.problems),
+        found.whole,
+    )
+
+
+class _Gathering:
+    """A file is listed after all that it uses, and a folder's YAML after all that its text files use."""
+
+    def __init__(self, files: Files, cache: ParseCache) -> None:
+        self.files = files
+        self.cache = cache
+        self.sources: dict[Path, Source] = {}
+        self.named: set[Path] = set()
+        self.seen: set[Path | str] = set()
+        self.configs: list[Source] = []
+        self.problems: list[Diagnostic] = []
+        self.whole = True
+
+    def lack(self, *problems: Diagnostic) -> None:
+        self.problems += problems
+        self.whole = False
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except CheckError as error:
+            self.lack(*error.diagnostics)
+
+    def project(self, folder: Path, named: bool) -> Config:
+        config = Config(paths=[])
+        if real(folder / CONFIG) in self.seen:
+            return config
+        self.seen.add(real(folder / CONFIG))
+        with self.reading():
+            source = Source(shown(folder / CONFIG), self.files.read(folder / CONFIG))
+            self.configs.append(source)
+            config = read_config(source.text, source.file)
+        if config.diagnostics:
+            self.lack(*config.diagnostics)
+        for name, place in config.packs:
+            self.use_pack(name, place, folder)
+        if config.paths is None:
+            self.folder(folder, named)
+        for target, place in config.paths or ():
+            if (folder / target) == folder:
+                self.folder(folder, named)
+            else:
+                self.use_path(target, place, folder, named)
+        return config
+
+    def path(self, path: Path, named: bool) -> None:
+        if not self.files.is_folder(path):
+            self.file(path, named)
+        elif self.files.is_file(path / CONFIG):
+            self.project(path, named)
+        else:
+            self.folder(path, named)
+
+    def folder(self, folder: Path, named: bool) -> None:
+        with self.reading():
+            for path in sorted(self.files.under(folder).files, key=lambda p: p.suffix.lower() != ".hoyle"):
+                self.file(path, named)
+
+    def file(self, path: Path, named: bool) -> None:
+        key = real(path)
+        if named:
+            self.named.add(key)
+        if pack := pack_of(key):
+            self.pack(pack)
+        if key in self.seen:
+            return
+        self.seen.add(key)
+        with self.reading():
+            source = Source(shown(path), self.files.read(path), pack)
+            tree, _ = self.cache.parse(source)
+            if isinstance(tree, nodes.Module):
+                folder = from_here(key.parent) if path.is_symlink() else Path(source.file).parent
+                for use in tree.declarations:
+                    if isinstance(use, nodes.Use):
+                        (self.use_path if use.is_path else self.use_pack)(use.target, use.place, folder)
+            self.sources[key] = source
+
+    def pack(self, name: str) -> None:
+        if name not in self.seen:
+            self.seen.add(name)
+            for folder in pack_folders(name):
+                self.folder(folder, named=False)
+
+    def use_pack(self, name: str, place: Place, folder: Path) -> None:
+        packs = pack_names()
+        if name in packs:
+            self.pack(name)
+            return
+        mistake = misspelt("unknown-pack", f"there is no pack called `{name}`", place, name, packs)
+        if near := nearest(name, packs):
+            # Going on with the near miss lets the rest of the program be checked in the same run.
+            self.problems.append(self.aimed(mistake, name))
+            self.pack(near)
+        elif near := self.files.near_miss(folder, name):
+            self.lack(mistake._replace(help=f'a file or folder is loaded with quotes: `use "{near}"`'))
+        else:
+            self.lack(mistake._replace(help=f"the packs are {', '.join(packs)}"))
+
+    def use_path(self, target: str, place: Place, folder: Path, named: bool = False) -> None:
+        path = folder / target
+        if not target or "\0" in target:
+            self.lack(Diagnostic("missing-file", "this is not the name of a file or folder", place))
+        elif not self.files.allows(path) and self.files.confine:
+            message = f"`{target}` lies outside the folders that these rules may use"
+            self.lack(Diagnostic("forbidden-path", message, place))
+        elif self.files.is_folder(path) or (self.files.is_file(path) and is_rule_file(path)):
+            self.path(path, named)
+        elif self.files.is_file(path):
+            advice = "rules are in .hoyle, .yaml and .yml files"
+            self.lack(Diagnostic("missing-file", f"`{target}` is not a rule file", place, advice))
+        else:
+            mistake = Diagnostic("missing-file", f"there is no file or folder `{target}`", place)
+            if target in pack_names():
+                self.problems.append(
+                    mistake._replace(help=f"a pack is loaded without quotes: `use {target}`")
+                )
+                self.pack(target)
+            elif near := self.files.near_miss(folder, target):
+                self.problems.append(
+                    self.aimed(mistake._replace(help=f"did you mean `{near}`?", fix=near), target)
+                )
+                self.path(folder / near, named)
+            else:
+                self.lack(mistake._replace(help=f"it was looked for at `{shown(path)}`"))
+
+    def aimed(self, mistake: Diagnostic, word: str) -> Diagnostic:
+        """With its span narrowed from a whole `use` to the word that its fix replaces."""
+        file, line, column, _, end = mistake.place
+        text = self.files.read(Path(file)).split("\n")[line - 1]
+        start = text.rfind(word, column - 1, end - 1) + 1
+        if not start:
+            return mistake._replace(fix=None)
+        return mistake._replace(place=Place(file, line, start, line, start + len(word)))

@@ -1,0 +1,194 @@
+"""Builds checked programs from paths, from texts, or from a snapshot."""
+
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from hoyle.check import ir
+from hoyle.check.checker import Checked, check
+from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, has_errors, in_order
+from hoyle.program.config import as_expression
+from hoyle.program.files import Files, PathLike
+from hoyle.program.gathering import gather
+from hoyle.program.plans import Plan, WrongCall, find_plans
+from hoyle.program.settings import UNKNOWN, read_settings
+from hoyle.program.sources import ParseCache, Setting, Snapshot, Source
+from hoyle.syntax import nodes
+
+if TYPE_CHECKING:
+    from hoyle.runtime.engine import Engine
+
+# Room for rules that nest as deep as the stated limits allow.
+_PYTHON_FRAMES = 10_000
+_SILENCER = re.compile(r'#\s*hoyle:\s*ignore(?:\[([^\]]*)\]|(?![\w\[]))[^"]*$')
+
+Values = Mapping[str, object]
+
+
+@dataclass(eq=False)
+class Loaded:
+    """A program with all that is known of it. It can be run if it is `ok`."""
+
+    snapshot: Snapshot
+    modules: list[nodes.Module]
+    checked: Checked
+    diagnostics: list[Diagnostic]
+    cache: ParseCache
+
+    @property
+    def program(self) -> ir.Program:
+        return self.checked.program
+
+    @property
+    def ok(self) -> bool:
+        return not has_errors(self.diagnostics)
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Each file's text, by the name that places give it."""
+        return {source.file: source.text for source in self.snapshot.sources + self.snapshot.configs}
+
+    @cached_property
+    def named(self) -> list[str]:
+        return [source.file for source in self.snapshot.sources if source.named]
+
+    @property
+    def scenarios(self) -> list[ir.Scenario]:
+        """Those of the files named, by file and then as written."""
+        named = set(self.named)
+        return sorted((s for s in self.program.scenarios if s.place.file in named), key=lambda s: s.place)
+
+    def engine(self, coverage: bool = False) -> "Engine":
+        """The compiled rules, or a `CheckError`."""
+        from hoyle.runtime.engine import Engine
+
+        if not self.ok:
+            raise CheckError(self.diagnostics)
+        return Engine(self.program, coverage=coverage)
+
+    def with_settings(self, settings: Values) -> "Loaded":
+        return build(self.snapshot, settings, self.cache)
+
+
+def load(
+    paths: PathLike | Iterable[PathLike],
+    settings: Values | None = None,
+    *,
+    files: Files | None = None,
+    cache: ParseCache | None = None,
+) -> Loaded:
+    """The one program that paths form. Mistakes in it are its diagnostics; the caller's raise `WrongCall`."""
+    plans = find_plans(
+        paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths], files
+    )
+    if len(plans) > 1:
+        raise WrongCall(
+            f"these paths hold {len(plans)} programs", f"name one of {', '.join(map(str, plans))}"
+        )
+    return load_plan(plans[0], settings, files=files, cache=cache)
+
+
+def load_plan(
+    plan: Plan, settings: Values | None = None, *, files: Files | None = None, cache: ParseCache | None = None
+) -> Loaded:
+    return _load_plans([plan], settings, files, cache)[0]
+
+
+def load_all(
+    paths: Iterable[PathLike],
+    settings: Values | None = None,
+    *,
+    files: Files | None = None,
+    cache: ParseCache | None = None,
+) -> list[Loaded]:
+    """Every program among the paths. A setting goes to those that have its const, and one must."""
+    return _load_plans(find_plans(paths, files), settings, files, cache)
+
+
+def load_texts(
+    texts: Mapping[str, str], settings: Values | None = None, *, cache: ParseCache | None = None
+) -> Loaded:
+    """The program of some texts, by file name. They can use each other and the packs, and nothing else."""
+    files = Files(texts, confine=())
+    if not texts:
+        return build(Snapshot(()), settings)
+    return load(["hoyle.toml"] if "hoyle.toml" in texts else list(texts), settings, files=files, cache=cache)
+
+
+def build(snapshot: Snapshot, settings: Values | None = None, cache: ParseCache | None = None) -> Loaded:
+    return _build_all([snapshot], settings, cache or ParseCache())[0]
+
+
+def _load_plans(
+    plans: list[Plan], settings: Values | None, files: Files | None, cache: ParseCache | None
+) -> list[Loaded]:
+    _make_room()
+    cache = cache or ParseCache()
+    return _build_all([gather(plan, files or Files(), cache) for plan in plans], settings, cache)
+
+
+def _make_room() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+
+
+def _build_all(snapshots: list[Snapshot], settings: Values | None, cache: ParseCache) -> list[Loaded]:
+    _make_room()
+    given = tuple(Setting(name, as_expression(value)) for name, value in (settings or {}).items())
+    built = [_build(snapshot._replace(settings=snapshot.settings + given), cache) for snapshot in snapshots]
+    # A const may be missing only because the rules are broken, and then those mistakes come first.
+    if all(loaded.ok for loaded, _ in built):
+        for mistake in sorted((m for _, mistakes in built for m in mistakes), key=lambda m: not m.help):
+            everywhere = all(any(m.message == mistake.message for m in mistakes) for _, mistakes in built)
+            if mistake.code != UNKNOWN or everywhere:
+                raise WrongCall(mistake.message, mistake.help)
+    elif wrong := [m for _, mistakes in built for m in mistakes if m.code != UNKNOWN]:
+        raise WrongCall(wrong[0].message, wrong[0].help)
+    return [loaded for loaded, _ in built]
+
+
+def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnostic]]:
+    """A program, and what is wrong with the settings that the caller gave."""
+    modules, documents, found = [], [], list(snapshot.problems)
+    for source in snapshot.sources:
+        tree, mistakes = cache.parse(source)
+        found += mistakes
+        if isinstance(tree, nodes.Module):
+            modules.append(tree)
+        else:
+            documents.append(tree)
+    across: list[Diagnostic] = []
+    if documents:
+        from hoyle import codex
+
+        lowered, across = codex.lower(documents, modules)
+        modules = modules + lowered
+    settings = read_settings(snapshot.settings, modules)
+    checked = check(modules, settings.values)
+    across = [*across, *map(settings.placed, [*settings.diagnostics, *checked.diagnostics])]
+    wrong = [d for d in across if d.place == NOWHERE and d.code in (UNKNOWN, "bad-setting")]
+    found += [d for d in across if d not in wrong and (snapshot.whole or not _may_follow_on(d))]
+    return Loaded(snapshot, modules, checked, in_order(_heard(found, snapshot)), cache), wrong
+
+
+def _may_follow_on(diagnostic: Diagnostic) -> bool:
+    """Whether a file that could not be had might be all that is wrong here."""
+    return diagnostic.severity == "warning" or (diagnostic.code.startswith("unknown") and not diagnostic.fix)
+
+
+def _heard(diagnostics: list[Diagnostic], snapshot: Snapshot) -> list[Diagnostic]:
+    """Without the warnings that are silenced, or that lie in a pack which is only used."""
+    warned = {d.file for d in diagnostics if d.severity == "warning"}
+    sources: dict[str, Source] = {source.file: source for source in snapshot.sources if source.file in warned}
+    lines = {file: source.text.split("\n") for file, source in sources.items()}
+
+    def is_silenced(warning: Diagnostic) -> bool:
+        source = sources.get(warning.file)
+        if warning.code in snapshot.ignore or (source and source.pack and not source.named):
+            return True
+        mark = _SILENCER.search("".join(lines.get(warning.file, [])[warning.line - 1 : warning.line]))
+        return bool(mark and (mark[1] is None or warning.code in mark[1].replace(",", " ").split()))
+
+    return [d for d in diagnostics if d.severity == "error" or not is_silenced(d)]

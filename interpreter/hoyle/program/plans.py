@@ -1,0 +1,100 @@
+"""Sorts the paths given to a command into programs."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from hoyle.diagnostics import CheckError, nearest
+from hoyle.program.files import CONFIG, Files, PathLike, is_rule_file, pack_folders, pack_names, pack_of, real
+
+
+class WrongCall(ValueError):
+    """A mistake in a path or a setting that the caller gave, and not in the rules."""
+
+    def __init__(self, message: str, help: str | None = None) -> None:
+        super().__init__(message, help)
+        self.message = message
+        self.help = help
+
+    def __str__(self) -> str:
+        return f"{self.message} ({self.help})" if self.help else self.message
+
+
+class Plan(NamedTuple):
+    """The files and folders of one program. With `project`, that is one folder, which has a hoyle.toml."""
+
+    paths: tuple[Path, ...]
+    project: bool = False
+
+    def __str__(self) -> str:
+        return " ".join(path.as_posix() for path in self.paths)
+
+
+def nearest_project(start: Path, files: Files) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if files.is_file(folder / CONFIG)), None)
+
+
+def plan_around(file: PathLike, files: Files | None = None) -> Plan:
+    """The project that a file lies in, or else the file alone."""
+    project = nearest_project(real(file).parent, files or Files())
+    return Plan((project,), project=True) if project else Plan((Path(file),))
+
+
+def find_plans(paths: Iterable[PathLike], files: Files | None = None) -> list[Plan]:
+    """One plan for all loose paths, and one for each folder with a hoyle.toml among or under them."""
+    files = files or Files()
+    given = [found for path in paths for found in _locate(os.fspath(path), files)]
+    if not given:
+        given = [Path(os.path.relpath(nearest_project(Path.cwd(), files) or "."))]
+    loose: list[Path] = []
+    plans: dict[Path | str, Plan] = {}
+
+    def enter(folder: Path) -> None:
+        if pack := pack_of(real(folder)):
+            plans.setdefault(pack, Plan(tuple(pack_folders(pack))))
+        elif real(folder) not in plans:
+            plans[real(folder)] = Plan((folder,), project=True)
+            for inner in _look(folder, files)[1]:
+                enter(inner)
+
+    for path in given:
+        if not files.is_folder(path):
+            loose.append(path)
+        elif files.is_file(path / CONFIG):
+            enter(path)
+        else:
+            is_loose, programs = _look(path, files)
+            loose += [path] * is_loose
+            for folder in programs:
+                enter(folder)
+    return [Plan(tuple(loose))] * bool(loose) + list(plans.values())
+
+
+def _look(folder: Path, files: Files) -> tuple[bool, list[Path]]:
+    """Whether a folder is more than a holder of programs, and the programs in it."""
+    try:
+        listing = files.under(folder)
+    except CheckError:  # Gathering meets it again, and reports it.
+        return True, []
+    return bool(listing.files or not listing.programs), listing.programs
+
+
+def _locate(given: str, files: Files) -> list[Path]:
+    if not given or "\0" in given:
+        raise WrongCall(f"{given!r} is not a path")
+    path = Path(given)
+    if not files.allows(path) and given not in pack_names():
+        raise WrongCall(f"`{given}` lies outside the folders that these rules may use")
+    if files.is_folder(path):
+        return [path]
+    if files.is_file(path):
+        if path.name == CONFIG:
+            return [path.parent]
+        if is_rule_file(path):
+            return [path]
+        raise WrongCall(f"`{given}` is not a rule file", "rules are in .hoyle, .yaml and .yml files")
+    if given in pack_names():
+        return pack_folders(given)
+    near = files.near_miss(Path(), given) or nearest(given, pack_names())
+    raise WrongCall(f"there is no file, folder or pack called `{given}`", near and f"did you mean `{near}`?")

@@ -1,0 +1,68 @@
+"""A program's texts as plain data, and parsing each of them once."""
+
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.syntax import nodes
+
+if TYPE_CHECKING:
+    from hoyle.codex import Document
+
+Parsed: TypeAlias = "tuple[nodes.Module | Document, list[Diagnostic]]"
+
+
+class Source(NamedTuple):
+    """One file. It is `named` if a path led to it, and not only a `use`."""
+
+    file: str
+    text: str
+    pack: str | None = None
+    named: bool = True
+
+
+class Setting(NamedTuple):
+    """An expression in place of a const's value. `place` is in hoyle.toml, or None if the caller gave it."""
+
+    name: str
+    value: str
+    place: Place | None = None
+
+
+class Snapshot(NamedTuple):
+    """All that a program is built from, with no need of a disk. `sources` are in reading order.
+
+    `problems` are those met in finding and reading files. It is not `whole` if one could not be had.
+    """
+
+    sources: tuple[Source, ...]
+    settings: tuple[Setting, ...] = ()
+    ignore: frozenset[str] = frozenset()
+    strict: bool = False
+    configs: tuple[Source, ...] = ()
+    problems: tuple[Diagnostic, ...] = ()
+    whole: bool = True
+
+
+class ParseCache:
+    """The tree of each file's latest text."""
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[str, str | None], tuple[str, Parsed]] = {}
+
+    def parse(self, source: Source) -> Parsed:
+        key = source.file, source.pack
+        if key not in self._latest or self._latest[key][0] != source.text:
+            self._latest[key] = source.text, _parse(source)
+        return self._latest[key][1]
+
+
+def _parse(source: Source) -> Parsed:
+    if source.file.lower().endswith((".yaml", ".yml")):
+        from hoyle import codex
+
+        return codex.read(source.text, source.file, source.pack)
+    from hoyle.syntax.parser import parse
+
+    module, diagnostics = parse(source.text, source.file)
+    module.pack = source.pack
+    return module, diagnostics
