@@ -1,7 +1,9 @@
 """The stated limits, each well above real use, past which input is refused."""
 
 FILE_BYTES = 2_000_000
-NESTING = 100  # Levels of brackets, blocks, operators or YAML collections.
+NESTING = 100  # Levels of brackets, blocks or YAML collections.
+CHAIN = 400  # Operators, dots, calls or `else if`s, each applied to the result of the last.
+SYNTAX_ERRORS = 200  # In one file, after which it is read no further.
 YAML_NODES = 500_000  # In one file, with aliases expanded.
 NUMBER = 10**18
 ITEMS = 1_000_000  # In one list, map or text.
@@ -11,3 +13,4 @@ CALL_DEPTH = 32  # Handlers, actions and range ends inside one another.
 SETTLE_ROUNDS = 1_000
 WORK = 2_000_000  # Loop turns and calls, in one tick or one call from outside.
 BUSY_TICKS = 5_000_000  # Ticks on which something happens, in one wait.
+GRID_TILES = 65_536  # In one map, range, line or drawing.

@@ -1,0 +1,96 @@
+"""Text to tree: whole files, and the fragments that YAML and the prompt hold. Nothing here raises."""
+
+from typing import Any
+
+from hoyle.diagnostics import Diagnostic, Place, in_order
+from hoyle.syntax import nodes
+from hoyle.syntax.layout import lay_out
+from hoyle.syntax.recovery import read
+from hoyle.syntax.tokens import END, LINE_BREAK, GiveUp, Source, Token, scan
+
+
+def parse(text: str, file: str) -> tuple[nodes.Module, list[Diagnostic]]:
+    """A file's declarations, with a `Broken` for each line that has a syntax error."""
+    declarations, diagnostics = _lines("file", text, file)
+    return nodes.Module(file, declarations, place=_whole(text, file, 1, 1)), diagnostics
+
+
+def parse_expression(
+    text: str, file: str, line: int = 1, column: int = 1
+) -> tuple[nodes.Expr | None, list[Diagnostic]]:
+    """One expression, which may run over several lines. Its places start at `line` and `column`."""
+    return _lone("lone_expression", text, file, line, column)
+
+
+def parse_type(
+    text: str, file: str, line: int = 1, column: int = 1
+) -> tuple[nodes.TypeExpr | None, list[Diagnostic]]:
+    return _lone("lone_type", text, file, line, column)
+
+
+def parse_statements(
+    text: str, file: str, line: int = 1, column: int = 1
+) -> tuple[nodes.Block, list[Diagnostic]]:
+    """The lines of a block, without its braces."""
+    statements, diagnostics = _lines("statements", text, file, line, column)
+    return nodes.Block(statements, place=_whole(text, file, line, column)), diagnostics
+
+
+def parse_members(
+    text: str, file: str, line: int = 1, column: int = 1
+) -> tuple[nodes.Body, list[Diagnostic]]:
+    """The lines of a body, without its braces."""
+    return _lines("members", text, file, line, column)
+
+
+def parse_input(
+    text: str, file: str, line: int = 1, column: int = 1
+) -> tuple[tuple[nodes.Node, ...], list[Diagnostic]]:
+    """Declarations and statements in any mix, where a bare expression is an `Evaluate`."""
+    return _lines("input", text, file, line, column)
+
+
+def is_incomplete(text: str) -> bool:
+    """Whether a bracket or a block is still open, so that a prompt should ask for another line."""
+    source, depth = Source(""), 0
+    try:
+        scan(source, text)
+    except GiveUp:
+        return False
+    for token in source.tokens:
+        depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+        if depth < 0:
+            return False
+    return depth > 0
+
+
+def parse_source(rule: str, text: str, file: str, line: int = 1, column: int = 1) -> tuple[Any, Source]:
+    """What a rule of the grammar makes of `text`, or None; and the tokens, with keywords told from names."""
+    source, is_lone = Source(file), rule.startswith("lone_")
+    try:
+        scan(source, text, line, column)
+        lay_out(source, one_line=is_lone)
+        if is_lone and not source.tokens:
+            source.tokens.append(Token(END, "\n", line, column))
+        return read(source, source.tokens, rule, at_prompt=rule == "input"), source
+    except GiveUp:
+        return None, source
+
+
+def _lines(
+    rule: str, text: str, file: str, line: int = 1, column: int = 1
+) -> tuple[tuple[Any, ...], list[Diagnostic]]:
+    lines, source = parse_source(rule, text, file, line, column)
+    if lines is None:
+        lines = (nodes.Broken(place=_whole(text, file, line, column)),)
+    return lines, in_order(source.diagnostics)
+
+
+def _lone(rule: str, text: str, file: str, line: int, column: int) -> tuple[Any, list[Diagnostic]]:
+    tree, source = parse_source(rule, text, file, line, column)
+    return None if source.diagnostics else tree, in_order(source.diagnostics)
+
+
+def _whole(text: str, file: str, line: int, column: int) -> Place:
+    lines = LINE_BREAK.split(text)
+    return Place(file, line, column, line + len(lines) - 1, len(lines[-1]) + (1 if lines[1:] else column))

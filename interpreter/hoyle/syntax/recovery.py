@@ -1,0 +1,138 @@
+"""Parses line by line, so that a syntax error costs only the line that it is on."""
+
+from typing import Any
+
+from hoyle.diagnostics import Diagnostic, nearest
+from hoyle.syntax import mistakes, nodes
+from hoyle.syntax.machine import Machine, Stack, Stuck, accepts, begin, expected
+from hoyle.syntax.tables import tables
+from hoyle.syntax.tokens import BROKEN, END, EOF, NAME, Source, Token
+
+_SKILL_KINDS = "instant duration ammo next toggle"
+_PREFIXES = frozenset(f"override singleton dormant once {_SKILL_KINDS}".split())
+_WITH_MEMBERS = frozenset(
+    {"type", "trait", "status", "skill", "prop", "derived", "stage", "passive", "mutation"}
+)
+_WITH_STATEMENTS = frozenset(
+    {"action", "scenario", "interaction", "on", "when", "if", "repeat", "after", "every", "expect", "while"}
+)
+_NAMING = _WITH_MEMBERS | frozenset(
+    {"const", "enum", "record", "event", "formula", "action", "slot", "interaction", "memory", "let", "var"}
+)
+_DANGLING = frozenset({"+", "-", "*", "/", ",", "=", "==", "??", "and", "or", "."})
+
+
+def read(source: Source, tokens: list[Token], start: str, at_prompt: bool = False) -> Any:
+    """The tree of `tokens` from the grammar's rule `start`; None if that has no lines, and is broken."""
+    return _Reader(source, [*tokens, Token(EOF, "", 0, 0)], at_prompt).read(begin(start))
+
+
+class _Reader(Machine):
+    def read(self, stack: Stack) -> Any:
+        at, tokens = 0, self.tokens
+        line = (stack, at)  # Where the line being read began.
+        outer: list[tuple[Stack, int]] = []  # Likewise the lines whose blocks it is in.
+        while at < len(tokens):
+            result = self.advance(stack, at)
+            if isinstance(result, Stuck):
+                resumed = self.respell(stack, at, result) or self.skip(line, stack, at, result)
+                if resumed is None:
+                    return None
+                result = resumed
+            stack, at = result
+            if (kind := tokens[at - 1].kind) == "{":
+                outer.append(line)
+            line = outer.pop() if kind == "}" else (stack, at)
+        return stack[1]
+
+    def respell(self, stack: Stack, start: int, stuck: Stuck) -> tuple[Stack, int] | None:
+        """Reads on with a keyword in place of a word that is close to it, if the line then parses."""
+        if self.is_explained(start, stuck.at) or stuck.at - start > 200:
+            return None
+        for index in dict.fromkeys((stuck.at, start, stuck.at - 1, start + 1, stuck.at - 2)):
+            token = self.tokens[index] if start <= index <= stuck.at else None
+            if not token or not (word := token.word) or len(word) < 2 or word in mistakes.FOREIGN:
+                continue
+            if word in tables().keywords and index != stuck.at:
+                continue
+            untried = set(tables().keywords)
+            while keyword := nearest(word, untried):
+                untried.remove(keyword)
+                token.kind, token.value = keyword, keyword
+                result = self.advance(stack, start)
+                token.kind, token.value = NAME, word
+                if not isinstance(result, Stuck):
+                    message, help = f"`{word}` means nothing here", f"did you mean `{keyword}`?"
+                    self.source.report(
+                        Diagnostic("syntax", message, self.source.place(token), help, fix=keyword)
+                    )
+                    return result
+        return None
+
+    def is_explained(self, first: int, last: int) -> bool:
+        return any(token.line in self.source.troubled for token in self.tokens[first : last + 1])
+
+    def skip(
+        self, line: tuple[Stack, int], stack: Stack, start: int, stuck: Stuck
+    ) -> tuple[Stack, int] | None:
+        """Reports a line, and reads on after it with a `Broken` in its place."""
+        tokens, (before, first) = self.tokens, line
+        end, blocks = self.rest_of_line(stuck.at)
+        if not self.is_explained(start, min([end, *(opened for opened, _ in blocks)])):
+            context = mistakes.Context(self.source, tokens, start, stuck.at, expected(before))
+            self.source.report(stuck.complaint or mistakes.explain(context, expected(stuck.stack)))
+        if not accepts(before, BROKEN):
+            return None
+
+        head = first
+        while tokens[head].word in _PREFIXES or (tokens[head].word, tokens[head + 1].word) == (
+            "passive",
+            "skill",
+        ):
+            if tokens[head + 1].kind != NAME:
+                break
+            head += 1
+        word = tokens[head].word
+        if word == "for":
+            word = "if" if accepts(before, "let") else "passive"
+        if word in _WITH_MEMBERS or word in _WITH_STATEMENTS:
+            rule = "members" if word in _WITH_MEMBERS else "statements"
+            for opened, closed in blocks:
+                if tokens[opened - 1].kind != "=":
+                    read(self.source, tokens[opened + 1 : closed], rule, self.builder.at_prompt)
+
+        after = tokens[end + 1]
+        if (tokens[end - 1].word or tokens[end - 1].kind) in _DANGLING and after.column > tokens[
+            first
+        ].column:
+            self.source.troubled.add(after.line)  # It was meant to go on with this one.
+
+        if start > first and stuck.at == start and not stuck.complaint:
+            # Only what follows its `}` is wrong, so the rest of it is kept.
+            self.tokens.insert(start, Token(END, "", tokens[start].line, tokens[start].column))
+            result = self.advance(stack, start)
+            del self.tokens[start]
+            if not isinstance(result, Stuck):
+                return result[0], end + 1
+
+        named = tokens[head + 1] if tokens[head].word in _NAMING else None
+        name = (
+            nodes.Ident(named.value, place=self.source.place(named)) if named and named.kind == NAME else None
+        )
+        broken = nodes.Broken(name, place=self.source.place(tokens[first], tokens[max(first, end - 1)]))
+        fed = self.feed(before, BROKEN, first)
+        assert fed
+        ended = self.feed((fed[0], broken, *fed[2:]), END, end)
+        assert ended
+        return ended, end + 1
+
+    def rest_of_line(self, at: int) -> tuple[int, list[tuple[int, int]]]:
+        """The index of the END that ends this line, and of the braces of each block on the way."""
+        blocks, depth, opened = [], 0, at
+        while (kind := self.tokens[at].kind) != EOF and (kind != END or depth):
+            if kind == "{":
+                opened, depth = opened if depth else at, depth + 1
+            elif kind == "}" and not (depth := depth - 1):
+                blocks.append((opened, at))
+            at += 1
+        return at, blocks

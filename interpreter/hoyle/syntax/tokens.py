@@ -1,0 +1,336 @@
+"""Text to tokens, naming and where possible mending the characters that do not belong."""
+
+import re
+import unicodedata
+from typing import Any
+
+from hoyle import limits, numbers
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.syntax import nodes
+
+NAME, NUMBER, DURATION, TEXT = "<name>", "<number>", "<time>", "<text>"
+END, BROKEN, EOF, STRAY = "<end>", "<broken>", "<$end>", "<stray>"
+
+RESERVED = frozenset({"true", "false", "none", "self", "not", "spawn", "emit", "try"})
+LINE_BREAK = re.compile(r"\r\n?|\n")
+
+_TOKEN = re.compile(
+    r"""[ \t]*+(?:
+      (?P<word>[A-Za-z_]\w*+(?![^\x00-\x7f]))
+    | (?P<slip>&&?|\|\|?|[=!]==|<>|~=|=<|:=|/=|\+\+|\*\*|//|/\*|!(?!=)|[%^]|\?(?!\?))
+    | (?P<sign>[-+*=!<>]=|=>|->|\.\.|\?\?|[-+*/=<>()\[\]{},:;]|\.(?!\d))
+    | (?P<number>(?P<digits>\d[\d_]*+(?:\.\d[\d_]*+)?|\.\d++)(?P<unit>%|[A-Za-z]\w*+)?)
+    | (?P<text>"(?:[^"\\]|\\.)*+")
+    | (?P<comment>\#.*)
+    | (?P<other>.)
+    )""",
+    re.VERBOSE | re.ASCII,
+)
+_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))")
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+
+# Persian, Indic and Japanese names need these, which only later versions of Unicode allow in one.
+_JOINERS = "\u200c\u200d\u30fb\uff65"
+_QUOTES = "'`‘’‚“”„«»「」＂"
+_LOOK_ALIKES = {"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/", "、": ",", "。": "."}
+_MEANT = {"≤": "<=", "≥": ">=", "≠": "!=", "…": "..", "→": "->"}
+
+# What other languages write, and the sign or word that Hoyle has for it.
+_REPLACEMENTS = {
+    **{"&&": "and", "&": "and", "||": "or", "|": "or", "!": "not"},
+    **{"===": "==", "!==": "!=", "<>": "!=", "~=": "!=", "=<": "<=", ":=": "="},
+}
+_ADVICE = {
+    "/=": "write `x = x / n`, or `x *= 1 / n`",
+    "++": "write `+= 1`",
+    "**": "a power is `pow(a, b)`",
+    "^": "a power is `pow(a, b)`",
+    "?": "a choice is `a if test else b`, and a default `a ?? b`",
+}
+UNIT_WORDS = {
+    word: unit
+    for unit, words in {
+        "ms": "ms msec millisecond milliseconds",
+        "s": "s sec secs second seconds",
+        "min": "m min mins minute minutes",
+        "h": "h hr hrs hour hours",
+        "d": "d day days",
+    }.items()
+    for word in words.split()
+}
+
+
+class Token:
+    """A word, sign or literal. `word` is set on a name that could be a keyword, and the parser decides."""
+
+    __slots__ = ("column", "end", "is_keyword", "kind", "line", "text", "value", "word")
+
+    def __init__(self, kind: str, text: str, line: int, column: int, value: Any = None) -> None:
+        self.kind = kind
+        self.text = text
+        self.line = line
+        self.column = column
+        self.end = column + len(text)
+        self.value = kind if value is None else value
+        self.word: str | None = None
+        self.is_keyword = False
+
+    def touches(self, after: "Token") -> bool:
+        return self.line == after.line and self.end == after.column
+
+
+class GiveUp(Exception):
+    """The text is past a limit, which has been reported, and is read no further."""
+
+
+class Source:
+    """One text as it is being read: its tokens, its comments and what is wrong with it."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.tokens: list[Token] = []
+        self.comments: dict[int, Token] = {}
+        self.indents: dict[int, int] = {}  # The column of each line's first token.
+        self.diagnostics: list[Diagnostic] = []
+        self.troubled: set[int] = set()  # Lines whose mistake is named already, so the parser is quiet.
+
+    def place(self, first: Token, last: Token | None = None) -> Place:
+        last = last or first
+        return Place(self.file, first.line, first.column, last.line, last.end)
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        if len(self.diagnostics) >= limits.SYNTAX_ERRORS:
+            message = f"this file is past the limit of {limits.SYNTAX_ERRORS} syntax errors"
+            self.give_up(Diagnostic("limit", message, diagnostic.place, "the rest of it was not read"))
+        self.diagnostics.append(diagnostic)
+
+    def give_up(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.append(diagnostic)
+        raise GiveUp
+
+    def fault(
+        self, token: Token, code: str, message: str, help: str | None = None, fix: str | None = None
+    ) -> None:
+        """Reports the first mistake of a line, which explains whatever else is odd about it."""
+        if token.line not in self.troubled:
+            self.troubled.add(token.line)
+            self.report(Diagnostic(code, message, self.place(token), help, fix=fix))
+
+    def doc(self, place: Place) -> str | None:
+        """The text of the `##` lines above a declaration, if it is the first thing on its line."""
+        if self.indents.get(place.line) != place.column:
+            return None
+        found, line = [], place.line
+        while (line := line - 1) not in self.indents and (comment := self.comments.get(line)):
+            if comment.text.startswith("##") and not comment.text.startswith("###"):
+                found.append(comment.text[2:].removeprefix(" ").rstrip())
+        return "\n".join(reversed(found)) or None
+
+
+def scan(source: Source, text: str, line: int = 1, column: int = 1) -> None:
+    """Fills `source` with the tokens of `text`, and an END after each line that has any."""
+    for number, content in enumerate(LINE_BREAK.split(text.removeprefix("\ufeff")), line):
+        if content:
+            _Line(source, content, number, column if number == line else 1).scan()
+
+
+class _Line:
+    def __init__(self, source: Source, text: str, number: int, column: int) -> None:
+        self.source = source
+        self.text = text.rstrip(" \t")
+        self.number = number
+        self.column = column
+        self.first = len(source.tokens)
+
+    def token(self, kind: str, start: int, end: int, value: Any = None) -> Token:
+        return Token(kind, self.text[start:end], self.number, self.column + start, value)
+
+    def scan(self) -> None:
+        tokens, at = self.source.tokens, 0
+        while found := _TOKEN.match(self.text, at):
+            group = found.lastgroup or ""
+            start, at = found.span(group)
+            if group == "word":
+                self.word(start, at, found[group])
+            elif group == "sign":
+                tokens.append(self.token(END if found[group] == ";" else found[group], start, at))
+            elif group == "number":
+                self.literal_number(self.token(NUMBER, start, at), found["digits"], found["unit"])
+            elif group == "text":
+                self.literal_text(start, at)
+            elif group == "comment":
+                self.source.comments[self.number] = self.token("#", start, at)
+            elif group == "slip":
+                at = self.slip(start, at)
+            else:
+                at = self.other(start)
+        if len(tokens) > self.first:
+            self.source.indents[self.number] = tokens[self.first].column
+            tokens.append(Token(END, "\n", self.number, tokens[-1].end))
+
+    def word(self, start: int, end: int, name: str) -> None:
+        tokens = self.source.tokens
+        token = self.token(NAME, start, end, name)
+        if len(tokens) > self.first and tokens[-1].kind == ".":
+            pass
+        elif name in RESERVED:
+            token.kind, token.is_keyword = name, True
+        elif name != "show" or not self.text.startswith("(", end):  # An author's own `show(x)`.
+            token.word = name
+        tokens.append(token)
+
+    def literal_number(self, token: Token, digits: str, unit: str | None) -> None:
+        if digits[0] == ".":
+            meant = f"0{token.text}"
+            self.source.fault(token, "syntax", "a number begins with a digit", f"write `{meant}`", meant)
+        scale = numbers.ONE // 100 if unit == "%" else numbers.UNITS.get(unit or "", numbers.ONE)
+        try:
+            steps = numbers.from_decimal(digits.replace("_", ""), scale)
+        except numbers.NumberError as error:
+            steps = 0
+            self.source.fault(token, "limit", str(error))
+            token.kind = STRAY
+        if unit in numbers.UNITS:
+            token.kind = DURATION if token.kind == NUMBER else STRAY
+        elif unit and unit != "%":
+            self.unknown_unit(token, digits, unit)
+        made = nodes.Duration if token.kind == DURATION else nodes.Number
+        token.value = made(steps, place=self.source.place(token))
+        self.source.tokens.append(token)
+
+    def unknown_unit(self, token: Token, digits: str, unit: str) -> None:
+        token.kind = STRAY
+        fix, help = None, "the units are `ms`, `s`, `min`, `h` and `d`; a name cannot begin with a digit"
+        parts = re.findall(r"\d+(?:ms|min|s|h|d)", token.text[:100])
+        if unit.lower() in UNIT_WORDS:
+            fix = digits + UNIT_WORDS[unit.lower()]
+        elif unit in ("tick", "ticks"):
+            fix = f"{digits} {unit}"
+        elif "".join(parts) == token.text:
+            fix = f"({' + '.join(parts)})"
+        elif re.fullmatch(r"[eE]\d*", unit):
+            help = "there are no exponents: write the digits out, as in `1_000_000`"
+        message = f"`{shortened(token.text)}` is neither a number nor a duration"
+        self.source.fault(token, "syntax", message, f"write `{fix}`" if fix else help, fix)
+
+    def literal_text(self, start: int, end: int) -> None:
+        def unescaped(escape: re.Match[str]) -> str:
+            if escape[3] in _ESCAPED:
+                return _ESCAPED[escape[3]]
+            code = -1 if escape[3] else int(escape[1] or escape[2], 16)
+            if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF:
+                return chr(code)
+            where = self.token(STRAY, start + 1 + escape.start(), start + 1 + escape.end())
+            help = r"a text may hold `\"`, `\\`, `\n`, `\t` and `\u{e9}`; in a path, write `/`"
+            self.source.fault(where, "syntax", f"`{escape[0]}` means nothing in a text", help)
+            token.kind = STRAY
+            return ""
+
+        token = self.token(TEXT, start, end)
+        token.value = nodes.Text(_ESCAPE.sub(unescaped, token.text[1:-1]), place=self.source.place(token))
+        self.source.tokens.append(token)
+
+    def slip(self, start: int, end: int) -> int:
+        token = self.token(STRAY, start, end)
+        sign, tokens = token.text, self.source.tokens
+        message = f"Hoyle has no `{sign}`"
+        if sign in ("//", "/*"):
+            fix = "#" if sign == "//" else None
+            self.source.fault(token, "syntax", message, "a comment starts with `#`", fix)
+            return len(self.text)
+        if sign == "%":
+            help = "the remainder is `a mod b`, and a percentage has no space, as in `60%`"
+            self.source.fault(token, "syntax", "`%` stands only right after a number", help)
+        elif meant := _REPLACEMENTS.get(sign):
+            self.replace(token, "syntax", message, meant)
+        else:
+            self.source.fault(token, "syntax", message, _ADVICE[sign])
+        tokens.append(token)
+        return end
+
+    def replace(self, token: Token, code: str, message: str, meant: str) -> None:
+        fix = meant
+        if meant.isalpha():
+            start, end = token.column - self.column, token.end - self.column
+            before, after = self.text[start - 1 : start], self.text[end : end + 1]
+            fix = f"{'' if before in ' ([' else ' '}{meant}{'' if after == ' ' else ' '}"
+        self.source.fault(token, code, message, f"write `{meant}`", fix)
+        token.kind = token.value = meant
+
+    def other(self, start: int) -> int:
+        """Reads a name in any script, or else a character that is out of place."""
+        text, end = self.text, start + 1
+        if text[start].isidentifier():
+            while end < len(text) and (f"a{text[end]}".isidentifier() or text[end] in _JOINERS):
+                end += 1
+            self.word(start, end, unicodedata.normalize("NFC", text[start:end]))
+            return end
+        if text[start] == '"' or text[start] in _QUOTES:
+            return self.quotation(start)
+        character, token = text[start], self.token(STRAY, start, end)
+        described = describe_character(character)
+        plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
+        if character.isspace() or unicodedata.category(character) == "Cf":
+            fix = " " if character.isspace() else ""
+            help: str | None = "type a plain space instead" if fix else "delete it"
+            self.source.fault(token, "character", f"{described} cannot stand in code", help, fix)
+            return end
+        if character in _MEANT:
+            self.replace(token, "character", f"{described} cannot stand in code", _MEANT[character])
+        elif plain != character and len(plain) == 1 and plain.isascii():
+            message = f"{described} only looks like `{plain}`"
+            self.source.fault(token, "character", message, f"write `{plain}`", plain)
+            if len(text) < 10_000:  # Each mending copies the line.
+                self.text = text[:start] + plain + text[end:]
+                return start
+        else:
+            help = "a line goes on only inside `( )` or `[ ]`" if character == "\\" else None
+            self.source.fault(token, "character", f"{described} cannot stand in code", help)
+        self.source.tokens.append(token)
+        return end
+
+    def quotation(self, start: int) -> int:
+        text, opening = self.text, self.text[start]
+        closing = re.compile(f'[{_QUOTES}"]' if opening != "'" else "'").search(text, start + 1)
+        if opening == '"' or opening in "“„":
+            closing = re.compile('[”“＂"]').search(text, start + 1)
+            closing = None if closing and opening == closing[0] == '"' else closing
+        if closing:
+            token = self.token(TEXT, start, closing.end())
+            token.value = nodes.Text(token.text[1:-1], place=self.source.place(token))
+            message = f"{describe_character(closing[0] if opening == chr(34) else opening)} marks no text"
+            fix = f'"{token.text[1:-1]}"'
+            self.source.fault(token, "character", message, 'a text goes in straight double quotes, `"`', fix)
+        else:
+            # The `{` of a scenario whose title is left open still opens its block.
+            token = self.token(STRAY, start, max(start + 1, len(text.removesuffix("{"))))
+            if opening == '"':
+                self.source.fault(
+                    token, "unclosed", "this text is never closed", 'end it with `"` on its line'
+                )
+            else:
+                token = self.token(STRAY, start, start + 1)
+                self.source.fault(token, "character", f"{describe_character(opening)} cannot stand in code")
+        self.source.tokens.append(token)
+        return token.end - self.column
+
+
+def describe_character(character: str) -> str:
+    code = f"U+{ord(character):04X}"
+    known = {"\u3000": "a full-width space", "\xa0": "a no-break space", "\ufeff": "a byte-order mark"}
+    if character in known:
+        return f"{known[character]} ({code})"
+    if character in "‘’‚“”„":
+        return f"the curly quote `{character}`"
+    if "\uff01" <= character <= "\uff5e":
+        return f"the full-width `{character}`"
+    if character == "`":
+        return "a backtick"
+    if character.isascii() and character.isprintable():
+        return f"`{character}`"
+    name = unicodedata.name(character, "control character").lower()
+    return f"`{character}` ({name})" if character.isprintable() else f"an invisible {name} ({code})"
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= 40 else f"{text[:39]}…"
