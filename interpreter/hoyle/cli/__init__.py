@@ -12,6 +12,7 @@ from hoyle.cli import output
 COMMANDS = (
     "check",
     "test",
+    "init",
     "schema",
 )
 

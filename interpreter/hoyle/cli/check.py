@@ -16,10 +16,10 @@ from hoyle.program import ParseCache
 def command(paths: tuple[str, ...], strict: bool, form: str, watch: bool) -> int:
     """Find every mistake in the rules."""
 
-    def attempt(cache: ParseCache) -> tuple[Programs, int]:
+    def attempt(cache: ParseCache) -> int:
         programs = Programs(paths, strict=strict, cache=cache)
         _report(programs, form)
-        return programs, int(programs.failed)
+        return int(programs.failed)
 
     return once_or_watching(watch, paths, attempt)
 

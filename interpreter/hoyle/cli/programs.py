@@ -1,7 +1,6 @@
 """The programs that a command was given, taken together."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from hoyle.check import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic, has_errors, in_order, nearest
@@ -56,12 +55,10 @@ class Programs:
                 echo(paint(advice, "faint"))
 
 
-def once_or_watching(
-    watch: bool, paths: Sequence[str], attempt: Callable[[ParseCache], tuple[Programs, int]]
-) -> int:
+def once_or_watching(watch: bool, paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> int:
     """The exit status of an attempt, which with `watch` is made again on each change until Ctrl-C."""
     if not watch:
-        return attempt(ParseCache())[1]
+        return attempt(ParseCache())
     from hoyle.cli.watching import keep_watch
 
-    return keep_watch([Path(path) for path in paths], attempt)
+    return keep_watch(paths, attempt)

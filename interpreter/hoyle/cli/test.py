@@ -41,7 +41,7 @@ def command(
 ) -> int:
     """Run the scenarios of the files named."""
 
-    def attempt(cache: ParseCache) -> tuple[Programs, int]:
+    def attempt(cache: ParseCache) -> int:
         programs = Programs(paths, settings, strict, cache)
         diagnostics = list(programs.diagnostics)
         if not programs.scenarios(words) and all(loaded.ok for loaded in programs.all):
@@ -57,7 +57,7 @@ def command(
         if form == "json":
             more = {"coverage": coverage.data()} if coverage else {}
             output.reply(diagnostics, scenarios=[result_data(result) for result in results], **more)
-        return programs, int(programs.failed or not results or not all(r.passed for r in results))
+        return int(programs.failed or not results or not all(r.passed for r in results))
 
     return once_or_watching(watch, paths, attempt)
 

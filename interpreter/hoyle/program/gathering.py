@@ -117,11 +117,10 @@ class _Gathering:
         with self.reading():
             source = Source(shown(path), self.files.read(path), pack)
             tree, _ = self.cache.parse(source)
-            if isinstance(tree, nodes.Module):
-                folder = from_here(key.parent) if path.is_symlink() else Path(source.file).parent
-                for use in tree.declarations:
-                    if isinstance(use, nodes.Use):
-                        (self.use_path if use.is_path else self.use_pack)(use.target, use.place, folder)
+            folder = from_here(key.parent) if path.is_symlink() else Path(source.file).parent
+            for use in tree.declarations if isinstance(tree, nodes.Module) else tree.uses:
+                if isinstance(use, nodes.Use):
+                    (self.use_path if use.is_path else self.use_pack)(use.target, use.place, folder)
             self.sources[key] = source
 
     def pack(self, name: str) -> None:

@@ -1,0 +1,16 @@
+# A change to one file can break another, so each hook takes the whole program: the nearest
+# hoyle.toml, or the paths given in `args`.
+- id: hoyle-check
+  name: hoyle check
+  description: Find mistakes in Hoyle rules.
+  entry: hoyle check
+  language: python
+  files: '(\.hoyle|\.ya?ml|(^|/)hoyle\.toml)$'
+  pass_filenames: false
+- id: hoyle-test
+  name: hoyle test
+  description: Run the scenarios of Hoyle rules.
+  entry: hoyle test
+  language: python
+  files: '(\.hoyle|\.ya?ml|(^|/)hoyle\.toml)$'
+  pass_filenames: false

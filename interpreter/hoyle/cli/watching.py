@@ -1,0 +1,66 @@
+"""`--watch`: makes an attempt again whenever the files of its programs change."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import watchfiles
+
+from hoyle.lab.terminal import echo, paint, plain
+from hoyle.program import Files, ParseCache, Snapshot, WrongCall, find_plans
+from hoyle.program.files import real
+from hoyle.program.gathering import gather
+
+
+class _NotingFiles(Files):
+    """Notes each folder that is looked into, since a change that matters can only be in one of those."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.folders: set[Path] = set()
+
+    def is_file(self, path: Path) -> bool:
+        self.folders |= {real(path).parent, real(path.parent)}
+        return super().is_file(path)
+
+
+def _look(paths: Sequence[str], cache: ParseCache) -> tuple[list[Snapshot] | None, set[Path]]:
+    files = _NotingFiles()
+    snapshots = None
+    with suppress(WrongCall):
+        snapshots = [gather(plan, files, cache) for plan in find_plans(paths, files)]
+    return snapshots, {folder for folder in files.folders if files.is_folder(folder)}
+
+
+def _wait_for_change(paths: Sequence[str], cache: ParseCache, before: list[Snapshot] | None) -> None:
+    """Looks once more after the watch is set, as a file may have been saved in between."""
+    while (seen := _look(paths, cache))[0] == before:
+        with suppress(FileNotFoundError):  # A folder went in the meantime.
+            wakings = watchfiles.watch(
+                *seen[1], watch_filter=None, recursive=False, rust_timeout=300, yield_on_timeout=True
+            )
+            for count, changes in enumerate(wakings):
+                if (changes or not count) and _look(paths, cache) != seen:
+                    break
+
+
+def keep_watch(paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> int:
+    """Ends on Ctrl-C, with the status of the last attempt."""
+    cache = ParseCache()
+    status = None
+    with suppress(KeyboardInterrupt):
+        while True:
+            snapshots, _ = _look(paths, cache)
+            click.clear()
+            try:
+                status = attempt(cache)
+            except WrongCall as wrong:
+                if status is None:
+                    raise
+                status = 2
+                echo(f"{paint('error', 'bad')}: {plain(str(wrong))}", err=True)
+            echo(paint(f"{time.strftime('%X')}  Watching for changes; Ctrl-C stops.", "faint"), err=True)
+            _wait_for_change(paths, cache, snapshots)
+    return 130 if status is None else status
