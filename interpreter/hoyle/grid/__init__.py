@@ -1,1 +1,1 @@
-"""Geometry for any game on tiles."""
+"""Tiles, ranges and paths: exact geometry for any game, in the steps of `hoyle.numbers`."""
