@@ -1,0 +1,227 @@
+"""The types and traits of a whole program, in YAML and in text, and how their entries mix."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from hoyle.codex.data import Item
+from hoyle.codex.document import Document
+from hoyle.diagnostics import Place
+from hoyle.syntax import nodes as n
+
+Form = Literal["trait", "type", "status", "skill"]
+SECTIONS: dict[str, Form] = {
+    "traits": "trait",
+    "object_defs": "type",
+    "statuses": "status",
+    "skills": "skill",
+}
+_KINDS = {
+    "props": "prop",
+    "derived": "derived",
+    "slots": "slot",
+    "actions": "interaction",
+    "combinations": "interaction",
+    "interactions": "interaction",
+    "memory": "memory",
+    "mutations": "mutation",
+}
+_NODE_KINDS: dict[type, str] = {
+    n.Prop: "prop",
+    n.Derived: "derived",
+    n.Slot: "slot",
+    n.Interaction: "interaction",
+    n.Memory: "memory",
+    n.Mutation: "mutation",
+}
+
+
+@dataclass(eq=False)
+class Source:
+    """A trait, type, status or skill: `body` if it is written in YAML, and `members` for what is in text."""
+
+    name: str
+    form: Form
+    pack: str | None
+    place: Place
+    body: Item
+    members: n.Body = ()
+    text_traits: tuple[n.Ref, ...] = ()
+    singleton: bool = False
+    in_yaml: bool = True
+
+    def trait_names(self) -> list[str]:
+        written = [
+            f"{ref.pack.text}.{ref.name.text}" if ref.pack else ref.name.text for ref in self.text_traits
+        ]
+        return written + [item.value for item in self.body.each("traits")]
+
+    def tags(self) -> list[n.Ident]:
+        in_text = [name for member in self.members if isinstance(member, n.Tags) for name in member.names]
+        return in_text + [n.Ident(tag.value, place=tag.inner) for tag in self.body.each("tags")]
+
+
+class Entry(NamedTuple):
+    """A prop, slot or other named member, as `data` laid over `base`, the text member beneath it.
+
+    `section` is the key that it was written under, `under` the inherited entry that it overlays, and
+    `first` a first value that a trait in text gave it.
+    """
+
+    kind: str
+    name: str
+    section: str
+    data: Item
+    base: n.Named | None = None
+    under: "Entry | None" = None
+    first: n.Expr | None = None
+
+    @property
+    def ident(self) -> n.Ident:
+        return n.Ident(self.name, place=self.data.key)
+
+
+def _laid_over(own: Entry, under: Entry) -> Entry:
+    data = own.data
+    if data.is_map and under.data.is_map and own.kind in ("prop", "slot", "interaction"):
+        entries = {**under.data.value, **data.value}
+        if own.kind == "prop" and (tags := data.get("tags")):
+            joined = {tag.value: tag for tag in under.data.each("tags") + tags.value}
+            entries["tags"] = tags.holding(list(joined.values()))
+        for spelling, other in (("with", "trigger"), ("trigger", "with")):
+            if spelling in data:
+                entries.pop(other, None)
+        if under.first is not None and "value" not in data:
+            entries.pop("value", None)
+        data = data.holding(entries, under.data.damaged)
+    elif under.data.is_broken:
+        data = data.holding(data.value, damaged=True)
+    return own._replace(data=data, base=under.base, under=under, first=under.first)
+
+
+class Catalog:
+    """Finds declarations by the names that one file uses for them."""
+
+    def __init__(self) -> None:
+        self.sources: list[Source] = []
+        self.by_name: dict[tuple[bool, str], list[Source]] = {}
+        self.extensions: dict[str, n.Body] = {}
+        self.records: dict[str, tuple[n.Parameter, ...]] = {}
+        self.consts: set[str] = set()
+        self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
+
+    def add(self, source: Source, override: bool) -> Source:
+        self.sources.append(source)
+        namesakes = self.by_name.setdefault((source.form == "trait", source.name), [])
+        namesakes.insert(0 if override else len(namesakes), source)
+        return source
+
+    def add_text(self, declarations: Sequence[n.Node], pack: str | None) -> None:
+        for node in declarations:
+            if isinstance(node, n.Definition):
+                empty = Item(None, node.place, node.place)
+                source = Source(
+                    node.name.text, node.form, pack, node.name.place, empty, node.body, node.traits
+                )
+                source.singleton, source.in_yaml = node.singleton, False
+                self.add(source, node.override)
+            elif isinstance(node, n.Extend):
+                name = node.target.name.text
+                self.extensions[name] = self.extensions.get(name, ()) + node.body
+            elif isinstance(node, n.Record):
+                self.records[node.name.text] = node.fields
+            elif isinstance(node, n.Const):
+                self.consts.add(node.name.text)
+
+    def add_yaml(self, document: Document) -> list[Source]:
+        self.consts.update(name for name, _ in document.root.entries("consts"))
+        return [
+            self.add(Source(name, form, document.pack, body.key, body), body.plain("override", False))
+            for section, form in SECTIONS.items()
+            for name, body in document.root.entries(section)
+        ]
+
+    def note_members(self) -> None:
+        """Gathers the names of all members, once patches are made."""
+        for source in self.sources:
+            for entry in self.written(source):
+                self.members[entry.kind].add(entry.name)
+        for body in self.extensions.values():
+            for entry in _text_entries(body):
+                self.members[entry.kind].add(entry.name)
+
+    def find(self, name: str, pack: str | None, trait: bool = False) -> Source | None:
+        """A file's own pack, or program, hides the others."""
+        qualifier, _, name = name.rpartition(".")
+        namesakes = self.by_name.get((trait, name), [])
+        own = next((source for source in namesakes if source.pack == (qualifier or pack)), None)
+        return own or (None if qualifier else next((source for source in namesakes if source.pack), None))
+
+    def type_names(self) -> list[str]:
+        return [name for trait, name in self.by_name if not trait]
+
+    def traits_of(self, source: Source) -> list[Source]:
+        """All its traits, each after those that it builds on."""
+        seen, ordered = {source}, []
+        stack = [(source, iter(source.trait_names()))]
+        while stack:
+            user, names = stack[-1]
+            name = next(names, None)
+            if name is None:
+                ordered.append(stack.pop()[0])
+            elif (trait := self.find(name, user.pack, trait=True)) and trait not in seen:
+                seen.add(trait)
+                stack.append((trait, iter(trait.trait_names())))
+        return ordered[:-1]
+
+    def knows_traits(self, source: Source) -> bool:
+        """Whether all that it inherits is known, so that what it lacks is truly missing."""
+        return all(
+            not (user.body.damaged or ("traits" in user.body and user.body["traits"].damaged))
+            and all(self.find(name, user.pack, trait=True) for name in user.trait_names())
+            for user in (source, *self.traits_of(source))
+        )
+
+    def tags_of(self, source: Source) -> list[n.Ident]:
+        tags = {tag.text: tag for part in (*self.traits_of(source), source) for tag in part.tags()}
+        return list(tags.values())
+
+    def written(self, source: Source) -> Iterator[Entry]:
+        """The entries that it gives itself, those with a mistake too."""
+        for section, entries in source.body.entries():
+            if section in _KINDS:
+                for name, data in entries.value.items():
+                    yield Entry(_KINDS[section], name, section, data)
+        yield from _text_entries(source.members)
+
+    def inherited(self, source: Source) -> dict[tuple[str, str], Entry]:
+        entries: dict[tuple[str, str], Entry] = {}
+        for trait in self.traits_of(source):
+            for entry in (*self.written(trait), *_text_entries(self.extensions.get(trait.name, ()))):
+                entries[entry.kind, entry.name] = entry
+            for member in trait.members:
+                if isinstance(member, n.FirstValue) and (key := ("prop", member.name.text)) in entries:
+                    entries[key] = entries[key]._replace(first=member.value)
+        return entries
+
+    def own(self, source: Source) -> list[Entry]:
+        """The entries that it writes in YAML, each laid over the inherited one of its name."""
+        inherited = self.inherited(source)
+        return [
+            _laid_over(entry, under) if (under := inherited.get((entry.kind, entry.name))) else entry
+            for entry in self.written(source)
+            if entry.base is None
+        ]
+
+    def mixed(self, source: Source) -> dict[tuple[str, str], Entry]:
+        """All its entries."""
+        own = (*self.written(source), *self.own(source))
+        extended = _text_entries(self.extensions.get(source.name, ()))
+        return self.inherited(source) | {(entry.kind, entry.name): entry for entry in (*extended, *own)}
+
+
+def _text_entries(members: n.Body) -> Iterator[Entry]:
+    for member in members:
+        if isinstance(member, n.Named) and type(member) in _NODE_KINDS:
+            empty = Item({}, member.place, member.name.place)
+            yield Entry(_NODE_KINDS[type(member)], member.name.text, "", empty, member)

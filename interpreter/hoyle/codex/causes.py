@@ -1,0 +1,105 @@
+"""Why a file is not YAML, in the author's words."""
+
+import re
+
+import yaml
+
+from hoyle.diagnostics import Diagnostic, Note, Place
+
+_LOOK_ALIKES = {
+    "\u3000": ("a full-width space", " "),
+    "\xa0": ("a no-break space", " "),
+    "：": ("a full-width colon", ": "),
+    "，": ("a full-width comma", ", "),
+    "、": ("a full-width comma", ", "),
+    "｛": ("a full-width brace", "{"),
+    "｝": ("a full-width brace", "}"),
+    "［": ("a full-width bracket", "["),
+    "］": ("a full-width bracket", "]"),
+    "\u2212": ("a typographic minus sign", "-"),
+    **dict.fromkeys("“”„", ("a curly quote", '"')),
+    **dict.fromkeys("‘’", ("a curly quote", "'")),
+}
+LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
+# Quoted text, prose and comments may hold any character.
+_CODE = re.compile(rf"""\bdoc: .*|"(?:[^"\\]|\\.)*"|'[^']*'|(?:^|[ \t])#.*|({LOOK_ALIKE.pattern})""")
+
+_COLON = "a value that holds `: ` needs quotes, and the keys of one map need the same indentation"
+_PLAIN_WORDS = (
+    ("mapping values are not allowed", "a `:` cannot stand here", _COLON),
+    ("expected ':'", "a `:` is missing after this key", "a key is followed by `:` and a space"),
+    (
+        "',' or '}'",
+        "a `{` is not closed, or a `,` is missing",
+        "inside `{ }`, text with `[ ] , :` needs quotes",
+    ),
+    (
+        "',' or ']'",
+        "a `[` is not closed, or a `,` is missing",
+        "inside `[ ]`, text with `{ } , :` needs quotes",
+    ),
+    (
+        "expected key",
+        "a key was expected here",
+        "check the indentation, and the brackets and quotes before it",
+    ),
+    ("'-' indicator", "a `-` was expected here", "the elements of one list need the same indentation"),
+    ("end of stream", "this quote is not closed", None),
+    ("cannot start any token", "a value cannot start with this character", "put it in quotes"),
+    ("expected node content", "a value is missing here", None),
+)
+
+
+def look_alike(lines: list[str], start: Place, last_line: int) -> Diagnostic | None:
+    """The first character in the code of those lines that only looks like YAML's punctuation."""
+    for number, line in enumerate(lines[start.line - 1 : last_line], start.line):
+        for match in _CODE.finditer(line):
+            if match[1]:
+                name, plain = _LOOK_ALIKES[match[1]]
+                place = Place(start.file, number, match.start() + 1, number, match.end() + 1)
+                hint = "type an ordinary space" if plain == " " else f"type `{plain.strip()}`"
+                return Diagnostic("look-alike", f"this is {name}", place, hint, fix=plain)
+    return None
+
+
+def decimal_comma(text: str, place: Place) -> Diagnostic:
+    hint = "write a decimal point, and no mark between thousands"
+    if text.count(",") == 1 and "." not in text and not re.search(r"[1-9][0-9]*,[0-9]{3}$", text):
+        fix = text.replace(",", ".")
+        return Diagnostic("decimal-comma", f"`{text}` has a decimal comma", place, f"write `{fix}`", fix=fix)
+    return Diagnostic("decimal-comma", f"`{text}` has a decimal comma, or one for thousands", place, hint)
+
+
+def explain(error: yaml.YAMLError, text: str, file: str) -> Diagnostic:
+    lines = text.split("\n")
+
+    def at(line: int, column: int) -> Place:
+        if line >= len(lines) or not any(lines[line:]):
+            line = len(text.rstrip("\n").split("\n")) - 1
+            column = len(lines[line])
+        return Place(file, line + 1, column + 1, line + 1, column + 2)
+
+    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+        found = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        before = text[: found.start()] if found else ""
+        place = at(before.count("\n"), len(before.rpartition("\n")[2]))
+        code = f" (U+{ord(found[0]):04X})" if found else ""
+        return Diagnostic("yaml-syntax", f"YAML does not allow this control character{code}", place)
+
+    place = at(error.problem_mark.line, error.problem_mark.column)
+    opened = at(error.context_mark.line, error.context_mark.column) if error.context_mark else place
+    line = lines[place.line - 1]
+    if "\t" in line[: len(line) - len(line.lstrip(" \t-"))]:
+        tab = at(place.line - 1, line.index("\t"))
+        return Diagnostic("tab-indentation", "YAML does not allow a tab in indentation", tab, "use spaces")
+    if alike := look_alike(lines, place._replace(line=max(1, place.line - 1)), place.line):
+        return alike
+    problem = error.problem or "this is not YAML"
+    for words, message, hint in _PLAIN_WORDS:
+        if words in problem:
+            # The parser notices that something is unfinished only lines later.
+            if words in ("expected ':'", "end of stream") or words.startswith("','"):
+                notes = (Note("reading stopped here", place),) if opened.line != place.line else ()
+                return Diagnostic("yaml-syntax", message, opened if notes else place, hint, notes=notes)
+            return Diagnostic("yaml-syntax", message, place, hint)
+    return Diagnostic("yaml-syntax", f"this is not valid YAML: {problem}", place)

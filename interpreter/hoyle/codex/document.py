@@ -1,0 +1,27 @@
+"""One YAML file, read and held to the schema."""
+
+from typing import NamedTuple
+
+from hoyle.codex.data import Item
+from hoyle.codex.reader import read_items
+from hoyle.codex.shape import Shape
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.syntax.nodes import Use
+
+
+class Document(NamedTuple):
+    """`root` is what is sound in the file, and `lost` the names in what is not."""
+
+    file: str
+    pack: str | None
+    root: Item
+    uses: tuple[Use, ...]
+    lost: frozenset[str]
+
+
+def read(text: str, file: str, pack: str | None = None) -> tuple[Document, list[Diagnostic]]:
+    root, diagnostics, lost = read_items(text, file)
+    start = Place(file, 1, 1, 1, 1)
+    root = Item(None, start, start) if root is None else Shape(diagnostics, lost).file(root)
+    uses = tuple(Use(use.value, not use.value.isidentifier(), place=use.place) for use in root.each("use"))
+    return Document(file, pack, root, uses, frozenset(lost)), diagnostics

@@ -1,0 +1,132 @@
+"""All the YAML of a program, to one syntax tree for each file."""
+
+from collections.abc import Sequence
+
+from hoyle.codex import metadata, tables
+from hoyle.codex.catalog import Source
+from hoyle.codex.conditions import requires
+from hoyle.codex.definitions import definition
+from hoyle.codex.document import Document
+from hoyle.codex.embedded import parse_inside
+from hoyle.codex.patches import Patcher, path_of
+from hoyle.codex.props import enum_of, note_special_props
+from hoyle.codex.recipes import MEMBERS, unfinished
+from hoyle.codex.scope import Context, Scope
+from hoyle.codex.shape import Shape
+from hoyle.codex.variants import variants_of
+from hoyle.diagnostics import CheckError, Diagnostic, Place, in_order
+from hoyle.syntax import nodes as n
+from hoyle.syntax import parser
+
+
+def lower(
+    documents: Sequence[Document], text_modules: Sequence[n.Module] = ()
+) -> tuple[list[n.Module], list[Diagnostic]]:
+    """`documents` are in reading order. The text modules are there for YAML to build on."""
+    if not documents:
+        return [], []
+    context = Context()
+    catalog = context.catalog
+    for module in text_modules:
+        catalog.add_text(module.declarations, module.pack)
+    declared = [_text_like(context, document) for document in documents]
+    sources = [catalog.add_yaml(document) for document in documents]
+    _patch(context, documents)
+    _survey(context, documents, [source for own in sources for source in own])
+    variants = {source: variants_of(context, source) for own in sources for source in own}
+    for made in variants.values():
+        for variant in made:
+            note_special_props(context, variant)
+
+    for document, own, declarations in zip(documents, sources, declared, strict=True):
+        declarations += tables.enums(document.root) + tables.consts(context, document.root)
+        scope = Scope(context, "a recipe", document.pack)
+        for source in own:
+            declarations += [definition(context, made) for made in (source, *variants[source])]
+            for name, recipe in source.body.entries("recipes"):
+                declarations += unfinished(scope, source, name, recipe)
+    shared = metadata.of_files(context, [document.root for document in documents])
+    if not any(source.body.entries("recipes") for source in catalog.sources):
+        requires(Scope(context, "").at("`crafting_conditions`", "agent"), context.crafting_conditions)
+
+    by_file = {document.file: found for document, found in zip(documents, declared, strict=True)}
+    for node in (*_symbol_enums(context, documents), *context.mentions):
+        by_file.get(node.place.file, declared[0]).append(node)
+    start = Place(documents[0].file, 1, 1, 1, 1)
+    declared[0] += [n.Broken(n.Ident(name, place=start), place=start) for name in sorted(context.lost)]
+    modules = [
+        n.Module(document.file, tuple(found), document.pack, codex=True, place=document.root.place)
+        for document, found in zip(documents, declared, strict=True)
+    ]
+    modules[0].metadata = shared
+    return modules, in_order(context.diagnostics)
+
+
+def _text_like(context: Context, document: Document) -> list[n.Node]:
+    """The declarations that depend on nothing else, which other YAML may build on as it does on text."""
+    root = document.root
+    declarations: list[n.Node] = [*document.uses]
+    for key, prefix in (("clock", "clock "), ("hoyle", "")):
+        if item := root.get(key):
+            declarations += parse_inside(item, parser.parse, context.diagnostics, prefix).declarations
+    for use in declarations[len(document.uses) :]:
+        if isinstance(use, n.Use):
+            context.report("misplaced", "in YAML, `use` is a key at the top of the file", use.place)
+    # The first reading only makes the records known, since a field's default may be another record.
+    context.catalog.add_text([*declarations, *tables.records(Context(), root)], document.pack)
+    context.lost |= document.lost
+    return declarations + tables.records(context, root)
+
+
+def _patch(context: Context, documents: Sequence[Document]) -> None:
+    catalog, patcher = context.catalog, Patcher()
+    patched: dict[Source, None] = {}
+    for document in documents:
+        for patch in document.root.each("patch_object_defs"):
+            name, place = path_of(patch)[0]
+            source = catalog.find(name, document.pack)
+            if source is None:
+                message = f"this path leads nowhere: no type is called `{name}`"
+                context.refer(
+                    n.Ident(name, place=place), set(catalog.type_names()) - {name}, "bad-patch", message
+                )
+            elif not source.in_yaml or source.form != "type":
+                message = f"a patch reaches only `object_defs`, and `{name}` is not among them"
+                context.report("bad-patch", message, place, "`extend` in Hoyle text adds to any type")
+            else:
+                try:
+                    source.body = patcher.patched(source.body, patch)
+                    patched[source] = None
+                    continue
+                except CheckError as refusal:
+                    context.diagnostics += refusal.diagnostics
+            context.lost.update(patch["value"].words() if "value" in patch else ())
+    for source in patched:
+        source.body = Shape(context.diagnostics, context.lost).type_body(source.body)
+
+
+def _survey(context: Context, documents: Sequence[Document], sources: list[Source]) -> None:
+    """Gathers what one definition's lowering needs to know of all the others."""
+    context.catalog.note_members()
+    for document in documents:
+        context.crafting_conditions += document.root.each("crafting_conditions")
+        for section in ("traits", "object_defs", "statuses", "skills", "consts", "enums", "records"):
+            if named := document.root.get(section):
+                context.lost.update(name for name, item in (named.value or {}).items() if item.is_broken)
+    for source in sources:
+        note_special_props(context, source)
+        if recipes := source.body.get("recipes"):
+            context.lost.update(f"{source.name}__{name}" for name in recipes.value if not recipes.get(name))
+            for kind, names in MEMBERS.items():
+                context.catalog.members[kind].update(names)
+
+
+def _symbol_enums(context: Context, documents: Sequence[Document]) -> list[n.Node]:
+    """Each stands in a pack if a pack has one of its members, since a pack cannot see the program."""
+    in_packs = {document.file for document in documents if document.pack}
+    enums: list[n.Node] = []
+    for name, symbols in context.symbols.items():
+        members = tuple(symbols.members.values())
+        place = next((member for member in members if member.place.file in in_packs), members[0]).place
+        enums.append(n.Enum(n.Ident(enum_of(name), place=place), members, place=place))
+    return enums

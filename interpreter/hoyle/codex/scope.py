@@ -1,0 +1,178 @@
+"""What a lowering knows: the whole program, and the roles that stand at its place."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from hoyle.codex import build
+from hoyle.codex.catalog import Catalog
+from hoyle.codex.data import Item
+from hoyle.codex.embedded import parse_inside
+from hoyle.codex.shape import listing
+from hoyle.diagnostics import Diagnostic, Note, Place, Severity, misspelt
+from hoyle.numbers import from_decimal
+from hoyle.syntax import nodes as n
+from hoyle.syntax import parser
+
+NEWER = {"actor": "agent", "dragged": "instrument"}
+AROUND = ("self", "parent", "ancestor")
+
+
+@dataclass
+class Symbols:
+    """The members of the enum of all symbol props of one name. If `open`, a `set` declares one too."""
+
+    members: dict[str, n.Ident] = field(default_factory=dict)
+    open: bool = False
+
+
+@dataclass
+class Context:
+    """What is shared by all the lowerings of one program.
+
+    `holders` are the props that hold an object. A family is a type with axes, under None, and each of its
+    variants, under its axis and value.
+    """
+
+    catalog: Catalog = field(default_factory=Catalog)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    lost: set[str] = field(default_factory=set)
+    mentions: list[n.Mention] = field(default_factory=list)
+    symbols: dict[str, Symbols] = field(default_factory=dict)
+    holders: set[str] = field(default_factory=set)
+    axes: set[str] = field(default_factory=set)
+    families: list[dict[tuple[str, str] | None, str]] = field(default_factory=list)
+    crafting_conditions: list[Item] = field(default_factory=list)
+
+    def report(
+        self,
+        code: str,
+        message: str,
+        place: Place,
+        hint: str | None = None,
+        severity: Severity = "error",
+        notes: tuple[Note, ...] = (),
+    ) -> None:
+        self.diagnostics.append(Diagnostic(code, message, place, hint, severity, notes))
+
+    def refer(self, name: n.Ident, known: Any, code: str, message: str, severity: Severity = "error") -> bool:
+        """Whether the name is among `known`. If not, it is reported, unless a mistake may have hidden it."""
+        if name.text not in known and name.text not in self.lost:
+            self.diagnostics.append(misspelt(code, message, name.place, name.text, known, severity))
+        return name.text in known
+
+    def mention(self, name: n.Ident, kind: Literal["type", "tag", "prop", "slot"]) -> None:
+        self.mentions.append(n.Mention(name, kind, place=name.place))
+
+    def unreadable(self, place: Place) -> n.Name:
+        self.lost.add(build.UNREADABLE)
+        return n.Name(build.UNREADABLE, place=place)
+
+    def expression(self, item: Item) -> n.Expr:
+        """A number, `true` or `false`, or a Hoyle expression in a string."""
+        if item.is_number or isinstance(item.value, bool):
+            return n.Number(from_decimal(item.value), isinstance(item.value, bool), place=item.place)
+        parsed = parse_inside(item, parser.parse_expression, self.diagnostics) if item.is_text else None
+        return parsed or self.unreadable(item.place)
+
+    def optional(self, item: Item, key: str) -> n.Expr | None:
+        return self.expression(item[key]) if key in item else None
+
+    def annotation(self, item: Item) -> n.TypeExpr:
+        parsed = parse_inside(item, parser.parse_type, self.diagnostics) if item.is_text else None
+        return parsed or build.named_type(self.unreadable(item.place).text, item.place)
+
+    def members(self, item: Item, key: str = "hoyle", prefix: str = "") -> list[n.Node]:
+        """The members that the string, or each string, under `key` writes in Hoyle text."""
+        return [
+            member
+            for text in item.each(key)
+            for member in parse_inside(text, parser.parse_members, self.diagnostics, prefix) or ()
+        ]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A place in a rule. `names` takes a role to the local or prop that stands for it there."""
+
+    context: Context
+    what: str
+    pack: str | None = None
+    roles: tuple[str, ...] = AROUND
+    names: Mapping[str, str] = field(default_factory=dict)
+    self_only: bool = False
+
+    def at(self, what: str, *roles: str, self_only: bool = False, **names: str) -> "Scope":
+        """Another place, with those roles beside the ones that every object has around it."""
+        return Scope(self.context, what, self.pack, (*AROUND, *roles, *names), names, self_only)
+
+    def naming(self, role: str, name: str) -> "Scope":
+        roles = self.roles if role in self.roles else (*self.roles, role)
+        return replace(self, roles=roles, names={**self.names, role: name})
+
+    def role(self, word: str, place: Place) -> n.Expr:
+        role: Any = NEWER.get(word, word)
+        if role not in self.roles:
+            hint = f"it has {listing([f'`{name}`' for name in self.roles])}".replace(" or ", " and ")
+            self.context.report("unknown-role", f"{self.what} has no role `{word}`", place, hint)
+            return self.context.unreadable(place)
+        return n.Name(self.names[role], place=place) if role in self.names else n.Role(role, place=place)
+
+    def subject(self, item: Item, key: str = "subject") -> n.Expr:
+        """The role under `key`, which is `self` unless given."""
+        if key not in item:
+            return self.role("self", item.place)
+        given = item[key]
+        return (
+            self.context.unreadable(given.place) if given.is_broken else self.role(given.value, given.inner)
+        )
+
+    def changed(self, role: n.Expr) -> n.Expr:
+        """A role that an effect acts on."""
+        if self.self_only and isinstance(role, n.Role) and role.name != "self":
+            message = f"{self.what} has effects on `self` only, and not on `{role.name}`"
+            self.context.report("unknown-role", message, role.place)
+        return role
+
+    def reading(self, item: Item) -> n.Expr:
+        """`{subject, prop}`, which is `none` if absent."""
+        return build.prop(self.subject(item), build.ident(item["prop"]))
+
+    def quantity(self, item: Item) -> n.Expr:
+        return build.or_zero(self.reading(item)) if item.is_map else self.context.expression(item)
+
+    def time(self, item: Item, whole: bool) -> n.Expr:
+        """A quantity of minutes, or a string that gives minutes or a duration."""
+        amount = self.quantity(item)
+        if isinstance(amount, n.Duration):
+            return amount
+        if item.is_text:
+            return build.call("as_minutes", amount.place, amount)
+        if item.is_number:
+            count = max(0, int(item.value) if whole else item.value)
+            return build.minutes(build.number(count, item.place))
+        amount = build.call("floor", item.place, amount) if whole else amount
+        return build.minutes(build.call("max", item.place, amount, build.number(0, item.place)))
+
+    def value_for(self, prop: str, item: Item) -> n.Expr:
+        """What a prop is set to or compared with, where a bare word is most often a symbol."""
+        context, word = self.context, item.value
+        if item.is_number and word == 0 and prop in context.holders:
+            return n.Nothing(place=item.place)
+        if item.is_text and word.isidentifier():
+            members = context.catalog.members
+            props = (members["prop"], members["derived"])
+            plain = prop not in context.symbols and any(prop in names for names in props)
+            if plain and NEWER.get(word, word) in self.roles:
+                return self.role(word, item.inner)
+            named = word in ("none", "now", "true", "false") or any(word in names for names in props)
+            if not (plain and (named or context.catalog.find(word, self.pack))):
+                return n.Word(word, place=item.inner)
+        return context.expression(item)
+
+    def written(self, prop: str, item: Item) -> n.Expr:
+        """A value that is written to a prop, which declares a symbol unless stages list them all."""
+        value, symbols = self.value_for(prop, item), self.context.symbols.get(prop)
+        if symbols and symbols.open and isinstance(value, n.Word):
+            symbols.members.setdefault(value.text, build.ident(item))
+        return value

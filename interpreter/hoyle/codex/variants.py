@@ -1,0 +1,86 @@
+"""The types that `variation_axes` makes, and which of them a `become` leads to."""
+
+from dataclasses import replace
+
+from hoyle.codex import build
+from hoyle.codex.catalog import Source
+from hoyle.codex.data import Item
+from hoyle.codex.scope import Context, Scope
+from hoyle.diagnostics import Note
+from hoyle.syntax import nodes as n
+
+
+def variants_of(context: Context, source: Source) -> list[Source]:
+    """One type for each axis and each declared type that matches it."""
+    axes = source.body.entries("variation_axes")
+    if not axes:
+        return []
+    prefix = f"{source.pack}." if source.pack else ""
+    family: dict[tuple[str, str] | None, str] = {None: prefix + source.name}
+    context.families.append(family)
+    kept = {key: item for key, item in source.body.value.items() if key not in ("variation_axes", "recipes")}
+    kept.pop("override", None)
+    made = []
+    for axis, item in axes:
+        context.axes.add(axis)
+        for value in _matching(context, source, item["of"]):
+            traits = {trait.value: trait for trait in source.body.each("traits") + value.body.each("traits")}
+            for name, ref in zip(value.trait_names(), value.text_traits, strict=False):
+                traits.setdefault(name, Item(name, ref.place, ref.place))
+            body = source.body.holding({**kept, "traits": item.holding(list(traits.values()))})
+            name = f"{source.name}__{axis}_{value.name}"
+            family[axis, value.name] = prefix + name
+            made.append(replace(source, name=name, place=item.key, body=body))
+    return made
+
+
+def _matching(context: Context, source: Source, match: Item) -> list[Source]:
+    catalog, wanted = context.catalog, build.match(match)
+    context.mention(wanted.name, "tag" if "tag" in match else "type")
+    if "tag" in match:
+        types = (other for other in catalog.sources if other.form == "type")
+        found = [other for other in types if wanted.name in catalog.tags_of(other)]
+    else:
+        named = catalog.find(match["object"].value, source.pack)
+        found = [named] if named else []
+    for value in found:
+        extra = [item.key for key, item in value.body.entries() if key not in ("traits", "doc")]
+        if extra := extra or [member.place for member in value.members]:
+            message = f"`{value.name}` is a value of a variation axis, so it may declare only `traits`"
+            notes = (Note(f"the axis of `{source.name}` that it matches", match.place),)
+            context.report("bad-variant", message, extra[0], "move the rest into a trait", notes=notes)
+        context.mention(n.Ident(value.name, place=wanted.place), "type")
+    return sorted({value.name: value for value in found}.values(), key=lambda value: value.name)
+
+
+def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
+    """The type that `subject` would become, which may be `none`; None if no type has anywhere to go."""
+    context, place = scope.context, become.key
+    changes = {axis: value for axis, value in become.entries() if axis != "subject"}
+    if not changes and not become.damaged:
+        context.report("missing-key", "`become` needs an axis, as in `{content: water}`", place)
+    known = True
+    for axis, value in changes.items():
+        name = n.Ident(axis, place=value.key)
+        message = f"no type has a variation axis `{axis}`"
+        # `subject` is offered too: beside the axes, it is the one fixed key.
+        if not context.refer(name, {*context.axes, "subject"}, "unknown-axis", message):
+            known = False
+        elif value.value != "none":
+            context.mention(build.ident(value), "type")
+            if not any((axis, value.value) in family for family in context.families):
+                known = False
+                if context.catalog.find(value.value, scope.pack) and not context.lost:
+                    message = f"no axis `{axis}` has the value `{value.value}`, so nothing can become that"
+                    context.report("bad-variant", message, value.place, severity="warning")
+
+    entries = []
+    for family in context.families if known and changes else ():
+        for position, member in family.items():
+            moved = dict([position] if position else []) | {axis: v.value for axis, v in changes.items()}
+            left = [entry for entry in moved.items() if entry[1] != "none"]
+            if len(left) <= 1 and (goal := family.get(left[0] if left else None)):
+                entries.append((build.type_ref(member, place), build.type_ref(goal, place)))
+    if not entries:
+        return None
+    return n.Index(n.MapOf(tuple(entries), place=place), build.call("type_of", place, subject), place=place)
