@@ -1,0 +1,81 @@
+"""Facts about checked code that decide how it is compiled."""
+
+from hoyle.check import ir
+from hoyle.trees import Placed, walk
+
+CHANCE = frozenset({"random", "random_int", "chance", "choose"})
+
+_FIXED = (
+    ir.Value,
+    ir.ConstOf,
+    ir.Unary,
+    ir.Binary,
+    ir.Conditional,
+    ir.ListOf,
+    ir.MapOf,
+    ir.RecordOf,
+    ir.Field,
+    ir.Index,
+)
+
+
+def is_fixed(expr: ir.Expr) -> bool:
+    """Whether it plainly has one value, in every world and at every time."""
+    return all(isinstance(part, _FIXED) for part in walk(expr))
+
+
+def is_numeric(kind: ir.Type) -> bool:
+    return kind in (ir.NUMBER, ir.DURATION)
+
+
+def may_move(kind: ir.Type) -> bool:
+    """Whether a watched value of this type could be a line rather than a plain number."""
+    return kind in (ir.NUMBER, ir.DURATION, ir.UNKNOWN)
+
+
+def is_structural(expr: ir.Expr) -> bool:
+    """Whether it names an object by the tree alone, which cannot fail and reads no prop."""
+    while isinstance(expr, ir.Parent | ir.Ancestor):
+        expr = expr.target
+    return isinstance(expr, ir.Self | ir.Singleton | ir.LocalOf)
+
+
+def free_locals(*roots: Placed | None) -> list[ir.Local]:
+    """The locals that the code uses and does not itself introduce, in order of first use."""
+    used: dict[ir.Local, None] = {}
+    bound: set[ir.Local] = set()
+    for part in (part for root in roots if root is not None for part in walk(root)):
+        if isinstance(part, ir.LocalOf):
+            used[part.local] = None
+        elif isinstance(part, ir.Halt | ir.SkillStep):
+            used[part.event] = None
+        elif isinstance(part, ir.Let | ir.For | ir.Query | ir.Loop):
+            bound.add(part.local)
+    return [local for local in used if local not in bound]
+
+
+def contains(root: Placed, *kinds: type) -> bool:
+    return any(isinstance(part, kinds) for part in walk(root))
+
+
+def is_pure(root: Placed, program: ir.Program) -> bool:
+    """Whether evaluating it surely changes nothing and draws no chance."""
+    pending, seen = [root], set[ir.Function]()
+    while pending:
+        for part in walk(pending.pop()):
+            called: list[ir.Function] = []
+            if isinstance(part, ir.Spawn | ir.Emit | ir.Try):
+                return False
+            if isinstance(part, ir.Builtin) and part.name in CHANCE:
+                return False
+            if isinstance(part, ir.Call):
+                called = [part.function]
+            elif isinstance(part, ir.MethodCall):
+                called = [t.functions[part.name] for t in program.types.values() if part.name in t.functions]
+            for function in called:
+                if not function.pure:
+                    return False
+                if function not in seen:
+                    seen.add(function)
+                    pending += [function.body, *(d for _, d in function.parameters if d is not None)]
+    return True

@@ -1,0 +1,239 @@
+"""Turns each part of a checked program into a Python function of `(w, self, …)`, when it is first called."""
+
+import ast
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from types import SimpleNamespace
+from typing import Any
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.compile import analysis
+from hoyle.compile import build as b
+from hoyle.compile.expressions import ExpressionWriter
+from hoyle.compile.queries import write_query
+from hoyle.compile.statements import StatementWriter
+from hoyle.compile.unit import Compiled, Source, Unit
+from hoyle.values import Record, record_class
+
+Scope = Sequence[ir.Guard | ir.Loop]
+
+
+class Compiler:
+    """`vocabulary` holds what generated code calls by name, and `library` the built-in functions."""
+
+    def __init__(
+        self,
+        program: ir.Program,
+        vocabulary: Mapping[str, object],
+        library: Mapping[str, Compiled],
+        coverage: bool = False,
+    ) -> None:
+        self.program = program
+        self.library = library
+        self.coverage = coverage
+        self.unit = Unit(vocabulary)
+        self.live_events: set[ir.Local] = set()
+        self._made: dict[Hashable, Compiled] = {}
+        self._fixed: dict[ir.Expr, Any] = {}
+
+    def _once(self, key: Hashable, write: Callable[[], Source]) -> Compiled:
+        made = self._made.get(key)
+        if made is None:
+            made = self._made[key] = self.unit.define(write)
+        return made
+
+    def record(self, name: str) -> type[Record]:
+        return record_class(name, tuple(field.name for field in self.program.records[name].fields))
+
+    def const(self, name: str) -> Any:
+        return self.fixed(self.program.consts[name].value)
+
+    def fixed(self, expr: ir.Expr | None) -> Any:
+        """The value of an expression that reads no world."""
+        if expr is None or isinstance(expr, ir.Value):
+            return expr and expr.value
+        if expr not in self._fixed:
+            if isinstance(expr, ir.ConstOf):
+                return self.const(expr.name)
+            no_world = SimpleNamespace(fuel=limits.WORK, program=self.program)
+            self._fixed[expr] = self.value(expr)(no_world, None)
+        return self._fixed[expr]
+
+    def value(self, expr: ir.Expr, given: Sequence[ir.Local] = (), watched: bool = False) -> Compiled:
+        """`(w, self, *given)` to the expression's value."""
+
+        def write() -> Source:
+            writer = ExpressionWriter(self, watched)
+            return [writer.name(local) for local in given], [b.give(writer.expr(expr))]
+
+        return self._once(("value", expr, watched, *given), write)
+
+    def gate(self, tests: Sequence[ir.Expr]) -> Compiled:
+        """`(w, self)` to whether all the tests hold, watched."""
+
+        def write() -> Source:
+            writer = ExpressionWriter(self, watched=True)
+            return [], [b.give(b.all_of([writer.expr(test) for test in tests]))]
+
+        return self._once(("gate", *tests), write)
+
+    def block(self, block: ir.Block, given: Sequence[ir.Local] = (), settles: bool = False) -> Compiled:
+        """`(w, self, *given)` runs the block."""
+
+        def write() -> Source:
+            writer = StatementWriter(self, settles)
+            return [writer.name(local) for local in given], writer.block(block)
+
+        return self._once(("block", block, *given), write)
+
+    def block_keeping(self, block: ir.Block, kept: Sequence[ir.Local], settles: bool = False) -> Compiled:
+        """`(w, self, values)` runs the block on a list of the values of `kept`, which it keeps up to date."""
+
+        def write() -> Source:
+            writer = StatementWriter(self, settles)
+            names = [writer.name(local) for local in kept]
+            code = writer.block(block)
+            if names:
+                code = [b.finally_(code, [b.assign_item("kept", i, name) for i, name in enumerate(names)])]
+            return ["kept"], [*(b.assign(name, b.item("kept", i)) for i, name in enumerate(names)), *code]
+
+        return self._once(("keeping", block, *kept), write)
+
+    def requires(self, requires: Sequence[ir.Require], given: Sequence[ir.Local] = ()) -> Compiled:
+        """`(w, self, *given)` raises the first refusal, if there is one."""
+
+        def write() -> Source:
+            writer = StatementWriter(self)
+            names = [writer.name(local) for local in given]
+            return names, [line for require in requires for line in writer.statement(require)]
+
+        return self._once(("requires", *requires, *given), write)
+
+    def attempt(self, statement: ir.Statement, given: Sequence[ir.Local]) -> Compiled:
+        def write() -> Source:
+            writer = StatementWriter(self, tried=True)
+            return [writer.name(local) for local in given], writer.statement(statement)
+
+        return self._once(("attempt", statement), write)
+
+    def query(
+        self, query: ir.Query, aggregate: str | None, given: Sequence[ir.Local], watched: bool
+    ) -> Compiled:
+        def write() -> Source:
+            writer = ExpressionWriter(self, watched)
+            return [writer.name(local) for local in given], write_query(writer, query, aggregate)
+
+        return self._once(("query", query, aggregate, watched), write)
+
+    def function(self, function: ir.Function, watched: bool = False) -> Compiled:
+        """`(w, self, *arguments)`, where an argument may be `OMITTED`."""
+
+        def write() -> Source:
+            writer = StatementWriter(self, function.for_scenarios)
+            writer.watched = watched
+            names = [writer.name(local) for local, _ in function.parameters]
+            code = [
+                b.when(b.compare(name, "is", "OMITTED"), [b.assign(name, writer.expr(default))])
+                for name, (_, default) in zip(names, function.parameters, strict=True)
+                if default is not None
+            ]
+            if not function.pure:
+                return names, code + self._nested(function, writer.block(function.body))
+            if analysis.contains(function.body, ir.Call, ir.MethodCall):
+                code += b.spend("fuel", b.literal(1))
+            return names, code + [line for s in function.body.statements for line in writer.statement(s)]
+
+        return self._once(("function", function, watched), write)
+
+    def _nested(self, action: ir.Function, body: list[ast.stmt]) -> list[ast.stmt]:
+        """The body of an action, counted among the blocks that are running."""
+        link = self.unit.constant(action)
+        too_deep = b.compare(b.call("len", "chain"), ">=", b.literal(limits.CALL_DEPTH))
+        return [
+            b.assign("chain", b.attribute("w", "scenario_chain" if action.for_scenarios else "chain")),
+            b.when(too_deep, [b.give(b.call("skip", "w", "chain", link))]),
+            *b.spend("turns" if action.for_scenarios else "fuel", b.literal(1)),
+            b.run(b.attribute("chain", "append"), link),
+            b.finally_(body, [b.run(b.attribute("chain", "pop"))]),
+        ]
+
+    def handler(self, handler: ir.Handler, only_test: bool = False) -> Compiled:
+        """`(w, self, event)` runs the handler if it applies; with `only_test`, says whether it would."""
+
+        def write() -> Source:
+            self.live_events.add(handler.local)
+            writer = StatementWriter(self)
+            event, key = writer.name(handler.local), b.literal(handler.key)
+            tests = [b.negate(b.call("is_spent", "w", "self", key))] if handler.once else []
+            tests += [b.compare(b.item(event, i), "==", writer.expr(value)) for i, value in handler.filters]
+            tests += [writer.expr(guard.test) for guard in handler.guards]
+            if only_test:
+                return [event], [b.give(b.all_of(tests))]
+            once = [b.run("use_up", "w", "self", key)] if handler.once else []
+            return [event], [b.when(b.all_of(tests), once + writer.block(handler.body))]
+
+        return self._once(("handler", handler, only_test), write)
+
+    def targets(self, line: ir.Modifier) -> Compiled:
+        """`(w, self)` to `(object, values of the loops' names)` for all that the line may reach, watched.
+
+        Gates are left to `amount` where they can be, so that a gate that flips touches one target alone.
+        """
+        scope = list(line.scope)
+        while analysis.is_structural(line.target.target) and scope and isinstance(scope[-1], ir.Guard):
+            scope.pop()
+
+        def entry(writer: StatementWriter) -> list[ast.expr]:
+            return [writer.expr(line.target.target), b.tuple_of(map(writer.name, loop_locals(line)))]
+
+        return self._gather("targets", line, scope, entry)
+
+    def amount(self, line: ir.Modifier) -> Compiled:
+        """`(w, self, *values of the loops' names)` to the line's value, or `OMITTED` if a gate is shut."""
+
+        def write() -> Source:
+            writer = ExpressionWriter(self, watched=True)
+            names = [writer.name(local) for local in loop_locals(line)]
+            gate = b.all_of([writer.expr(part.test) for part in line.scope if isinstance(part, ir.Guard)])
+            return names, [b.give(b.choose(gate, writer.expr(line.value), "OMITTED"))]
+
+        return self._once(("amount", line), write)
+
+    def rates(self, line: ir.Rate) -> Compiled:
+        """`(w, self)` to `(object, amount)` wherever the rate now acts, watched."""
+        return self._gather(
+            "rates",
+            line,
+            line.scope,
+            lambda writer: [writer.expr(line.target.target), writer.still(line.amount)],
+        )
+
+    def flows(self, line: ir.Flow) -> Compiled:
+        """`(w, self)` to the arguments of each transfer that the line now makes, watched."""
+        return self._gather("flows", line, line.scope, lambda writer: writer.transfer(line.transfer))
+
+    def _gather(
+        self, job: str, line: ir.Line, scope: Scope, entry: Callable[[StatementWriter], list[ast.expr]]
+    ) -> Compiled:
+        def write() -> Source:
+            writer = StatementWriter(self)
+            writer.watched = True
+            code = [b.run(b.attribute("found", "append"), b.tuple_of(entry(writer)))]
+            for part in reversed(scope):
+                if isinstance(part, ir.Guard):
+                    code = [b.when(writer.expr(part.test), code)]
+                else:
+                    items = writer.temporary()
+                    code = [
+                        b.assign(items, writer.collection(part.source)),
+                        *b.spend("fuel", b.call("effort", items)),
+                        b.loop(writer.name(part.local), items, code),
+                    ]
+            code = [self.unit.mark(statement, line.place) for statement in code]
+            return [], [b.assign("found", b.list_of(())), *code, b.give("found")]
+
+        return self._once((job, line), write)
+
+
+def loop_locals(line: ir.Line) -> list[ir.Local]:
+    return [part.local for part in line.scope if isinstance(part, ir.Loop)]

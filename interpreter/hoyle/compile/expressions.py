@@ -1,0 +1,276 @@
+"""Writes checked expressions as Python.
+
+Code is *watched* when a cached value or a gate is being worked out. It then tells every source that it
+reads who is reading, and a number may be a line that moves with the clock.
+"""
+
+import ast
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from hoyle.check import ir
+from hoyle.compile import analysis
+from hoyle.compile import build as b
+from hoyle.numbers import ONE
+
+if TYPE_CHECKING:
+    from hoyle.compile.compiler import Compiler
+
+_ORDERINGS = frozenset({"<", "<=", ">", ">="})
+_HELPERS = {"*": "times", "/": "over", "mod": "remainder", "join": "join", "merge": "merge", "..": "span"}
+_TAKE_LINES = frozenset({"min", "max", "abs", "clamp", "floor", "ceil"})
+
+
+class ExpressionWriter:
+    """Writes the expressions of one function."""
+
+    def __init__(self, compiler: "Compiler", watched: bool = False) -> None:
+        self.compiler = compiler
+        self.watched = watched
+        self.constant = compiler.unit.constant
+        self._locals: dict[ir.Local, str] = {}
+        self._temporaries = 0
+
+    def name(self, local: ir.Local) -> str:
+        return self._locals.setdefault(local, f"v{len(self._locals)}")
+
+    def temporary(self) -> str:
+        self._temporaries += 1
+        return f"t{self._temporaries}"
+
+    @property
+    def reader(self) -> ast.expr:
+        return b.attribute("w", "reader") if self.watched else b.literal(None)
+
+    def expr(self, expr: ir.Expr | None) -> ast.expr:
+        if expr is None:
+            return b.literal(None)
+        return self.compiler.unit.mark(self._write(expr), expr.place)
+
+    def still(self, expr: ir.Expr | None) -> ast.expr:
+        """As `expr`, but never a line."""
+        code = self.expr(expr)
+        moves = expr is not None and self.watched and analysis.may_move(expr.type)
+        return b.call("still", code) if moves and not isinstance(code, ast.Constant) else code
+
+    def someone(self, expr: ir.Expr) -> ast.expr:
+        """An object, with a stand-in for `none` that has nothing."""
+        return b.load("self") if isinstance(expr, ir.Self) else b.either(self.expr(expr), "NOBODY")
+
+    def collection(self, expr: ir.Expr) -> ast.expr:
+        return b.either(self.expr(expr), b.tuple_of(()))
+
+    def kinds(self, kinds: frozenset[str] | ir.Expr) -> ast.expr:
+        return self.constant(kinds) if isinstance(kinds, frozenset) else b.tuple_of([self.expr(kinds)])
+
+    def values(self, values: Sequence[tuple[str, ir.Expr]]) -> ast.expr:
+        return ast.Dict([b.literal(name) for name, _ in values], [self.expr(value) for _, value in values])
+
+    def into(self, into: ir.Into) -> list[ast.expr]:
+        return [self.expr(into.target), b.literal(into.slot)]
+
+    def emit(self, expr: ir.Emit) -> ast.expr:
+        """Gives the live event: its fields, then whether it was cancelled, and stopped, and its number."""
+        fields = [*map(self.expr, expr.fields), b.literal(False), b.literal(False), b.literal(0)]
+        return b.call("emit", "w", b.literal(expr.name), b.list_of(fields))
+
+    def _write(self, expr: ir.Expr) -> ast.expr:
+        match expr:
+            case ir.Value():
+                return self.constant(expr.value)
+            case ir.ConstOf():
+                return self.constant(self.compiler.const(expr.name))
+            case ir.LocalOf(local):
+                if local in self.compiler.live_events and isinstance(local.type, ir.RecordType):
+                    return b.call("snapshot", self._record(local.type.name), self.name(local))
+                return b.load(self.name(local))
+            case ir.Self():
+                return b.load("self")
+            case ir.Read():
+                return self._read(expr)
+            case ir.Binary():
+                return self._binary(expr)
+            case ir.Unary("not", operand):
+                return b.negate(self.expr(operand))
+            case ir.Unary(_, operand):
+                code = self.expr(operand)
+                if isinstance(code, ast.Constant) and type(code.value) is int:
+                    return b.literal(-code.value)
+                return self._unless_none([code], lambda x: ast.UnaryOp(ast.USub(), x))
+            case ir.Between():
+                return b.call("between", self.expr(expr.value), self.expr(expr.low), self.expr(expr.high))
+            case ir.Conditional():
+                return b.choose(self.expr(expr.test), self.expr(expr.then), self.expr(expr.otherwise))
+            case ir.Call():
+                function = self.constant(self.compiler.function(expr.function, self.watched))
+                return b.call(function, "w", self.expr(expr.receiver), *self._arguments(expr.arguments))
+            case ir.MethodCall():
+                return self._method_call(expr)
+            case ir.Builtin():
+                return self._builtin(expr)
+            case ir.Spawn():
+                what, values = self.expr(expr.what), self.values(expr.values)
+                if expr.into is None:
+                    return b.call("spawn_beside", "w", what, values, "self")
+                return b.call("spawn_into", "w", what, values, *self.into(expr.into))
+            case ir.Emit():
+                return b.call("snapshot", self._record(expr.name), self.emit(expr))
+            case ir.Try():
+                free = analysis.free_locals(expr)
+                attempt = self.constant(self.compiler.attempt(expr.attempt, free))
+                return b.call("attempt", "w", attempt, "self", *map(self.name, free))
+        return self._about_data(expr) or self._about_objects(expr)
+
+    def _about_data(self, expr: ir.Expr) -> ast.expr | None:
+        match expr:
+            case ir.ListOf():
+                return b.tuple_of(map(self.still, expr.items))
+            case ir.MapOf():
+                pairs = (b.tuple_of([self.still(key), self.still(value)]) for key, value in expr.entries)
+                return b.call("Map", b.tuple_of(pairs))
+            case ir.RecordOf():
+                return b.call(self._record(expr.name), b.tuple_of(map(self.still, expr.fields)))
+            case ir.Field(ir.LocalOf(local), index) if local in self.compiler.live_events:
+                return b.item(self.name(local), index)
+            case ir.Field(target, index):
+                return self._unless_none([self.expr(target)], lambda record: b.item(record, index))
+            case ir.Index(target, key):
+                helper = "look_up" if isinstance(target.type, ir.MapType) else "item_at"
+                return b.call(helper, self.expr(target), self.still(key))
+            case ir.Query():
+                return self._query(expr, None)
+            case ir.Aggregate(name, ir.Query() as query):
+                return self._query(query, name)
+            case ir.Aggregate(name, source):
+                return b.call(f"{name}_of", self.collection(source))
+        return None
+
+    def _about_objects(self, expr: ir.Expr) -> ast.expr:
+        match expr:
+            case ir.Now():
+                return b.call("watch_now", "w") if self.watched else b.attribute("w", "now")
+            case ir.Singleton():
+                return b.call("singleton", "w", b.literal(expr.name), self.reader)
+            case ir.Instances():
+                return b.call("instances", "w", self.constant(expr.kinds), self.reader)
+            case ir.Signals():
+                return b.call("signals", "w", b.literal(expr.name), self.reader)
+            case ir.Parent():
+                return b.attribute(self._shape(expr.target), "parent")
+            case ir.IsGone():
+                return b.attribute(self._shape(expr.subject), "gone")
+            case ir.Ancestor():
+                return b.call("ancestor", self.expr(expr.target), b.literal(expr.having), self.reader)
+            case ir.Items():
+                return b.call("items", self.expr(expr.target), b.literal(expr.name), self.reader)
+            case ir.Contents():
+                return b.call("contents", self.expr(expr.target), b.literal(expr.which), self.reader)
+            case ir.Is(subject, kinds) if isinstance(subject.type, ir.TypeType):
+                name = b.either(self.expr(subject), b.literal(""))
+                return b.compare(name, "in", self.kinds(kinds))
+            case ir.Is(subject, kinds):
+                return b.compare(b.attribute(self._shape(subject), "kind", "name"), "in", self.kinds(kinds))
+            case ir.InStage():
+                test = [b.literal(text) for text in (expr.name, expr.stage, expr.mode)]
+                return b.call("in_stage", self.expr(expr.target), *test, self.reader)
+            case ir.Has():
+                subject_code, mutation = self.expr(expr.subject), b.literal(expr.mutation)
+                return b.call("has", subject_code, self.kinds(expr.kinds), mutation, self.reader)
+            case ir.Narrow():
+                return b.call(
+                    "narrow", self.expr(expr.value), self.constant(expr.kinds), b.literal(expr.wanted)
+                )
+        raise NotImplementedError(type(expr).__name__)
+
+    def _shape(self, expr: ir.Expr) -> ast.expr:
+        """An object whose type or place is about to be read."""
+        return b.call("watch_shape", self.expr(expr), self.reader) if self.watched else self.someone(expr)
+
+    def _record(self, name: str) -> ast.expr:
+        return self.constant(self.compiler.record(name))
+
+    def _read(self, expr: ir.Read) -> ast.expr:
+        if expr.facet != "value":
+            return b.call(f"read_{expr.facet}", self.expr(expr.target), b.literal(expr.name), self.reader)
+        if self.watched:
+            return b.call("watch", self.expr(expr.target), b.literal(expr.name), self.reader)
+        return b.item(b.attribute(self.someone(expr.target), "values"), expr.name)
+
+    def _unless_none(
+        self, operands: list[ast.expr], combine: Callable[..., ast.expr], otherwise: bool | None = None
+    ) -> ast.expr:
+        """`combine(*operands)`, or `otherwise` if one is `none`. All are evaluated, once and in order."""
+        absent: ast.expr | None = None
+        present: list[ast.expr] = []
+        for code in operands:
+            if isinstance(code, ast.Constant) and code.value is not None:
+                present.append(code)
+                continue
+            name = self.temporary()
+            test = b.is_none(b.named(name, code))
+            absent = test if absent is None else b.operate(absent, "|", test)
+            present.append(b.load(name))
+        result = combine(*present)
+        return result if absent is None else b.choose(absent, b.literal(otherwise), result)
+
+    def _binary(self, expr: ir.Binary) -> ast.expr:
+        op = expr.op
+        if op == "in" and isinstance(expr.right, ir.Items):
+            # Asking the object where it is spares a large slot from telling all its members of each change.
+            slot = [self.expr(expr.right.target), b.literal(expr.right.name)]
+            return b.call("is_inside", self.expr(expr.left), *slot, self.reader)
+        if op in ("and", "or"):
+            tests = [self._truth(expr.left), self._truth(expr.right)]
+            return b.all_of(tests) if op == "and" else b.either(*tests)
+        if op in ("in", ".."):
+            left = self.still(expr.left)
+            if op == "in":
+                return b.compare(left, "in", self.collection(expr.right))
+            return b.call("span", "w", left, self.still(expr.right))
+        left, right = self.expr(expr.left), self.expr(expr.right)
+        if op in ("==", "!="):
+            return b.compare(left, op, right)
+        if op in _ORDERINGS:
+            return self._unless_none([left, right], lambda x, y: b.compare(x, op, y), otherwise=False)
+        if op in ("+", "-"):
+            return self._unless_none([left, right], lambda x, y: b.operate(x, op, y))
+        if op == "??":
+            name = self.temporary()
+            return b.choose(b.is_none(b.named(name, left)), right, name)
+        if op in ("join", "merge"):
+            return b.call(op, "w", left, right)
+        if op == "*" and ONE in (getattr(left, "value", None), getattr(right, "value", None)):
+            return right if getattr(left, "value", None) == ONE else left
+        return b.call(_HELPERS[op], left, right)
+
+    def _truth(self, expr: ir.Expr) -> ast.expr:
+        """A condition as a bool, so that `and` and `or` never give `none`."""
+        code = self.expr(expr)
+        sure = isinstance(expr, ir.Is | ir.IsGone | ir.InStage | ir.Has | ir.Between | ir.Unary) or (
+            isinstance(expr, ir.Binary) and expr.op != "??"
+        )
+        return code if sure else b.negate(b.negate(code))
+
+    def _arguments(self, arguments: Sequence[ir.Expr | None]) -> list[ast.expr]:
+        return [b.load("OMITTED") if a is None else self.expr(a) for a in arguments]
+
+    def _method_call(self, expr: ir.MethodCall) -> ast.expr:
+        name = self.temporary()
+        kind = b.attribute(b.named(name, self._shape(expr.receiver)), "kind")
+        table = b.attribute(kind, "watched_functions" if self.watched else "functions", "get")
+        return b.call(
+            b.call(table, b.literal(expr.name), "nothing"), "w", name, *self._arguments(expr.arguments)
+        )
+
+    def _builtin(self, expr: ir.Builtin) -> ast.expr:
+        arguments = list(map(self.expr if expr.name in _TAKE_LINES else self.still, expr.arguments))
+        if expr.name == "text":
+            arguments.append(self.constant(expr.arguments[0].type))
+        function = self.compiler.library[expr.name]
+        context: list[b.Code] = ["w", self.reader] if getattr(function, "needs_world", False) else []
+        return b.call(self.constant(function), *context, *arguments)
+
+    def _query(self, query: ir.Query, aggregate: str | None) -> ast.expr:
+        free = analysis.free_locals(query)
+        function = self.compiler.query(query, aggregate, free, self.watched)
+        return b.call(self.constant(function), "w", "self", *map(self.name, free))

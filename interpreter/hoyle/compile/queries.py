@@ -1,0 +1,52 @@
+"""Writes a query, with the aggregate around it if there is one, as the body of a function."""
+
+import ast
+
+from hoyle.check import ir
+from hoyle.compile import build as b
+from hoyle.compile.expressions import ExpressionWriter
+
+# What each aggregate that can stop early gives when it does not.
+_UNDECIDED = {"any": False, "all": True, "first": None}
+
+
+def write_query(writer: ExpressionWriter, query: ir.Query, aggregate: str | None) -> list[ast.stmt]:
+    name = writer.name(query.local)
+    body = [b.assign("source", writer.collection(query.source)), *b.spend("fuel", b.call("effort", "source"))]
+    where = query.where
+    if query.order or query.take is not None:
+        body += _narrowed(writer, query)
+        where = None
+
+    def each(step: ast.stmt) -> ast.stmt:
+        return b.loop(name, "source", [step if where is None else b.when(writer.expr(where), [step])])
+
+    if aggregate in _UNDECIDED:
+        value = writer.expr(query.item)
+        step = {
+            "any": b.when(value, [b.give(b.literal(True))]),
+            "all": b.when(b.negate(value), [b.give(b.literal(False))]),
+            "first": b.give(value),
+        }[aggregate]
+        return [*body, each(step), b.give(b.literal(_UNDECIDED[aggregate]))]
+    value = writer.expr(query.item) if aggregate else writer.still(query.item)
+    return [
+        *body,
+        b.assign("found", b.list_of(())),
+        each(b.run(b.attribute("found", "append"), value)),
+        b.give(b.call(f"{aggregate}_of" if aggregate else "tuple", "found")),
+    ]
+
+
+def _narrowed(writer: ExpressionWriter, query: ir.Query) -> list[ast.stmt]:
+    """Replaces `source` by what passes `where`, sorted and cut short."""
+    name = writer.name(query.local)
+    row = b.tuple_of([name, *(writer.still(key) for key, _ in query.order)])
+    keep = b.run(b.attribute("rows", "append"), row)
+    descending = b.tuple_of(b.literal(down) for _, down in query.order)
+    take = b.load("OMITTED") if query.take is None else writer.still(query.take)
+    return [
+        b.assign("rows", b.list_of(())),
+        b.loop(name, "source", [keep if query.where is None else b.when(writer.expr(query.where), [keep])]),
+        b.assign("source", b.call("arranged", "rows", descending, take)),
+    ]

@@ -1,0 +1,46 @@
+"""Running one scenario, and saying how it went."""
+
+from typing import NamedTuple
+
+from hoyle.check import ir
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.lab import failures
+from hoyle.runtime.engine import Engine
+from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
+from hoyle.runtime.journal import Journal
+from hoyle.runtime.world import World
+
+
+class Outcome(NamedTuple):
+    """`message` and `place` are of the first thing that went wrong; `errors` has each, in order.
+
+    `measures` are in steps. A message's further lines explain its first.
+    """
+
+    scenario: ir.Scenario
+    passed: bool
+    message: str | None
+    place: Place | None
+    measures: dict[str, int]
+    errors: tuple[Diagnostic, ...]
+    world: World
+
+
+def run_scenario(
+    engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
+) -> Outcome:
+    world = World(engine, seed, step, journal)
+    world.explain_invariant = failures.invariant
+    last: tuple[Diagnostic, ...] = ()
+    try:
+        engine.compiler.block(scenario.body, settles=True)(world, None)
+    except (Unmet, LimitPassed, *FAULTS) as failure:
+        last = (failures.diagnose(world, failure, scenario.place),)
+    if journal is not None:
+        journal.look(world)
+    errors = (*world.errors.values(), *last)
+    if not errors:
+        return Outcome(scenario, True, None, None, world.measures, (), world)
+    return Outcome(
+        scenario, False, failures.in_full(errors[0]), errors[0].place, world.measures, errors, world
+    )

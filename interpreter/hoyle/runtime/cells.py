@@ -1,0 +1,258 @@
+"""One prop of one object: its stored value as a line, and its effective value as a cache."""
+
+from typing import TYPE_CHECKING, Any
+
+from hoyle.runtime.agenda import NEVER
+from hoyle.runtime.clock_face import watch_now
+from hoyle.runtime.errors import FAULTS, RuleError
+from hoyle.runtime.graph import NO_READERS, Node, Readers, Watcher, tell
+from hoyle.runtime.kinds import PropSpec, clamped
+from hoyle.runtime.library import OMITTED
+from hoyle.runtime.lines import Line, still
+from hoyle.runtime.modifiers import modified
+
+if TYPE_CHECKING:
+    from hoyle.runtime.contributions import Link
+    from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
+
+
+def loop_error(node: Node) -> RuleError:
+    """For a node that was asked for while it is being worked out."""
+    names, asker = [str(node)], node.world.reader
+    while asker is not node and asker.asker is not None:
+        names.append(str(asker))
+        asker = asker.asker
+    return RuleError("value-loop", f"a value depends on itself: {' → '.join([str(node), *reversed(names)])}")
+
+
+class Cell(Node):
+    """The stored value is `base + slope * (tick - since)`, within `low..high` as last brought in line.
+
+    `rate` is the sum of its rates, and `slope` the same unless an end holds the value. `value` is the
+    effective value while `fresh`. Once `retired` it keeps that for good.
+    """
+
+    __slots__ = (
+        "base",
+        "ending",
+        "ends",
+        "fresh",
+        "high",
+        "links",
+        "low",
+        "owner",
+        "rate",
+        "readers",
+        "since",
+        "slope",
+        "spec",
+        "value",
+    )
+
+    def __init__(self, owner: "Object", spec: PropSpec, base: Any) -> None:
+        self.world = owner.world
+        self.until = NEVER
+        self.asker = None
+        self.retired = owner.gone
+        self.readers: Readers = NO_READERS if owner.gone else {}
+        self.owner = owner
+        self.spec = spec
+        self.base = self.value = base
+        self.fresh = spec.name in owner.values
+        self.rate = self.slope = self.since = 0
+        self.low, self.high = spec.low, spec.high
+        self.ends = Ends(self) if spec.ends else None
+        self.links: dict[Link, list[tuple[Any, ...]]] | None = None
+        self.ending = False  # Its `on min` or `on max` is running.
+
+    def __str__(self) -> str:
+        return f"`{self.spec.name}` of {self.owner}"
+
+    def stored(self) -> Any:
+        return self.base + self.slope * (self.world.tick - self.since) if self.slope else self.base
+
+    def stored_line(self) -> Any:
+        """The stored value for watched code."""
+        slope = self.slope
+        if not slope:
+            return self.base
+        line = Line(self.world, self.base - slope * self.since, slope)
+        return still(line) if self.world.step else line
+
+    def set_base(self, value: Any) -> None:
+        """Sets the stored value and nothing else: no clamp, no block."""
+        self.base = value
+        if self.rate or self.slope:
+            self.since = self.world.tick
+            self.world.restless[self] = None
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        if self.retired:
+            return
+        if self.fresh:
+            self.fresh = False
+            self.owner.values.pop(self.spec.name, None)
+        readers = self.readers
+        if readers:
+            self.readers = {}
+            for reader in readers:
+                reader.invalidate()
+
+    def compute(self) -> Any:
+        """Works out the effective value, and keeps it."""
+        spec = self.spec
+        if self.links or spec.modifiers or spec.derived or spec.ends or spec.node.countdown:
+            if self.asker is not None:
+                raise loop_error(self)
+            value = self.evaluate(self._effective, self.owner)
+        elif not self.slope:
+            value = self.base
+            if spec.numeric:
+                value = clamped(value, self.low, self.high)
+        elif self.world.step:
+            value = self.evaluate(self._effective, self.owner)
+        else:
+            # The clock stops where this line meets an end, so it needs no clamp.
+            value = Line(self.world, self.base - self.slope * self.since, self.slope)
+        self.value = value
+        self.fresh = True
+        if type(value) is not Line:
+            self.owner.values[spec.name] = value
+        return value
+
+    def _effective(self, world: "World", owner: "Object") -> Any:
+        spec = self.spec
+        value = spec.derived(world, owner) if spec.derived else self.stored_line()
+        if self.links or spec.modifiers:
+            value = modified(self, value)
+        if self.ends:
+            return clamped(value, *self.ends.read(self))
+        return clamped(value, self.low, self.high) if spec.numeric else value
+
+    def freeze(self, value: Any) -> None:
+        """From now on the effective value is `value`, and the stored one stays as it is."""
+        self.base = self.stored()
+        if self.slope:
+            self.slope = 0
+            self.world.arrivals.book(self, NEVER)
+        self.retire()
+        if self.ends:
+            self.ends.retire()
+        self.value, self.fresh, self.links = value, True, None
+        tell(self)
+        self.readers = NO_READERS
+
+    def aim(self) -> None:
+        """Sets the slope from the rates, and books the tick on which the value will meet an end."""
+        world, slope, value, due = self.world, self.rate, self.stored(), NEVER
+        if value is None:
+            slope = 0
+        elif slope and world.step:
+            due = world.tick + 1
+        elif slope:
+            low, high = self.low, self.high
+            end = high if slope > 0 else low
+            if low is not None and high is not None and high <= low:
+                slope = 0
+            elif end is not None:
+                ticks = -((value - end) // slope)
+                if ticks > 0:
+                    due = world.tick + ticks
+                else:
+                    slope = 0
+        if slope != self.slope:
+            self.base, self.since, self.slope = value, world.tick, slope
+            self.invalidate()
+        world.arrivals.book(self, due)
+
+
+class Ends(Watcher):
+    """The ends of a range that can move. `ratio` is the fraction last kept, and the value that it gave."""
+
+    __slots__ = ("cell", "fresh", "ratio", "readers", "value")
+
+    def __init__(self, cell: Cell) -> None:
+        super().__init__(cell.owner, cell.world.ranges, cell.spec.position)
+        self.cell = cell
+        self.readers: Readers = {}
+        self.fresh = False
+        self.value: tuple[Any, Any] = (None, None)
+        self.ratio: tuple[int, int, int] | None = None
+
+    def __str__(self) -> str:
+        return f"the range of {self.cell}"
+
+    def invalidate(self) -> None:
+        if not self.retired:
+            self.fresh = False
+            self.queue[self] = None
+            tell(self)
+
+    def read(self, reader: Node | None = None) -> tuple[Any, Any]:
+        if self.retired:
+            return self.value
+        if reader is not None:
+            self.readers[reader] = None
+        if not self.fresh:
+            if self.asker is not None:
+                raise loop_error(self)
+            self.value = self.evaluate(self._work_out, self.owner, (None, None))
+            self.fresh = True
+        return self.value
+
+    def _work_out(self, world: "World", owner: "Object") -> tuple[Any, Any]:
+        assert self.cell.spec.ends is not None
+        low, high = self.cell.spec.ends
+        return low and still(low(world, owner)), high and still(high(world, owner))
+
+
+class Countdown(Cell):
+    """A duration that runs down with `now`. While it runs, `deadline` is when it reaches 0."""
+
+    __slots__ = ("deadline",)
+
+    def __init__(self, owner: "Object", spec: PropSpec, base: Any) -> None:
+        super().__init__(owner, spec, base)
+        self.deadline: int | None = None
+
+    def stored(self) -> Any:
+        return self.base if self.deadline is None else max(0, self.deadline - self.world.now)
+
+    def stored_line(self) -> Any:
+        return self.base if self.deadline is None else max(0, self.deadline - watch_now(self.world))
+
+    def set_base(self, value: Any) -> None:
+        self.run_for(value, running=bool(value) or self.deadline is not None)
+
+    def run_for(self, left: int | None, running: bool = True) -> None:
+        """Sets the time left, which runs down only if its owner is in the world and not paused."""
+        world, owner = self.world, self.owner
+        self.base = left
+        runs = running and owner.born and not owner.paused
+        self.deadline = world.now + left if runs and left is not None else None
+        world.countdowns.book(self, NEVER if self.deadline is None else self.deadline)
+        self.invalidate()
+
+    def freeze(self, value: Any) -> None:
+        super().freeze(value)
+        self.deadline = None
+        self.world.countdowns.book(self, NEVER)
+
+
+def make_cell(owner: "Object", spec: PropSpec, given: Any = OMITTED) -> Cell:
+    """Gives the object that prop, with `given` or else its first value."""
+    if given is not OMITTED:
+        owner.values.pop(spec.name, None)
+        value = clamped(given, spec.low, spec.high)
+    elif spec.first is None:
+        value = spec.initial
+    else:
+        try:
+            value = clamped(spec.first(owner.world, owner), spec.low, spec.high)
+        except FAULTS as fault:
+            owner.world.record(fault)
+            value = None
+    cell = owner.cells[spec.name] = (Countdown if spec.node.countdown else Cell)(owner, spec, value)
+    return cell

@@ -1,0 +1,186 @@
+"""The passing of time: what a tick does, and jumping over the ticks on which nothing can happen."""
+
+from typing import TYPE_CHECKING, Any
+
+from hoyle import limits
+from hoyle.compile.unit import Compiled
+from hoyle.numbers import bounded, show_duration
+from hoyle.runtime.agenda import NEVER
+from hoyle.runtime.contributions import FlowWatcher, relink
+from hoyle.runtime.errors import FAULTS, LimitPassed, RuleError
+from hoyle.runtime.events import dispatch
+from hoyle.runtime.graph import Node, drain, rank_of, tell
+from hoyle.runtime.reactions import settle
+from hoyle.runtime.skills import try_triggers
+from hoyle.runtime.timers import end_countdowns, run_timers
+from hoyle.runtime.writing import handle_ends, room_to_transfer, transfer, writable
+
+if TYPE_CHECKING:
+    from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
+
+# After this many busy ticks in a row, a wait that would pass the limit at that pace is refused.
+_TRIAL = 20_000
+
+
+class Condition(Node):
+    """What a `wait until` waits for."""
+
+    __slots__ = ("fresh", "subject", "test")
+
+    def __init__(self, world: "World", test: Compiled, subject: "Object | None") -> None:
+        super().__init__(world)
+        self.test, self.subject = test, subject
+        self.fresh = False
+
+    def invalidate(self) -> None:
+        self.fresh = False
+
+    def holds(self) -> bool:
+        if self.fresh:
+            return False
+        self.fresh = True
+        return bool(self.evaluate(self.test, self.subject))
+
+
+def advance(world: "World", span: int, until: Condition | None = None) -> bool:
+    """Lets `span` pass, or less once `until` holds, which is what it returns."""
+    if world.chain:
+        raise RuleError("rule-waits", "only a scenario, the prompt or a host can make time pass, not a rule")
+    if span < 0:
+        raise RuleError("negative-wait", f"time cannot go back: this is {show_duration(span)}")
+    end = bounded(world.now + span)
+    last = end // world.clock
+    busy, streak = 0, 0
+    while True:
+        _prepare(world)
+        if until is not None and until.holds():
+            return True
+        if world.journal is not None:
+            world.journal.look(world)
+        tick = _next_tick(world)
+        if tick > last:
+            if not world.step or world.tick == last:
+                break
+            tick = world.tick + 1
+        else:
+            busy += 1
+            streak = streak + 1 if tick == world.tick + 1 else 0
+            hopeless = streak == _TRIAL and until is None and last - tick > limits.BUSY_TICKS
+            if hopeless or busy > limits.BUSY_TICKS:
+                raise LimitPassed(f"this wait passes the limit on busy ticks, {limits.BUSY_TICKS:_}")
+            if world.step:
+                tick = world.tick + 1
+        if world.journal is not None and tick > world.tick + 1:
+            world.tick, world.now = tick - 1, (tick - 1) * world.clock
+            world.journal.look(world)
+        _tick(world, tick)
+    if end != world.now:
+        world.tick, world.now = last, end
+        if end % world.clock:
+            tell(world.between_ticks)
+            relink(world)
+            settle(world)
+        if world.journal is not None:
+            world.journal.look(world)
+    return until is not None and until.holds()
+
+
+def _prepare(world: "World") -> None:
+    """Sets every line's slope for the next tick. No value changes, but predictions do."""
+    rates, flows, restless = world.rates, world.flows, world.restless
+    while True:
+        if world.links:
+            relink(world)
+        if world.ranges or world.upkeep or world.reactions or world.invariants:
+            settle(world)
+        if not (rates or flows or restless):
+            break
+        for queue in (rates, flows):
+            if queue:
+                stale = [*queue]
+                queue.clear()
+                for watcher in stale:
+                    watcher.refresh()
+        cells = [*restless]
+        restless.clear()
+        for cell in cells:
+            if not cell.retired:
+                cell.aim()
+    if world.triggers:
+        for gate in drain(world.triggers):
+            gate.refresh()
+
+
+def _next_tick(world: "World") -> int:
+    """The first tick on which something can happen."""
+    following = world.tick + 1
+    if world.armed or _someone_ticks(world) or (world.flowing and any(map(_can_flow, world.flowing))):
+        return following
+    time = min(world.alarms.first(), world.countdowns.first())
+    due = NEVER if time == NEVER else -(-time // world.clock)
+    return max(following, min(due, world.expiries.first(), world.arrivals.first()))
+
+
+def _someone_ticks(world: "World") -> bool:
+    """Whether an `on tick` would run. Gates are looked at only until one is found open."""
+    stale, open_gates = world.tick_gates, world.ticking
+    if any(gate not in stale for gate in open_gates):
+        return True
+    while stale:
+        gate = stale.popitem()[0]
+        with world.quietly():
+            gate.refresh(after_error=True)
+        if gate in open_gates:
+            return True
+    return False
+
+
+def _can_flow(flow: FlowWatcher) -> bool:
+    for amount, giver, gives, taker, takes, arriving, overflow, _ in flow.transfers:
+        source, target = writable(giver, gives), writable(taker, takes)
+        if source is not None and target is not None and amount:
+            available, room = room_to_transfer(source, target, overflow)
+            takes_room = room is not None and (not isinstance(arriving, int) or arriving > 0)
+            if (available > 0 or source.slope > 0) and (not takes_room or room or target.slope < 0):
+                return True
+    return False
+
+
+def _tick(world: "World", tick: int) -> None:
+    world.tick = tick
+    now = world.now = tick * world.clock
+    world.refuel()
+    flows: list[Any] = sorted(world.flowing, key=rank_of) if world.flowing else []
+    if world.expiries.soonest <= tick:
+        for node in world.expiries.take(tick):
+            node.until = NEVER
+            node.invalidate()
+    if world.arrivals.soonest <= tick or world.ranges:
+        handle_ends(world, world.arrivals.take(tick))
+    if world.links:
+        relink(world)
+    for flow in flows:
+        _flow(world, flow)
+    settle(world)
+
+    if world.alarms.soonest <= now or world.countdowns.soonest <= now:
+        run_timers(world)
+        end_countdowns(world)
+        settle(world)
+    if world.triggers or world.armed:
+        try_triggers(world)
+        settle(world)
+    audience = world.audiences.get("tick")
+    if audience is not None and audience.by_owner:
+        dispatch(world, audience.read(), [False, False, 0])
+        settle(world)
+
+
+def _flow(world: "World", flow: FlowWatcher) -> None:
+    for arguments in flow.transfers:
+        if flow.owner.active and not flow.retired:
+            try:
+                transfer(*arguments)
+            except FAULTS as fault:
+                world.record(fault, flow.node.place)

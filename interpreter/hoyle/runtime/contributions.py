@@ -1,0 +1,166 @@
+"""The watchers that carry the lines of an object's passives to the props that they aim at."""
+
+from typing import TYPE_CHECKING, Any
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.compile.unit import Compiled
+from hoyle.numbers import ONE, bounded, rounded
+from hoyle.runtime.cells import Cell
+from hoyle.runtime.errors import RuleError
+from hoyle.runtime.graph import Watcher, drain
+from hoyle.runtime.kinds import ModifierSpec
+from hoyle.runtime.library import OMITTED
+from hoyle.runtime.lines import still
+from hoyle.runtime.reading import watch
+
+if TYPE_CHECKING:
+    from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
+
+
+class Contribution(Watcher):
+    __slots__ = ()
+
+    def _cell(self, thing: "Object | None", name: str) -> Cell | None:
+        if thing is None or thing.gone:
+            return None
+        thing.readers[self] = None
+        return thing.cells.get(name) or thing.cell(name)
+
+    def _share(self, per: int) -> tuple[int, int]:
+        """The fraction of an amount per `per` that one tick takes, once for each stack."""
+        owner = self.owner
+        if owner.kind.status is None:
+            return self.world.clock, per
+        return self.world.clock * still(watch(owner, "stacks", self)), per * ONE
+
+
+class Link(Contribution):
+    """Keeps a modifier attached to its targets, which read its gate and amount when they need them."""
+
+    __slots__ = ("attached", "spec")
+
+    def __init__(self, owner: "Object", spec: ModifierSpec) -> None:
+        super().__init__(owner, owner.world.links, spec.position)
+        self.spec = spec
+        self.attached: dict[Cell, list[tuple[Any, ...]]] = {}
+
+    def refresh(self) -> None:
+        found: dict[Cell, list[tuple[Any, ...]]] = {}
+        if self.owner.active and not self.retired:
+            name = self.spec.node.target.name
+            for thing, bindings in self.evaluate(self.spec.targets, self.owner, ()):
+                if cell := self._cell(thing, name):
+                    found.setdefault(cell, []).append(bindings)
+        old, self.attached = self.attached, found
+        for cell in old:
+            if cell not in found and cell.links:
+                del cell.links[self]
+                cell.invalidate()
+        for cell, each in found.items():
+            if old.get(cell) != each:
+                if cell.links is None:
+                    cell.links = {}
+                cell.links[self] = each
+                cell.invalidate()
+
+    def retire(self) -> None:
+        super().retire()
+        self.refresh()
+
+
+def relink(world: "World") -> None:
+    """Must follow every change, before rules read again: until then a modifier may be on the wrong props."""
+    links = world.links
+    rounds = 0
+    while links:
+        stale = drain(links)
+        rounds += 1
+        if rounds > limits.SETTLE_ROUNDS:
+            what = f"what `{stale[0].spec.node.target.name}` is modified on keeps changing"
+            world.record(
+                RuleError("value-loop", f"a value depends on itself: {what}"), stale[0].spec.node.place
+            )
+            return
+        for link in stale:
+            link.refresh()
+
+
+class RateWatcher(Contribution):
+    """Keeps a rate's amounts in the sums of its targets. It is looked at only before a tick."""
+
+    __slots__ = ("amounts", "function", "node")
+
+    def __init__(self, owner: "Object", node: ir.Rate, function: Compiled) -> None:
+        super().__init__(owner, owner.world.rates)
+        self.node = node
+        self.function = function
+        self.amounts: list[tuple[Cell, int]] = []
+
+    def _work_out(self, world: "World", owner: "Object") -> list[tuple[Cell, int]]:
+        amounts = []
+        for thing, amount in self.function(world, owner):
+            cell = self._cell(thing, self.node.target.name) if amount else None
+            if cell is not None and cell.spec.numeric and not (cell.spec.derived or cell.spec.node.countdown):
+                top, bottom = self._share(self.node.per)
+                amounts.append((cell, bounded(amount if top == bottom else rounded(amount * top, bottom))))
+        return amounts
+
+    def refresh(self) -> None:
+        acting = self.owner.active and not self.retired
+        amounts = self.evaluate(self._work_out, self.owner, []) if acting else []
+        if amounts != self.amounts:
+            restless = self.world.restless
+            for cell, amount in self.amounts:
+                cell.rate -= amount
+                restless[cell] = None
+            for cell, amount in amounts:
+                cell.rate += amount
+                restless[cell] = None
+            self.amounts = amounts
+
+    def retire(self) -> None:
+        super().retire()
+        self.refresh()
+
+
+class FlowWatcher(Contribution):
+    """Keeps the transfers that a line will make on the next tick."""
+
+    __slots__ = ("function", "node", "transfers")
+
+    def __init__(self, owner: "Object", node: ir.Flow, function: Compiled, position: int) -> None:
+        super().__init__(owner, owner.world.flows, position)
+        self.node = node
+        self.function = function
+        self.transfers: list[tuple[Any, ...]] = []
+
+    def _work_out(self, world: "World", owner: "Object") -> list[tuple[Any, ...]]:
+        top, bottom = self._share(self.node.per)
+
+        def a_tick(amount: Any) -> Any:
+            return amount if amount is None or amount is OMITTED else rounded(amount * top, bottom)
+
+        return [
+            (
+                a_tick(amount),
+                *props,
+                a_tick(arriving),
+                overflow,
+                tuple((o, p, a_tick(n)) for o, p, n in linked),
+            )
+            for amount, *props, arriving, overflow, linked in self.function(world, owner)
+        ]
+
+    def refresh(self) -> None:
+        acting = self.owner.active and not self.retired
+        self.transfers = self.evaluate(self._work_out, self.owner, []) if acting else []
+        if self.transfers:
+            self.world.flowing[self] = None
+        else:
+            self.world.flowing.pop(self, None)
+
+    def retire(self) -> None:
+        super().retire()
+        self.refresh()

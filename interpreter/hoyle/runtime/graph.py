@@ -1,0 +1,123 @@
+"""Who has read what: the nodes that are worked out once and dropped when a source changes.
+
+A *source* is anything with `readers`. Watched code adds the world's `reader` to them; a change calls `tell`.
+"""
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+from hoyle.compile.unit import Compiled
+from hoyle.runtime.agenda import NEVER
+from hoyle.runtime.errors import FAULTS
+
+if TYPE_CHECKING:
+    from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
+
+Readers = dict["Node", None]
+
+
+class Readable(Protocol):
+    readers: Readers
+
+
+class Source:
+    """A source that is nothing else."""
+
+    __slots__ = ("readers",)
+
+    def __init__(self) -> None:
+        self.readers: Readers = {}
+
+
+class _Deaf(dict["Node", None]):
+    def __setitem__(self, key: "Node", value: None) -> None:
+        pass
+
+
+# The readers of what will never change again, and so need not remember them.
+NO_READERS: Readers = _Deaf()
+
+
+def tell(source: Readable) -> None:
+    readers = source.readers
+    if readers:
+        source.readers = {}
+        for reader in readers:
+            reader.invalidate()
+
+
+class Node:
+    """Something that reads sources. `until` is the tick on which time alone makes it stale."""
+
+    __slots__ = ("asker", "retired", "until", "world")
+
+    def __init__(self, world: "World") -> None:
+        self.world = world
+        self.until = NEVER
+        self.retired = False
+        self.asker: Node | None = None  # While it is being worked out, who wanted it.
+
+    def invalidate(self) -> None:
+        """A source has changed."""
+
+    def expire(self, tick: int) -> None:
+        if tick < self.until:
+            self.until = tick
+
+    def evaluate(self, function: Compiled, subject: "Object | None", fallback: Any = None) -> Any:
+        """Runs watched code as this node. After an error, which is recorded, the result is `fallback`."""
+        world = self.world
+        asker = self.asker = world.reader
+        booked, self.until = self.until, NEVER
+        world.reader = self
+        try:
+            return function(world, subject)
+        except FAULTS as fault:
+            world.record(fault)
+            return fallback
+        finally:
+            world.reader = asker
+            self.asker = None
+            if self.until != booked:
+                world.expiries.book(self, self.until)
+
+    def retire(self) -> None:
+        self.retired = True
+        if self.until != NEVER:
+            self.until = NEVER
+            self.world.expiries.book(self, NEVER)
+
+
+class Watcher(Node):
+    """A node that waits in one of the world's queues when it is stale. Queues run in order of `rank`."""
+
+    __slots__ = ("owner", "queue", "rank")
+
+    def __init__(self, owner: "Object", queue: dict[Any, None], position: int = 0) -> None:
+        self.world = owner.world
+        self.until = NEVER
+        self.retired = False
+        self.asker = None
+        self.owner = owner
+        self.queue = queue
+        self.rank = owner.id << 20 | position
+        queue[self] = None
+
+    def invalidate(self) -> None:
+        if not self.retired:
+            self.queue[self] = None
+
+    def retire(self) -> None:
+        super().retire()
+        self.queue.pop(self, None)
+
+
+def rank_of(watcher: Watcher) -> int:
+    return watcher.rank
+
+
+def drain(queue: dict[Any, None]) -> list[Any]:
+    """Empties a queue of watchers: oldest object first, then in written order."""
+    waiting = sorted(queue, key=rank_of) if len(queue) > 1 else [*queue]
+    queue.clear()
+    return waiting

@@ -1,0 +1,128 @@
+"""What a player does, which may take time and may be refused: `do` and `put`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from hoyle.check import ir
+from hoyle.compile.unit import Compiled
+from hoyle.diagnostics import did_you_mean
+from hoyle.runtime.clock import advance
+from hoyle.runtime.errors import Refusal, RuleError
+from hoyle.runtime.lifecycle import is_tied, relocate
+from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.placement import objection, slots_of, target_of
+
+if TYPE_CHECKING:
+    from hoyle.runtime.world import World
+
+
+@contextmanager
+def _attempting(*words: object) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.attempt = refusal.attempt or " ".join(map(str, words))
+        raise
+
+
+def _anyone_gone(*participants: Object | None) -> bool:
+    return any(each is not None and each.gone for each in participants)
+
+
+def check(thing: Object, name: str, instrument: Object | None, agent: Object | None) -> ir.Interaction:
+    """Raises the refusal that `do` would meet before any time passes."""
+    interactions = thing.kind.node.interactions
+    node = interactions.get(name)
+    if node is None:
+        hint = did_you_mean(name, interactions)
+        raise RuleError(
+            "wrong-object", f"{thing} has no interaction `{name}`" + (f"; {hint}" if hint else "")
+        )
+    with _attempting(f"`{name}` on", thing):
+        if (instrument is None) != (node.accepts is None):
+            raise Refusal("wrong_instrument")
+        if instrument and not (instrument.kind.node.usable and instrument.kind.name in (node.accepts or ())):
+            raise Refusal("wrong_instrument")
+        if _anyone_gone(thing, instrument, agent):
+            raise Refusal("interrupted")
+        requires = thing.world.engine.compiler.requires(node.requires, (node.instrument, node.agent))
+        requires(thing.world, thing, instrument, agent)
+    return node
+
+
+def do(thing: Object | None, name: str, instrument: Object | None, agent: Object | None, tried: bool) -> None:
+    if thing is None:
+        return
+    world = thing.world
+    compiler = world.engine.compiler
+    node = check(thing, name, instrument, agent)
+    roles = (node.instrument, node.agent)
+
+    def run(block: ir.Block | None, refusable: bool = False) -> None:
+        if block is not None:
+            world.run(block, compiler.block(block, roles), thing, instrument, agent, refusable=refusable)
+
+    takes = compiler.value(node.takes, roles)(world, thing, instrument, agent) if node.takes else None
+    run(node.opening)
+    try:
+        if takes is not None and takes > 0:
+            advance(world, takes)
+    finally:
+        run(node.closing)
+    with _attempting(f"`{name}` on", thing):
+        if _anyone_gone(thing, instrument, agent):
+            raise Refusal("interrupted")
+    if world.journal is not None:
+        world.journal.interacted(thing, name, instrument, agent)
+    run(node.body, refusable=tried)
+
+
+def check_put(thing: Object, owner: Object, name: str | None) -> Slot:
+    """The slot that `put` would use, or its refusal."""
+    if _anyone_gone(thing, owner) or not thing.born:
+        raise Refusal("interrupted")
+    if thing in owner.lineage():
+        raise Refusal("inside_itself")
+    if is_tied(thing, owner):
+        raise Refusal("bound")
+    reason = "not_accepted"
+    for slot in slots_of(owner, name, manual=True):
+        if thing in slot.members:
+            return slot
+        if slot.spec is not None and slot.spec.node.manual:
+            problem = objection(slot, thing.kind, thing)
+            if problem is None:
+                return slot
+            if problem == "slot_full":
+                reason = problem
+    raise Refusal(reason)
+
+
+def put(thing: Object | None, target: Object | Slot | None, name: str | None) -> None:
+    owner, name = target_of(target, name)
+    if thing is None or owner is None:
+        return
+    world = thing.world
+    with _attempting("putting", thing, "into", f"{owner}.{name}" if name else owner):
+        slot = check_put(thing, owner, name)
+        assert slot.spec is not None
+        node = slot.spec.node
+        if node.put_in is not None and thing not in slot.members:
+            given = [node.item] if node.item else []
+            takes = world.engine.compiler.value(node.put_in, given)(world, owner, *[thing for _ in given])
+            if takes is not None and takes > 0:
+                advance(world, takes)
+                slot = check_put(thing, owner, node.name)
+    relocate(thing, slot)
+
+
+def attempt(world: "World", function: Compiled, *arguments: Any) -> str | None:
+    """`try`."""
+    try:
+        function(world, *arguments)
+    except Refusal as refusal:
+        if world.journal is not None:
+            world.journal.refused(refusal)
+        return refusal.reason
+    return None

@@ -1,0 +1,410 @@
+"""The life of an object: birth, moving, lying dormant, becoming another type, and going."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.runtime import timers
+from hoyle.runtime.cells import Countdown, make_cell
+from hoyle.runtime.contributions import relink
+from hoyle.runtime.errors import LimitPassed, RuleError
+from hoyle.runtime.events import listen, run_own
+from hoyle.runtime.graph import NO_READERS, tell
+from hoyle.runtime.kinds import Kind
+from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.placement import find_slot, free_cell, objection, target_of
+from hoyle.runtime.reactions import Reaction, StageWatcher
+from hoyle.runtime.reading import STATUSES
+from hoyle.runtime.writing import fit
+from hoyle.values import short_name
+
+if TYPE_CHECKING:
+    from hoyle.runtime.world import World
+
+Given = Mapping[str, Any]
+
+
+def conceive(world: "World", kind: Kind, given: Given) -> Object:
+    """An object that is not yet in the world."""
+    if len(world.objects) >= limits.OBJECTS:
+        raise LimitPassed(f"the world passed the limit on the number of objects, {limits.OBJECTS:_}")
+    _refuse_second(world, kind)
+    world.fuel -= 4
+    world.objects_made += 1
+    thing = Object(world, kind, world.objects_made)
+    _give(thing, given)
+    return thing
+
+
+def _refuse_second(world: "World", kind: Kind) -> None:
+    if kind.node.singleton and kind.name in world.singletons:
+        living = world.singletons[kind.name]
+        raise RuleError(
+            "second-singleton", f"`{short_name(kind.name)}` is a singleton, and {living} still lives"
+        )
+
+
+def _give(thing: Object, given: Given) -> None:
+    for name, value in given.items():
+        spec = thing.kind.props.get(name)
+        if spec is not None and not spec.derived and (value is not None or not spec.numeric):
+            make_cell(thing, spec, value)
+
+
+def give_first_values(thing: Object) -> None:
+    for name in thing.kind.made_at_birth:
+        cell = thing.cell(name)
+        if cell is not None and cell.ends:
+            fit(cell)
+
+
+def spawn_beside(world: "World", name: str | None, given: Given, maker: Object | None) -> Object | None:
+    """`spawn` with no `into`."""
+    if name is None:
+        return None
+    if maker is not None and maker.slot is not None:
+        return spawn_into(world, name, given, maker.slot, None)
+    thing = conceive(world, _spawnable(world, name), given)
+    give_first_values(thing)
+    bring_in(thing, None)
+    return thing
+
+
+def spawn_into(
+    world: "World", name: str | None, given: Given, target: Object | Slot | None, slot_name: str | None
+) -> Object | None:
+    if name is None or target is None:
+        return None
+    thing = conceive(world, _spawnable(world, name), given)
+    slot = find_slot(thing, *target_of(target, slot_name), falls=not thing.kind.node.bound)
+    thing.parent, thing.slot = slot.owner if slot else None, slot
+    give_first_values(thing)
+    if slot is None:
+        discard(thing)
+    else:
+        bring_in(thing, slot)
+    return thing
+
+
+def _spawnable(world: "World", name: str) -> Kind:
+    kind = world.engine.kind(name)
+    if kind.status is not None:
+        raise RuleError("wrong-object", f"`{short_name(name)}` is a status: it is applied, not spawned")
+    return kind
+
+
+def bring_in(thing: Object, slot: Slot | None) -> None:
+    """Puts a conceived object into the world, and starts it."""
+    world = thing.world
+    install(thing, slot)
+    if thing.kind.at_birth is not None:
+        thing.kind.at_birth(thing)
+    note_birth_stages(thing)
+    if thing.kind.node.timers:
+        timers.start_members(thing)
+    if world.journal is not None:
+        world.journal.spawned(thing)
+    if thing.kind.on_spawn:
+        run_own(thing, thing.kind.on_spawn)
+
+
+def install(thing: Object, slot: Slot | None) -> None:
+    """Makes an object part of the world, and runs nothing."""
+    world = thing.world
+    if slot is not None:
+        _check_depth(thing, slot)
+        _enter(thing, slot)
+    thing.born = True
+    world.objects[thing.id] = thing
+    _wire(thing)
+    if not _follow_place(thing):
+        _take_part(thing)
+    _start_countdowns(thing)
+    if thing.readers:
+        tell(thing)
+    relink(world)
+
+
+def _start_countdowns(thing: Object) -> None:
+    for name in thing.kind.countdowns:
+        cell = thing.cells[name]
+        cell.set_base(cell.base)
+
+
+def note_birth_stages(thing: Object) -> None:
+    for watcher in thing.watchers:
+        if type(watcher) is StageWatcher and watcher.state is None:
+            watcher.notice()
+
+
+def _wire(thing: Object) -> None:
+    world, kind = thing.world, thing.kind
+    thing.watchers = [watcher for make in kind.wiring if (watcher := make(thing)) is not None]
+    if kind.node.singleton:
+        world.singletons[kind.name] = thing
+        tell(world.singleton_changes)
+
+
+def _unwire(thing: Object) -> None:
+    world = thing.world
+    for watcher in thing.watchers:
+        watcher.retire()
+    thing.watchers = []
+    for roster in world.rosters_of.get(thing.kind.name, ()):
+        roster.discard(thing)
+    if thing.kind.node.singleton and world.singletons.get(thing.kind.name) is thing:
+        del world.singletons[thing.kind.name]
+        tell(world.singleton_changes)
+
+
+def _take_part(thing: Object) -> None:
+    """Lists the object, or takes it off the lists, as it is active or not."""
+    for roster in thing.world.rosters_of.get(thing.kind.name, ()):
+        (roster.add if thing.active else roster.discard)(thing)
+    if thing.kind.handlers or thing.listening:
+        listen(thing)
+
+
+def _check_depth(thing: Object, slot: Slot) -> None:
+    def height(top: Object) -> int:
+        return 1 + max(map(height, top.held()), default=0) if top.slots else 1
+
+    if (
+        slot.owner.parent is not None
+        and sum(1 for _ in slot.owner.lineage()) + height(thing) > limits.TREE_DEPTH
+    ):
+        raise LimitPassed(f"objects passed the limit on nesting, {limits.TREE_DEPTH} inside one another")
+
+
+def _enter(thing: Object, slot: Slot) -> None:
+    thing.parent, thing.slot = slot.owner, slot
+    if slot.spec is not None and slot.spec.cells is not None:
+        if thing.seat is None:
+            thing.seat = free_cell(slot, thing.kind)
+        if thing.seat is not None:
+            slot.stacks.setdefault(thing.seat, []).append(thing)
+    slot.add(thing)
+
+
+def _leave(thing: Object) -> None:
+    """Takes it out of its slot, which it still remembers."""
+    slot = thing.slot
+    if slot is not None:
+        if thing.seat is not None:
+            slot.stacks[thing.seat].remove(thing)
+            if not slot.stacks[thing.seat]:
+                del slot.stacks[thing.seat]
+            thing.seat = None
+        slot.discard(thing)
+
+
+def _follow_place(thing: Object) -> bool:
+    """Sends it and all that it holds to sleep, or wakes them, as its place now asks. Says if it did."""
+    slot = thing.slot
+    paused = slot is not None and (_sleeps(slot.owner) or (slot.spec is not None and slot.spec.dormant))
+    active = not paused and not thing.displaced
+    if paused != thing.paused:
+        thing.paused = paused
+        for cell in thing.cells.values():
+            if type(cell) is Countdown and (cell.deadline is not None or cell.base):
+                cell.run_for(cell.stored())
+    if active == thing.active:
+        return False
+    thing.active = active
+    _take_part(thing)
+    timers.follow_owner(thing)
+    for watcher in thing.watchers:
+        watcher.invalidate()
+    for cell in thing.cells.values():
+        if cell.spec.modifiers:
+            cell.invalidate()
+    for each in thing.held():
+        _follow_place(each)
+    return True
+
+
+def _sleeps(thing: Object) -> bool:
+    return thing.paused or thing.displaced
+
+
+def displace(status: Object, displaced: bool) -> None:
+    status.displaced = displaced
+    _follow_place(status)
+    relink(status.world)
+
+
+def relocate(thing: Object, slot: Slot) -> None:
+    if thing in slot.members:
+        return
+    _check_depth(thing, slot)
+    _leave(thing)
+    _enter(thing, slot)
+    if not _follow_place(thing) and thing.kind.handlers:
+        listen(thing)
+    tell(thing)
+    relink(thing.world)
+    if thing.world.journal is not None:
+        thing.world.journal.moved(thing)
+
+
+def is_tied(thing: Object, owner: Object) -> bool:
+    """Whether being bound keeps it from going to `owner`."""
+    return thing.kind.node.bound and thing.parent is not None and thing.parent is not owner
+
+
+def move(
+    thing: Object | None, target: Object | Slot | None, slot_name: str | None, falls: bool = False
+) -> None:
+    owner, slot_name = target_of(target, slot_name)
+    if thing is None or owner is None or thing.gone or not thing.born or is_tied(thing, owner):
+        return
+    slot = find_slot(thing, owner, slot_name, falls and not thing.kind.node.bound)
+    if slot is not None:
+        relocate(thing, slot)
+    elif falls and not thing.kind.node.bound:
+        destroy(thing)
+
+
+def drop(thing: Object | None, target: Object | Slot | None, slot_name: str | None) -> None:
+    move(thing, target, slot_name, falls=True)
+
+
+def _fall_from(holder: Object, thing: Object) -> None:
+    if thing.gone or thing.parent is not holder:
+        return
+    slot = None if thing.kind.node.bound else find_slot(thing, holder.parent, None, falls=True)
+    if slot is None:
+        destroy(thing)
+    else:
+        relocate(thing, slot)
+
+
+def _freeze(thing: Object) -> None:
+    values = thing.values
+    if len(values) < len(thing.kind.props):
+        with thing.world.quietly():
+            last = {name: values[name] for name in thing.kind.props if name not in values}
+        values.update(last)
+    for name, cell in thing.cells.items():
+        cell.freeze(values[name])
+
+
+def discard(thing: Object) -> None:
+    """Makes it gone, and runs nothing."""
+    world = thing.world
+    _freeze(thing)
+    thing.gone, thing.active = True, False
+    if thing.born:
+        del world.objects[thing.id]
+        _leave(thing)
+        _unwire(thing)
+        listen(thing)
+    for timer in list(thing.timers):
+        timers.cancel(world, timer)
+    tell(thing)
+    thing.readers = NO_READERS
+    relink(world)
+    world.buried()
+
+
+def destroy(thing: Object | None) -> None:
+    if thing is None or thing.gone or thing.dying:
+        return
+    thing.dying = True
+    try:
+        if thing.born and thing.kind.on_destroy:
+            run_own(thing, thing.kind.on_destroy)
+    finally:
+        discard(thing)
+    if thing.born and thing.world.journal is not None:
+        thing.world.journal.destroyed(thing)
+    if thing.born and thing.kind.after_destroy is not None:
+        thing.kind.after_destroy(thing)
+    if thing.slots:
+        for each in thing.held():
+            _fall_from(thing, each)
+
+
+def _carried(thing: Object, kind: Kind) -> dict[str, Any]:
+    carried = {}
+    for name, old in thing.kind.props.items():
+        new = kind.props.get(name)
+        if new is None or old.derived or (cell := thing.cell(name)) is None:
+            continue
+        a, b = old.node.type, new.node.type
+        if a == b or (type(a) is type(b) and not isinstance(a, ir.Scalar | ir.EnumType | ir.RecordType)):
+            carried[name] = cell.stored()
+    if thing.kind.node.mutations and ir.MUTATIONS in carried:
+        carried[ir.MUTATIONS] = tuple(m for m in carried[ir.MUTATIONS] if m in kind.node.mutations)
+    return carried
+
+
+def become(thing: Object | None, name: str | None) -> None:
+    if thing is None or name is None or thing.gone or not thing.born or name == thing.kind.name:
+        return
+    world, old = thing.world, thing.kind
+    kind = world.engine.kind(name)
+    if (kind.status is None) != (old.status is None):
+        raise RuleError("wrong-object", f"{thing} cannot become `{short_name(name)}`: only one is a status")
+    _refuse_second(world, kind)
+    world.type_changes += 1
+    states = {w.node: w.state for w in thing.watchers if isinstance(w, Reaction)}
+    carried, cells, home = _carried(thing, kind), thing.cells, thing.slot
+    _unwire(thing)
+    for cell in cells.values():
+        cell.freeze(None)
+    for timer in [t for t in thing.timers if t.node in old.node.timers and t.node not in kind.node.timers]:
+        timers.cancel(world, timer)
+    thing.spent &= {handler.key for handler in kind.node.handlers}
+
+    seat = thing.seat if home and thing.seat is not None and len(home.stacks[thing.seat]) == 1 else None
+    _leave(thing)
+    thing.take_kind(kind)
+    _give(thing, carried)
+    give_first_values(thing)
+    _start_countdowns(thing)
+    if home is not None:
+        thing.seat = seat
+        _enter(thing, home)
+    _wire(thing)
+    for watcher in thing.watchers:
+        if isinstance(watcher, Reaction):
+            watcher.state = states.get(watcher.node, watcher.state)
+    _take_part(thing)
+    tell(thing)
+    misfits = _refit_slots(thing)
+    relink(world)
+    note_birth_stages(thing)
+    timers.start_members(thing)
+    if world.journal is not None:
+        world.journal.became(thing, old.name)
+    for each in misfits:
+        _fall_from(thing, each)
+    if home and home.spec and home.spec.cells is not None and thing.seat is None and not thing.gone:
+        _leave(thing)
+        _fall_from(home.owner, thing)
+
+
+def _refit_slots(thing: Object) -> list[Object]:
+    """Gives its slots the new type's rules, and returns what no longer fits, out of any slot."""
+    misfits = []
+    for name, slot in list(thing.slots.items()):
+        if name == STATUSES:
+            continue
+        members = slot.read()
+        for each in members:
+            _leave(each)
+        spec = thing.kind.slots.get(name)
+        if spec is None:
+            del thing.slots[name]
+        else:
+            slot.spec = spec
+        tell(slot)
+        for each in members:
+            if spec is None or objection(slot, each.kind, each):
+                misfits.append(each)
+            else:
+                _enter(each, slot)
+                _follow_place(each)
+    return sorted(misfits, key=lambda each: each.id)

@@ -1,0 +1,145 @@
+"""The operators and aggregates that generated code calls rather than spells out."""
+
+from collections.abc import Callable, Collection, Sequence
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from hoyle import limits
+from hoyle.numbers import ONE, bounded
+from hoyle.runtime.errors import RuleError, overworked
+from hoyle.runtime.library import OMITTED
+from hoyle.runtime.lines import times
+from hoyle.values import Map, Record
+
+if TYPE_CHECKING:
+    from hoyle.runtime.world import World
+
+
+def nothing(*_: Any) -> None:
+    """Stands for a formula or an action that an object lacks."""
+
+
+def between(value: Any, low: Any, high: Any) -> bool:
+    return value is not None and low is not None and high is not None and bool(low <= value <= high)
+
+
+def close(a: int | None, b: int | None, tolerance: int | None) -> bool:
+    return a is not None and b is not None and tolerance is not None and abs(a - b) <= tolerance
+
+
+def plus(old: int | None, amount: int | None) -> int | None:
+    return old if old is None or amount is None else bounded(old + amount)
+
+
+def minus(old: int | None, amount: int | None) -> int | None:
+    return old if old is None or amount is None else bounded(old - amount)
+
+
+def scaled(old: int | None, factor: int | None) -> Any:
+    return old if factor is None else times(old, factor)
+
+
+def limited(value: int | None, otherwise: int | None) -> int | None:
+    return otherwise if value is None else bounded(value)
+
+
+def updated(world: "World", combine: Callable[..., Any], old: Any, more: Any) -> Any:
+    return old if more is None else combine(world, old, more)
+
+
+def effort(items: Collection[Any]) -> int:
+    """What going through them costs of the budget of work. A query's turn is much less than a loop's."""
+    return 1 + (len(items) >> 2)
+
+
+def _make_room(world: "World", size: int) -> None:
+    if size > limits.ITEMS:
+        raise RuleError("limit-passed", f"a list, map or text passed the limit on length, {limits.ITEMS:_}")
+    world.fuel -= size >> 7
+    if world.fuel < 0:
+        overworked()
+
+
+def join(world: "World", a: Any, b: Any) -> Any:
+    if a is None or b is None:
+        return None
+    _make_room(world, len(a) + len(b))
+    return a + b
+
+
+def merge(world: "World", a: Map | None, b: Map | None) -> Map | None:
+    if a is None or b is None:
+        return None
+    _make_room(world, len(a) + len(b))
+    return Map(a | b)
+
+
+def span(world: "World", low: int | None, high: int | None) -> tuple[int, ...] | None:
+    if low is None or high is None:
+        return None
+    _make_room(world, max(0, (high - low) // ONE + 1))
+    world.fuel -= max(0, high - low) // ONE >> 3
+    return tuple(range(low, high + 1, ONE))
+
+
+def turns(count: int | None) -> range:
+    return range(min((count or 0) // ONE, 1 << 60))
+
+
+def item_at(items: Sequence[Any] | None, index: int | None) -> Any:
+    if items is None or index is None:
+        return None
+    position, part = divmod(index, ONE)
+    return items[position] if not part and 0 <= position < len(items) else None
+
+
+def look_up(table: Map | None, key: Any) -> Any:
+    return None if table is None else table.get(key)
+
+
+def snapshot(record: type[Record], event: Sequence[Any]) -> Record:
+    return record(event[: len(record.fields)])
+
+
+def arranged(rows: list[tuple[Any, ...]], descending: tuple[bool, ...], take: Any) -> list[Any]:
+    """The first of each row, sorted stably by the rest, with `none` last."""
+    for column in range(len(descending), 0, -1):
+        absent = [row for row in rows if row[column] is None]
+        if absent:
+            rows = [row for row in rows if row[column] is not None]
+        rows.sort(key=itemgetter(column), reverse=descending[column - 1])
+        rows += absent
+    if take is not OMITTED:
+        rows = rows[: max(0, (take or 0) // ONE)]
+    return [row[0] for row in rows]
+
+
+def count_of(items: Collection[Any]) -> int:
+    return len(items) * ONE
+
+
+def sum_of(items: Collection[Any]) -> Any:
+    return sum([item for item in items if item is not None])
+
+
+def min_of(items: Collection[Any]) -> Any:
+    return min([item for item in items if item is not None], default=None)
+
+
+def max_of(items: Collection[Any]) -> Any:
+    return max([item for item in items if item is not None], default=None)
+
+
+def first_of(items: Collection[Any]) -> Any:
+    return next(iter(items), None)
+
+
+def pick(world: "World", weights: Sequence[int | None]) -> int:
+    sizes = [max(0, weight or 0) for weight in weights]
+    total = sum(sizes)
+    draw = world.chance.below(total) if total else -1
+    for index, size in enumerate(sizes):
+        draw -= size
+        if draw < 0:
+            return index
+    return 0

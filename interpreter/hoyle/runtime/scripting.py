@@ -1,0 +1,63 @@
+"""The statements that only a scenario or the prompt has."""
+
+from typing import TYPE_CHECKING, Any
+
+from hoyle.check import ir
+from hoyle.numbers import ONE
+from hoyle.runtime.clock import Condition, advance
+from hoyle.runtime.errors import Locals, Refusal, RuleError, Unmet
+from hoyle.runtime.objects import Object
+from hoyle.runtime.reactions import settle
+
+if TYPE_CHECKING:
+    from hoyle.runtime.world import World
+
+
+def pause(world: "World") -> None:
+    """What follows each statement of a scenario, and each call from a host."""
+    if world.ranges or world.upkeep or world.reactions or world.invariants:
+        settle(world)
+    world.refuel()
+
+
+def christen(thing: Object | None, name: str) -> Object | None:
+    if thing is not None and thing.world.journal is not None:
+        thing.world.journal.named(thing, name)
+    return thing
+
+
+def wait(world: "World", span: int | None) -> None:
+    if span is not None:
+        advance(world, span)
+
+
+def wait_until(
+    world: "World", node: ir.Wait, span: int | None, subject: Object | None, locals: Locals
+) -> None:
+    assert node.until is not None
+    test = world.engine.compiler.value(node.until, list(locals), watched=True)
+    condition = Condition(world, lambda world, subject: test(world, subject, *locals.values()), subject)
+    try:
+        if not advance(world, span or 0, condition):
+            raise Unmet(node, (span,), subject, locals)
+    finally:
+        condition.retire()
+        world.buried()
+
+
+def expect_refusal(world: "World", node: ir.ExpectRefused, refusal: Refusal | None) -> None:
+    if refusal is None or node.reason not in (None, refusal.reason):
+        raise Unmet(node, (refusal,))
+    if world.journal is not None:
+        world.journal.refused(refusal)
+
+
+def measure(world: "World", name: str, value: int | None) -> None:
+    if value is None:
+        raise RuleError("empty-measure", f"the measure `{name}` is none, so there is no figure to give")
+    world.measures[name] = value * ONE if isinstance(value, bool) else value
+
+
+def show(world: "World", node: ir.Show, values: tuple[Any, ...]) -> None:
+    if world.journal is not None:
+        world.journal.shown(values, tuple(value.type for value in node.values))

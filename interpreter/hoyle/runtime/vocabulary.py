@@ -1,0 +1,57 @@
+"""All that generated code can name. It reaches nothing else of Python."""
+
+from hoyle.runtime import (
+    clock_face,
+    display,
+    errors,
+    events,
+    interactions,
+    lifecycle,
+    lines,
+    mutations,
+    objects,
+    operators,
+    reading,
+    scripting,
+    skills,
+    statuses,
+    timers,
+    writing,
+)
+from hoyle.runtime.library import LIBRARY, OMITTED
+from hoyle.runtime.world import World
+from hoyle.values import Map
+
+_NAMES = {
+    clock_face: "watch_now",
+    errors: "Refusal Unmet overworked refusal_by",
+    events: "emit signal is_spent use_up",
+    interactions: "do put attempt",
+    lifecycle: "spawn_beside spawn_into move drop destroy become",
+    lines: "still times over remainder",
+    mutations: "remember grant",
+    objects: "NOBODY watch_shape",
+    operators: """nothing between close plus minus scaled limited updated effort join merge span turns item_at
+        look_up snapshot arranged count_of sum_of min_of max_of first_of pick""",
+    reading: """watch read_base read_min read_max read_stage in_stage ancestor items contents is_inside has
+        instances singleton signals narrow""",
+    scripting: "pause christen wait wait_until expect_refusal measure show",
+    skills: "activate deactivate skill_gain skill_spend skill_trigger",
+    statuses: "apply remove",
+    timers: "set_timer",
+    writing: "write write_sum write_difference write_product write_with transfer",
+}
+
+VOCABULARY: dict[str, object] = {
+    **{name: getattr(module, name) for module, names in _NAMES.items() for name in names.split()},
+    "OMITTED": OMITTED,
+    "Map": Map,
+    "skip": World.skip,
+    "len": len,
+    "tuple": tuple,
+    "any_of": any,
+    "all_of": all,
+}
+
+# Modules add their built-in functions to the library when they are imported.
+__all__ = ["LIBRARY", "VOCABULARY", "display"]

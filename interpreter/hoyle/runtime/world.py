@@ -1,0 +1,248 @@
+"""One world: its state, the queues of what is stale in it, and the running of a block."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Protocol
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.compile.unit import Compiled
+from hoyle.diagnostics import NOWHERE, Diagnostic, Note, Place
+from hoyle.numbers import show_duration
+from hoyle.runtime.agenda import Agenda
+from hoyle.runtime.cells import Cell, Countdown, Ends
+from hoyle.runtime.chance import Chance
+from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher, relink
+from hoyle.runtime.errors import FAULTS, Refusal, RuleError, Runaway, describe, overworked
+from hoyle.runtime.events import Audience
+from hoyle.runtime.graph import Node, Readable, Source
+from hoyle.runtime.journal import Journal
+from hoyle.runtime.objects import Group, Object
+from hoyle.runtime.reactions import Gate, Invariant, Reaction, Upkeep
+from hoyle.runtime.timers import Timer
+from hoyle.values import short_name
+
+if TYPE_CHECKING:
+    from hoyle.runtime.engine import Engine
+
+Running = ir.Block | ir.Function
+
+_MOST_SKIPS = 200  # Blocks skipped for nesting too deeply, in one call, before all of them are given up.
+
+
+class Index(Protocol):
+    """Something derived from a world, such as who stands where, that can be built again at any time."""
+
+    def sources(self) -> Iterator[Readable]: ...
+
+
+class World:
+    """With `step`, the clock predicts nothing and visits every tick."""
+
+    def __init__(
+        self,
+        engine: "Engine",
+        seed: int = 0,
+        step: bool = False,
+        journal: Journal | None = None,
+        invariants: bool = True,
+    ) -> None:
+        self.engine = engine
+        self.program = engine.program
+        self.clock = engine.program.clock
+        self.step = step
+        self.journal = journal
+        self.checks_invariants = invariants
+
+        # The state, beside what objects hold. All the rest is derived from it.
+        self.now = self.tick = 0
+        self.chance = Chance(seed)
+        self.objects: dict[int, Object] = {}
+        self.timers: dict[Timer, None] = {}
+        self.objects_made = self.timers_made = 0
+        self.counts: dict[str, int] = {}
+        self.spent: frozenset[str] = frozenset()
+
+        # What a run leaves to report.
+        self.errors: dict[tuple[Place, str], Diagnostic] = {}
+        self.measures: dict[str, int] = {}
+        self.reached: set[ir.Block | ir.Passive] = set()
+        self.explain_invariant: Callable[[Object, ir.Expr], str] | None = None
+
+        # Ways to find things, and sources that belong to no object.
+        self.rosters: dict[frozenset[str], Group] = {}
+        self.rosters_of: dict[str, list[Group]] = {}
+        self.singletons: dict[str, Object] = {}
+        self.indexes: dict[object, Index] = {}
+        self.audiences: defaultdict[str, Audience] = defaultdict(Audience)
+        self.announcements: defaultdict[str, Source] = defaultdict(Source)
+        self.singleton_changes = Source()
+        self.between_ticks = Source()
+
+        # Queues of stale watchers, and the watchers that are now acting.
+        self.links: dict[Link, None] = {}
+        self.ranges: dict[Ends, None] = {}
+        self.upkeep: dict[Upkeep, None] = {}
+        self.reactions: dict[Reaction, None] = {}
+        self.invariants: dict[Invariant, None] = {}
+        self.rates: dict[RateWatcher, None] = {}
+        self.restless: dict[Cell, None] = {}
+        self.flows: dict[FlowWatcher, None] = {}
+        self.flowing: dict[FlowWatcher, None] = {}
+        self.triggers: dict[Gate, None] = {}
+        self.armed: dict[Gate, None] = {}
+        self.tick_gates: dict[Gate, None] = {}
+        self.ticking: dict[Gate, None] = {}
+
+        # What is booked: the first two by tick, the others by time.
+        self.expiries: Agenda[Node] = Agenda()
+        self.arrivals: Agenda[Cell] = Agenda()
+        self.alarms: Agenda[Timer] = Agenda()
+        self.countdowns: Agenda[Countdown] = Agenda()
+
+        # What is running.
+        self.reader = Node(self)
+        self.chain: list[Running] = []
+        self.scenario_chain: list[Running] = []
+        self.fuel = self.turns = limits.WORK
+        self.events_emitted = self.type_changes = 0
+        self.skills_ending: set[Object] = set()
+        self.skills_ended: dict[Object, int] = {}
+        self._skips = self._buried = 0
+        self._hushed: list[Node] | None = None
+
+        for spec in engine.handlers:
+            self.audiences[spec.node.event].add(None, spec)
+            if spec.node.event == "tick":
+                nobody = Object(self, engine.top_level, 0)
+                Gate(nobody, self.tick_gates, self.ticking, engine.tick_gate(spec.node))
+
+    def roster(self, kinds: frozenset[str]) -> Group:
+        """The active objects of those types, kept up to date from now on."""
+        roster = self.rosters.get(kinds)
+        if roster is None:
+            roster = self.rosters[kinds] = Group()
+            for name in kinds:
+                self.rosters_of.setdefault(name, []).append(roster)
+            for thing in self.objects.values():
+                if thing.active and thing.kind.name in kinds:
+                    roster.add(thing)
+        return roster
+
+    def relink(self) -> None:
+        if self.links:
+            relink(self)
+
+    def refuel(self) -> None:
+        """Starts a tick or a call from outside, with a full budget of work."""
+        self.fuel = limits.WORK
+        self._skips = 0
+        if self.skills_ended:
+            self.skills_ended.clear()
+
+    def run(self, block: ir.Block, function: Compiled, *arguments: Any, refusable: bool = False) -> None:
+        """Runs a block, which an error abandons. If it is `refusable`, a refusal passes out of it."""
+        chain = self.chain
+        if len(chain) >= limits.CALL_DEPTH:
+            self.skip(chain, block)
+            return
+        self.fuel -= 1
+        if self.fuel < 0:
+            overworked()
+        chain.append(block)
+        try:
+            function(self, *arguments)
+        except FAULTS as fault:
+            if refusable and isinstance(fault, Refusal):
+                raise
+            self.abandon(fault, block.place)
+        finally:
+            chain.pop()
+
+    def abandon(self, fault: Exception, place: Place) -> None:
+        """Deals with an error in the innermost block."""
+        if not isinstance(fault, Runaway):
+            self.record(fault, place)
+        elif len(self.chain) > 1:
+            raise fault
+
+    def skip(self, chain: list[Running], block: Running) -> None:
+        """Records that `block` would nest too deeply."""
+        self._skips += 1
+        if self._skips > _MOST_SKIPS:
+            raise Runaway("too-deep", f"rules keep nesting past the limit of {limits.CALL_DEPTH} deep")
+        names = [_title(each) for each in (*chain, block)]
+        first = max((i for i, name in enumerate(names[:-1]) if name == names[-1]), default=0)
+        message = f"rules nest past the limit of {limits.CALL_DEPTH} deep: {' → '.join(names[first:])} → …"
+        self.record(RuleError("too-deep", message), block.place)
+
+    def record(self, fault: Exception, place: Place | None = None) -> None:
+        """Keeps an error, once for each place. `place` serves if it came through no line of the rules."""
+        if self._hushed is not None:
+            self._hushed.append(self.reader)
+            return
+        diagnostic = self.diagnose(fault, place)
+        self.errors.setdefault((diagnostic.place, diagnostic.code), diagnostic)
+
+    def diagnose(self, fault: Exception, place: Place | None = None) -> Diagnostic:
+        found = self.engine.compiler.unit.place_of_failure(fault.__traceback__)
+        if found is NOWHERE:
+            found = place or getattr(getattr(self.reader, "node", None), "place", None) or self.place()
+        return Diagnostic(*describe(fault), found, notes=(Note(f"at {show_duration(self.now)}"),))
+
+    def broken_invariant(self, thing: Object, claim: ir.Expr) -> None:
+        if (claim.place, "broken-invariant") not in self.errors:
+            why = f": {self.explain_invariant(thing, claim)}" if self.explain_invariant else ""
+            self.record(RuleError("broken-invariant", f"an invariant of {thing} fails{why}"), claim.place)
+
+    def place(self) -> Place:
+        """The innermost line of the rules that is running."""
+        return self.engine.compiler.unit.place_of_frame(sys._getframe())
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """For reads that no rule asked for: an error is not recorded, and what it spoilt is not kept."""
+        outer, hushed = self._hushed, list[Node]()
+        self._hushed = hushed
+        try:
+            yield
+        finally:
+            self._hushed = outer
+            for node in hushed:
+                if isinstance(node, Cell | Ends):
+                    node.invalidate()
+
+    def peek(self, thing: Object, name: str) -> Any:
+        """An effective value, for an observer."""
+        if name in thing.values:
+            return thing.values[name]
+        with self.quietly():
+            return thing.values[name]
+
+    def buried(self) -> None:
+        """Counts a thing that is gone. Now and then the sources that outlive their readers forget them."""
+        self._buried += 1
+        if self._buried > 1_000 + 4 * len(self.objects):
+            self._buried = 0
+            for source in self._sources():
+                if source.readers:
+                    source.readers = {reader: None for reader in source.readers if not reader.retired}
+
+    def _sources(self) -> Iterator[Readable]:
+        yield from (self.singleton_changes, self.between_ticks)
+        yield from self.rosters.values()
+        yield from self.announcements.values()
+        for index in self.indexes.values():
+            yield from index.sources()
+        for thing in self.objects.values():
+            yield thing
+            yield from thing.slots.values()
+            yield from thing.cells.values()
+            yield from (cell.ends for cell in thing.cells.values() if cell.ends)
+
+
+def _title(running: Running) -> str:
+    name = short_name(running.name) if isinstance(running, ir.Function) else running.label or "a block"
+    return f"`{name}` ({running.place})"
