@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from hoyle.lab.scenarios import run_scenario
 from markdown_it import MarkdownIt
 
+from hoyle.lab.scenarios import run_scenario
 from hoyle.program import Files, ParseCache, load
 from tests.conftest import require_clean, require_passed
 

@@ -14,3 +14,6 @@ SETTLE_ROUNDS = 1_000
 WORK = 2_000_000  # Loop turns and calls, in one tick or one call from outside.
 BUSY_TICKS = 5_000_000  # Ticks on which something happens, in one wait.
 GRID_TILES = 65_536  # In one map, range, line or drawing.
+MOMENTS = 200_000  # In one recorded timeline.
+CHARTED_OBJECTS = 1_000  # Followed at once for charts, oldest first.
+CHARTED_PROPS = 20_000  # Kept for charts, in one run.

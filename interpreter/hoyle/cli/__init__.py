@@ -12,6 +12,8 @@ from hoyle.cli import output
 COMMANDS = (
     "check",
     "test",
+    "fmt",
+    "run",
     "init",
     "schema",
 )

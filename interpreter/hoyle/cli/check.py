@@ -39,6 +39,6 @@ def _report(programs: Programs, form: str) -> None:
         output.echo_diagnostics(diagnostics, programs.texts)
         files = {s.file for p in programs.all for s in p.snapshot.sources if s.named or not s.pack}
         verdict = output.tally(diagnostics) or paint("no mistakes", "good")
-        only_warnings = programs.failed and all(loaded.ok for loaded in programs.all)
+        only_warnings = programs.failed and programs.ok
         echo(f"Checked {counted(len(files), 'file')}: {verdict}{' (strict)' * only_warnings}")
         programs.hint_at_project()

@@ -14,7 +14,9 @@ from hoyle.diagnostics import NOWHERE, Diagnostic
 from hoyle.lab.rendering import diagnostic_data, render_diagnostic
 from hoyle.lab.terminal import counted, echo, paint, plain
 
-_IN_ASCII = dict(zip("─│┤┬└╭╮╰╯┈·…×→█▓▒░", "-|++++++++..x>#*=-", strict=True)) | {"┈": "."}
+_IN_ASCII = dict(zip("─│┤┬└┈·…×→≥█", "-|+++...x>>#", strict=True)) | {
+    chr(0x2800 + n): "*" for n in range(256)
+}
 
 
 def tolerate_any_locale() -> None:
@@ -70,7 +72,7 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
     form = next((value for option, value in pairwise(words) if option == "--format"), None)
     diagnostic = Diagnostic(code, message, NOWHERE, advice)
     if form == "json":
-        lists = {"test": ["scenarios"], "sim": ["results"]}.get(words[0], [])
+        lists = {"test": ["scenarios"], "run": ["scenarios"], "sim": ["results"]}.get(words[0], [])
         reply([diagnostic], **{key: [] for key in lists})
     elif form == "sarif":
         echo_sarif([diagnostic])

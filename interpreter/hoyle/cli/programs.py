@@ -23,7 +23,8 @@ class Programs:
         self.all = load_all(paths, settings, cache=cache)
         self.diagnostics = in_order(d for loaded in self.all for d in loaded.diagnostics)
         self.texts = {file: text for loaded in self.all for file, text in loaded.texts.items()}
-        self.failed = has_errors(self.diagnostics) or any(
+        self.ok = not has_errors(self.diagnostics)
+        self.failed = not self.ok or any(
             loaded.diagnostics and (strict or loaded.snapshot.strict) for loaded in self.all
         )
 

@@ -44,7 +44,7 @@ def command(
     def attempt(cache: ParseCache) -> int:
         programs = Programs(paths, settings, strict, cache)
         diagnostics = list(programs.diagnostics)
-        if not programs.scenarios(words) and all(loaded.ok for loaded in programs.all):
+        if not programs.scenarios(words) and programs.ok:
             diagnostics.append(programs.no_scenario(words))
         coverage = Coverage() if covering else None
         running = _run(programs, words, seed, step, coverage)

@@ -61,10 +61,20 @@ def result_data(result: Result) -> dict[str, Any]:
     }
 
 
-def brief_number(steps: int) -> str:
-    """To four decimals, or in full where those would show nothing."""
-    short = numbers.rounded(steps * 10**4, numbers.ONE) * numbers.ONE // 10**4
-    return numbers.show_number(short or steps)
+def _shortened(steps: int, decimals: int) -> int:
+    """To so many decimals, or more where those would show fewer than two digits."""
+    while decimals < 9 and abs(steps) * 10**decimals < 10 * numbers.ONE:
+        decimals += 1
+    last_digit: int = numbers.ONE // 10**decimals
+    return numbers.rounded(steps, last_digit) * last_digit
+
+
+def brief_number(steps: int, decimals: int = 4) -> str:
+    return numbers.show_number(_shortened(steps, decimals))
+
+
+def brief_duration(steps: int) -> str:
+    return numbers.show_duration(_shortened(steps, 3))
 
 
 def render_result(result: Result) -> str:

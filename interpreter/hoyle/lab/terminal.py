@@ -6,7 +6,7 @@ from typing import Literal
 
 import click
 
-Style = Literal["bad", "warn", "good", "name", "faint", "strong", "frame"]
+Style = Literal["bad", "warn", "good", "name", "faint", "strong", "frame", "mild", "grave"]
 
 _STYLES: dict[Style, str] = {
     "bad": "1;31",
@@ -16,7 +16,18 @@ _STYLES: dict[Style, str] = {
     "faint": "2",
     "strong": "1",
     "frame": "34",
+    "mild": "33",
+    "grave": "31",
 }
+# From the least to the most severe.
+ALERTS: dict[str, Style | None] = {
+    "safe": None,
+    "watch": "mild",
+    "caution": "warn",
+    "danger": "grave",
+    "fatal": "bad",
+}
+
 # Control characters, and the marks that reorder text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 

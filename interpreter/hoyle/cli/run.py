@@ -1,0 +1,97 @@
+"""`hoyle run`: one scenario as a timeline, with charts."""
+
+import shutil
+
+import click
+
+from hoyle import limits
+from hoyle.cli import options, output
+from hoyle.cli.programs import Programs
+from hoyle.lab.recording import Recording, recording_data
+from hoyle.lab.results import brief_duration, matches, render_failure, render_result
+from hoyle.lab.terminal import counted, echo, paint
+
+_WIDEST = 110
+
+
+@click.command("run")
+@options.paths
+@options.words
+@options.settings
+@options.seed
+@options.step
+@click.option("--chart", "charts", multiple=True, metavar="WORDS", help="Draw only props with these words.")
+@click.option("--all", "everything", is_flag=True, help="Leave nothing out, however long the run.")
+@options.formats("json")
+def command(
+    paths: tuple[str, ...],
+    words: str | None,
+    settings: dict[str, str],
+    seed: int,
+    step: bool,
+    charts: tuple[str, ...],
+    everything: bool,
+    form: str,
+) -> int:
+    """Show one scenario as a timeline, with charts."""
+    programs = Programs(paths, settings)
+    found = programs.scenarios(words)
+    if not (found and programs.ok):
+        diagnostics = programs.diagnostics + [programs.no_scenario(words)] * programs.ok
+        if form == "json":
+            output.reply(diagnostics, scenarios=[])
+        else:
+            output.echo_diagnostics((d for d in diagnostics if d.severity == "error"), programs.texts)
+            programs.hint_at_project()
+        return 1
+
+    from hoyle.lab.recorder import record
+
+    phrase = (words or "").casefold()
+    titles = [scenario.name.casefold() for _, scenario in found]
+    loaded, scenario = found[
+        min(range(len(found)), key=lambda n: (titles[n] != phrase, phrase not in titles[n]))
+    ]
+    recording = record(loaded.engine(), scenario, seed, step)
+    if charts:
+        chosen = [s for s in recording.series if any(matches(s.title, wanted) for wanted in charts)]
+        if not chosen:
+            moved = ", ".join(series.title for series in recording.series[:12]) or "none"
+            raise click.BadParameter(
+                f"no prop that moved has those words; these moved: {moved}", param_hint="--chart"
+            )
+        recording = recording._replace(series=chosen)
+    if form == "json":
+        output.reply(programs.diagnostics, **recording_data(recording))
+    else:
+        _tell(recording, programs, everything)
+        if len(found) > 1:
+            echo(
+                paint(
+                    f"-k WORDS chooses among {counted(len(found), 'scenario')}; `hoyle test` lists them",
+                    "faint",
+                )
+            )
+    return int(not recording.result.passed)
+
+
+def _tell(recording: Recording, programs: Programs, everything: bool) -> None:
+    from hoyle.lab.charts import render_charts
+    from hoyle.lab.timeline import render_timeline
+
+    result = recording.result
+    echo(paint(result.name, "strong"))
+    echo(
+        paint(f"{result.place}, seed {recording.seed}, lasting {brief_duration(recording.end)}", "faint")
+        + "\n"
+    )
+    lines = render_timeline(recording.moments, everything)
+    if recording.unrecorded:
+        lines.append(
+            paint(f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}", "warn")
+        )
+    columns = min(shutil.get_terminal_size().columns, _WIDEST)
+    echo("\n".join([*lines, *render_charts(recording.series, recording.end, columns, everything), ""]))
+    if not result.passed:
+        echo(render_failure(result, programs.texts) + "\n")
+    echo(render_result(result))

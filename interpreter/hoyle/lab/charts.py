@@ -1,0 +1,128 @@
+"""Props over time, drawn for a terminal, with their stages."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from plotille import Canvas  # type: ignore[import-untyped]
+
+from hoyle import numbers
+from hoyle.lab.recording import Band, Series
+from hoyle.lab.results import brief_duration, brief_number
+from hoyle.lab.terminal import ALERTS, Style, pad, paint, width
+
+_ROWS = 5
+_DRAWN = 6
+_LISTED = 14
+_BLANK = "\u2800"
+_ROUND_TIMES = [
+    count * numbers.UNITS[unit]
+    for unit, counts in (
+        ("ms", (1, 10, 50, 100, 250, 500)),
+        ("s", (1, 2, 5, 10, 15, 30)),
+        ("min", (1, 2, 5, 10, 15, 30)),
+        ("h", (1, 2, 3, 6, 12)),
+        ("d", [lead * 10**power for power in range(15) for lead in (1, 2, 5)]),
+    )
+    for count in counts
+]
+
+
+def render_charts(series: Sequence[Series], end: int, columns: int, everything: bool = False) -> list[str]:
+    """The first few in full, and the next as one line each. All share one axis of time."""
+    drawn = series[: 0 if not end else len(series) if everything else _DRAWN]
+    listed = series[len(drawn) : None if everything else len(drawn) + _LISTED]
+    left = max((len(_show(s, extreme(s.values))) for s in drawn for extreme in (min, max)), default=0) + 2
+    right = max((width(_edge_label(s, band)) for s in drawn for band in _edges(s)), default=0) + 1
+    lines = []
+    for one in drawn:
+        lines += ["", *_chart(one, end, left, max(20, columns - left - right - 3))]
+    if listed:
+        title = max(width(one.title) for one in listed)
+        lines.append("")
+        for one in listed:
+            spark = "".join(_plot(one, end, 20, 1)) + "  " if end else ""
+            lines.append(f"{pad(paint(one.title, 'strong'), title)}  {spark}{_course(one)}")
+    if more := len(series) - len(drawn) - len(listed):
+        lines.append(paint(f"{more:,} more moved; --chart WORDS chooses, and --all draws every one", "faint"))
+    return lines
+
+
+def _show(series: Series, value: int) -> str:
+    return brief_duration(value) if series.is_duration else brief_number(value, 2)
+
+
+def _course(series: Series) -> str:
+    """As in `40 → 0, highest 63`."""
+    values = series.values
+    ends = values[0], values[-1]
+    extremes = (("lowest", min(values)), ("highest", max(values)))
+    more = "".join(f", {name} {_show(series, value)}" for name, value in extremes if value not in ends)
+    return " → ".join(_show(series, value) for value in ends) + paint(more, "faint")
+
+
+def _edges(series: Series) -> list[Band]:
+    low, high = min(series.values), max(series.values)
+    return [band for band in series.bands if band.start is not None and low < band.start <= high]
+
+
+def _edge_label(series: Series, band: Band) -> str:
+    return f"{band.name} ≥ {_show(series, band.start or 0)}"
+
+
+def _dot(value: int, low: int, high: int, dots: int) -> int:
+    return numbers.rounded((value - low) * (dots - 1), high - low) if high > low else 0
+
+
+def _plot(series: Series, end: int, columns: int, rows: int, rules: Sequence[int] = ()) -> list[str]:
+    """Rows from the top, each column in the colour of its worst stage. `rules` are rows to dot."""
+    low, high = min(series.values), max(series.values)
+    canvas = Canvas(columns, rows, xmax=columns * 2, ymax=rows * 4)
+    dots = [
+        None if value is None else (_dot(time, 0, end, columns * 2), _dot(value, low, high, rows * 4), value)
+        for time, value in series.points
+    ]
+    severity = [0] * columns
+    for dot, after in pairwise([*dots, None]):
+        if dot:
+            x, y, _ = after or dot
+            canvas.line(dot[0], dot[1], x, y)
+            band = series.band_of(dot[2])
+            for column in range(dot[0] // 2, x // 2 + 1):
+                severity[column] = max(severity[column], list(ALERTS).index(band.alert) if band else 0)
+    styles: list[Style] = [list(ALERTS.values())[level] or "name" for level in severity]
+    lines = []
+    for row, text in enumerate(canvas.plot("\n").split("\n")):
+        blank: tuple[str, Style | None] = ("┈", "faint") if row in rules else (" ", None)
+        cells = [blank if cell == _BLANK else (cell, style) for cell, style in zip(text, styles, strict=True)]
+        lines.append(
+            "".join(paint("".join(c for c, _ in run), s) for s, run in groupby(cells, lambda c: c[1]))
+        )
+    return lines
+
+
+def _chart(series: Series, end: int, left: int, columns: int) -> list[str]:
+    low, high = min(series.values), max(series.values)
+    edges = {_ROWS - 1 - _dot(band.start or 0, low, high, _ROWS * 4) // 4: band for band in _edges(series)}
+    lines = [f"{paint(series.title, 'strong')}  {_course(series)}"]
+    for row, drawing in enumerate(_plot(series, end, columns, _ROWS, list(edges))):
+        scale = _show(series, high) if row == 0 else _show(series, low) if row == _ROWS - 1 else ""
+        band = edges.get(row)
+        label = paint(_edge_label(series, band), ALERTS[band.alert] or "faint") if band else ""
+        lines.append(f"{scale:>{left}} {paint('┤' if scale else '│', 'faint')}{drawing} {label}".rstrip())
+    return lines + [" " * (left + 1) + paint(line, "faint") for line in _time_axis(end, columns)]
+
+
+def _time_axis(end: int, columns: int) -> tuple[str, str]:
+    """The line and its labels, at the shortest round interval whose labels have room."""
+    for interval in _ROUND_TIMES:
+        if interval * columns >= end * 8:
+            times = range(0, end + 1, interval)
+            marks = {
+                _dot(time, 0, end, columns * 2) // 2: brief_duration(time) if time else "0" for time in times
+            }
+            if all(a + len(marks[a]) + 2 <= b for a, b in pairwise(marks)):
+                break
+    labels = ""
+    for column, label in marks.items():
+        labels = labels.ljust(column) + label * (column + len(label) <= columns + 1)
+    return "└" + "".join("┬" if column in marks else "─" for column in range(columns)), " " + labels.rstrip()

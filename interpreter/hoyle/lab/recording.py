@@ -1,0 +1,103 @@
+"""What happened in one run of a scenario, as data for a timeline, charts or a report."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from hoyle.lab.results import Result, number_data, result_data
+
+
+class Shown(NamedTuple):
+    """One value of a `show`: a table if it has `columns`, and otherwise lines, of one cell each."""
+
+    rows: tuple[tuple[str, ...], ...]
+    columns: tuple[str, ...] = ()
+
+
+class Moment(NamedTuple):
+    """One thing that happened. `subject` is an object's number, and `alert` that of a stage entered.
+
+    Moments with one `kind` and `topic` are the same thing happening again, perhaps to another object.
+    """
+
+    time: int
+    kind: str
+    topic: str
+    text: str
+    subject: int | None = None
+    alert: str | None = None
+    shown: tuple[Shown, ...] = ()
+
+
+class Band(NamedTuple):
+    """A stage. The lowest may have no `start`."""
+
+    name: str
+    start: int | None
+    alert: str
+
+
+class Series(NamedTuple):
+    """The effective value of a prop that moved, as `(time, value)`; None is a gap. Both are in steps."""
+
+    subject: int
+    owner: str
+    prop: str
+    is_duration: bool
+    bands: tuple[Band, ...]
+    points: tuple[tuple[int, int | None], ...]
+
+    @property
+    def title(self) -> str:
+        return f"{self.owner}.{self.prop}"
+
+    @property
+    def values(self) -> list[int]:
+        return [value for _, value in self.points if value is not None]
+
+    def band_of(self, value: int) -> Band | None:
+        return next(
+            (band for band in reversed(self.bands) if band.start is None or band.start <= value), None
+        )
+
+
+class Recording(NamedTuple):
+    """`series` come most telling first. `unrecorded` counts the moments that came after the limit."""
+
+    result: Result
+    seed: int
+    end: int
+    objects: Mapping[int, str]
+    moments: list[Moment]
+    series: list[Series]
+    unrecorded: int = 0
+
+
+def recording_data(recording: Recording) -> dict[str, Any]:
+    """For JSON, with times and durations in seconds."""
+    return {
+        "scenarios": [result_data(recording.result)],
+        "seed": recording.seed,
+        "end": number_data(recording.end),
+        "objects": [{"id": number, "name": name} for number, name in recording.objects.items()],
+        "timeline": [_moment_data(moment) for moment in recording.moments],
+        "unrecorded": recording.unrecorded,
+        "series": [_series_data(series) for series in recording.series],
+    }
+
+
+def _moment_data(moment: Moment) -> dict[str, Any]:
+    shown = [part._asdict() for part in moment.shown]
+    return moment._asdict() | {"time": number_data(moment.time), "shown": shown}
+
+
+def _series_data(series: Series) -> dict[str, Any]:
+    return {
+        "subject": series.subject,
+        "owner": series.owner,
+        "prop": series.prop,
+        "unit": "seconds" if series.is_duration else None,
+        "stages": [
+            band._asdict() | {"start": band.start and number_data(band.start)} for band in series.bands
+        ],
+        "points": [[number_data(time), value and number_data(value)] for time, value in series.points],
+    }

@@ -1,0 +1,142 @@
+"""Follows the numbers of a world's objects over time, in bounded memory."""
+
+from collections.abc import Mapping
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.lab.recording import Band, Series
+from hoyle.lab.terminal import ALERTS
+from hoyle.runtime.kinds import Kind, PropSpec
+from hoyle.runtime.objects import Object
+from hoyle.runtime.world import World
+
+Point = tuple[int, int | None]
+
+_MOST_POINTS = 4_000
+
+
+class _Track:
+    """One prop's corners: a point is kept only where its line bends."""
+
+    def __init__(self, spec: PropSpec) -> None:
+        self.spec = spec
+        self.points: list[Point] = []
+
+    def add(self, time: int, value: int | None) -> None:
+        points = self.points
+        if points and points[-1] == (time, value):
+            return
+        if len(points) > 1 and _is_straight(points[-2], points[-1], (time, value)):
+            points.pop()
+        points.append((time, value))
+        if len(points) > _MOST_POINTS:
+            self.points = _thinned(points)
+
+
+def _is_straight(first: Point, second: Point, third: Point) -> bool:
+    (t0, a), (t1, b), (t2, c) = first, second, third
+    if a is None or b is None or c is None:
+        return a == b == c
+    return t0 < t1 < t2 and (b - a) * (t2 - t1) == (c - b) * (t1 - t0)
+
+
+def _thinned(points: list[Point]) -> list[Point]:
+    """The first, lowest, highest and last of each slice of time, so that no spike is lost."""
+    span = (points[-1][0] - points[0][0]) // (_MOST_POINTS // 8) + 1
+    kept: list[Point] = []
+    for _, group in groupby(points, lambda point: point[0] // span):
+        part = list(group)
+        known = [(value, at) for at, (_, value) in enumerate(part) if value is not None] or [(0, 0)]
+        kept += [part[at] for at in sorted({0, min(known)[1], max(known)[1], len(part) - 1})]
+    return kept
+
+
+class _Subject:
+    """One object's tracks. `row` has the values of `names` at `time`, when it was last looked at."""
+
+    def __init__(self, thing: Object) -> None:
+        self.thing = thing
+        self.tracks: dict[str, _Track] = {}
+        self.kind: Kind | None = None
+        self.names: list[str] = []
+        self.row: list[Any] = []
+        self.time = 0
+
+    def look(self, now: int) -> None:
+        is_new = self.thing.kind is not self.kind
+        if is_new:
+            self.close()
+            self.kind = self.thing.kind
+            specs = [
+                p
+                for p in self.kind.props.values()
+                if p.numeric and not p.node.countdown and " " not in p.name
+            ]
+            self.names = [spec.name for spec in specs]
+            for spec in specs:
+                self.tracks.setdefault(spec.name, _Track(spec))
+        row = list(map(self.thing.values.__getitem__, self.names))
+        if is_new:
+            self.row, self.time = row, now
+            self.close()
+        elif row != self.row:
+            for name, old, new in zip(self.names, self.row, row, strict=True):
+                if old != new:
+                    self.tracks[name].add(self.time, old)
+                    self.tracks[name].add(now, new)
+        self.row, self.time = row, now
+
+    def close(self) -> None:
+        for name, value in zip(self.names, self.row, strict=True):
+            self.tracks[name].add(self.time, value)
+
+
+class Tracks:
+    """Values are taken to move in a line from one look to the next."""
+
+    def __init__(self) -> None:
+        self.living: dict[int, _Subject] = {}
+        self.finished: list[Series] = []
+
+    def look(self, world: World) -> None:
+        with world.quietly():
+            for number, thing in islice(world.objects.items(), limits.CHARTED_OBJECTS):
+                if number not in self.living:
+                    self.living[number] = _Subject(thing)
+                self.living[number].look(world.now)
+
+    def finish(self, thing: Object) -> None:
+        subject = self.living.pop(thing.id, None)
+        if subject is None or len(self.finished) >= limits.CHARTED_PROPS:
+            return
+        with thing.world.quietly():
+            subject.look(thing.world.now)
+        subject.close()
+        for name, track in subject.tracks.items():
+            if len({value for _, value in track.points} - {None}) > 1:
+                stages = zip(track.spec.node.stages, track.spec.bands, strict=True)
+                bands = tuple(Band(stage.name, start, stage.alert) for stage, (start, _) in stages)
+                is_duration = track.spec.node.type == ir.DURATION
+                self.finished.append(
+                    Series(thing.id, str(thing), name, is_duration, bands, tuple(track.points))
+                )
+
+    def series(self, names: Mapping[int, str]) -> list[Series]:
+        """Those that moved, most telling first. `names` has what some objects are called."""
+        for subject in list(self.living.values()):
+            self.finish(subject.thing)
+        ranked = [
+            (_rank(s, s.subject in names), s._replace(owner=names.get(s.subject, s.owner)))
+            for s in self.finished
+        ]
+        return [series for _, series in sorted(ranked, key=itemgetter(0))]
+
+
+def _rank(series: Series, is_named: bool) -> tuple[int, ...]:
+    moved_later = len(set(dict(series.points).values())) > 1
+    bands = {band for value in series.values if (band := series.band_of(value))}
+    worst = max(list(ALERTS).index(band.alert) for band in bands) if len(bands) > 1 else -1
+    return not moved_later, not is_named, -worst, not series.bands, series.subject

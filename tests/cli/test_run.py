@@ -1,0 +1,43 @@
+"""`hoyle run`."""
+
+import pytest
+
+RULES = """
+    type jug { prop fill = 9; prop age = 0; fill -= 1 per tick; age += 1 per tick }
+    scenario "it leaks away" { let mine = spawn jug; wait 9s; expect mine.fill == 1 }
+    scenario "it leaks" { let mine = spawn jug; wait 1500ms; measure left = mine.fill }
+"""
+
+
+@pytest.fixture(autouse=True)
+def rules(write):
+    write({"a.hoyle": RULES})
+
+
+def test_the_first_scenario_is_told_even_if_it_fails(cli):
+    reply = cli("run")
+    assert reply.status == 1
+    for part in ("mine (jug #1)", "mine.fill  9 → 0", "failed: it leaks away", "among 2 scenarios"):
+        assert part in reply.out
+
+
+def test_a_whole_title_wins_and_json_has_the_recording(cli):
+    reply = cli("run", "-k", "It leaks", "--chart", "fill", "--format=json")
+    data = reply.json
+    assert (reply.status, data["end"], data["scenarios"][0]["measures"]) == (0, 1.5, {"left": 8})
+    assert data["objects"] == [{"id": 1, "name": "mine"}]
+    assert [(m["time"], m["kind"], m["subject"]) for m in data["timeline"]] == [(0, "spawn", 1)]
+    assert [(s["prop"], s["points"]) for s in data["series"]] == [("fill", [[0, 9], [1, 8], [1.5, 8]])]
+
+
+def test_a_chart_of_what_did_not_move_names_what_did(cli):
+    reply = cli("run", "--chart", "weight")
+    assert reply.status == 2
+    assert "mine.fill, mine.age" in reply.err
+
+
+def test_nothing_runs_without_a_scenario_or_with_an_error(write, cli):
+    assert cli("run", "-k", "flood").status == 1
+    write({"b.hoyle": "type {"})
+    reply = cli("run", "--format=json")
+    assert (reply.status, reply.json["scenarios"]) == (1, [])

@@ -1,0 +1,59 @@
+"""Series as drawings."""
+
+from click import unstyle
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hoyle.lab.charts import render_charts
+from hoyle.lab.recording import Band, Series
+from hoyle.lab.terminal import width
+from hoyle.numbers import HOUR, LARGEST, ONE
+
+BANDS = (Band("low", None, "danger"), Band("high", 50 * ONE, "safe"), Band("never", 500 * ONE, "safe"))
+FALLING = Series(1, "ann", "air", False, BANDS, ((0, 100 * ONE), (4 * HOUR, 0)))
+
+
+def drawn(series, end, columns=60, **more):
+    return [unstyle(line) for line in render_charts(series, end, columns, **more)][1:]
+
+
+def dots(row):
+    return [at for at, character in enumerate(row) if "\u2800" < character <= "\u28ff"]
+
+
+def test_a_chart_has_its_scale_stages_and_times():
+    title, *rows, axis, times = drawn([FALLING], 4 * HOUR)
+    assert title == "ann.air  100 → 0"
+    assert (rows[0][:7], rows[-1][:7]) == ("  100 ┤", "    0 ┤")
+    assert [row.partition("┈ ")[2] for row in rows] == ["", "", "high ≥ 50", "", ""]
+    starts = [dots(row)[0] for row in rows]
+    assert starts == sorted(set(starts))
+    assert (starts[0], dots(rows[-1])[-1]) == (7, len(axis) - 1)
+    assert times.split()[:4] == ["0", "1h", "2h", "3h"]
+    assert axis[times.index("2h")] == "┬"
+
+
+def test_nothing_is_drawn_where_there_was_no_value():
+    gapped = FALLING._replace(points=((0, 0), (HOUR, ONE), (HOUR, None), (3 * HOUR, None), (3 * HOUR, 0)))
+    _, *rows, _, times = drawn([gapped], 4 * HOUR)
+    assert not any(times.index("2h") in dots(row) for row in rows)
+
+
+def test_many_series_are_cut_short():
+    lines = drawn([FALLING] * 30, 4 * HOUR)
+    assert sum("└" in line for line in lines) == 6
+    assert lines[-1].startswith("10 more moved")
+    assert sum("└" in line for line in drawn([FALLING] * 30, 4 * HOUR, everything=True)) == 30
+
+
+def test_with_no_time_there_is_only_the_course():
+    assert drawn([FALLING._replace(points=((0, ONE), (0, 9 * ONE), (0, 2 * ONE)))], 0) == [
+        "ann.air  1 → 2, highest 9"
+    ]
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(1, LARGEST), st.lists(st.integers(-LARGEST, LARGEST), min_size=2, max_size=6, unique=True))
+def test_any_chart_fits_its_width(end, values):
+    points = tuple((end * n // len(values), value) for n, value in enumerate(values))
+    assert max(map(width, drawn([FALLING._replace(points=points)], end, 80)[1:])) <= 80

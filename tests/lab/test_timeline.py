@@ -1,0 +1,41 @@
+"""Moments as lines."""
+
+from click import unstyle
+
+from hoyle.lab.recording import Moment, Shown
+from hoyle.lab.timeline import render_timeline
+from hoyle.numbers import MINUTE
+
+
+def lines(moments, **more):
+    return [unstyle(line) for line in render_timeline(moments, **more)]
+
+
+def test_a_time_and_a_repeat_are_written_once():
+    ping = Moment(90 * MINUTE, "signal", "ping", "ping")
+    assert lines([Moment(0, "do", "x", "a.x"), ping, ping, ping._replace(text="\x1b[2J")]) == [
+        "      0s │ do      a.x",
+        "1h 30min │ signal  ping ×2",
+        "         │ signal  \\x1b[2J",
+    ]
+
+
+def test_frames_and_tables():
+    table = Shown((("猫", "5"), ("horse", "-120")), ("who", "n"))
+    assert lines([Moment(0, "show", "", "", shown=(Shown(((" #",),)), table))]) == [
+        "0s │ show",
+        "   │    #",
+        "   │   who       n",
+        "   │   猫        5",
+        "   │   horse  -120",
+    ]
+
+
+def test_a_long_run_keeps_what_is_rare_and_counts_the_rest():
+    moments = [Moment(n * MINUTE, "signal", "ping", f"ping {n}") for n in range(1000)]
+    moments[500] = Moment(500 * MINUTE, "gone", "hero", "hero")
+    folded = lines(moments)
+    assert len(folded) == 63
+    assert [line.split("│")[1] for line in folded[58:60]] == [" gone    hero", " signal  ping 999"]
+    assert folded[-1].strip() == "940 × signal ping"
+    assert len(lines(moments, everything=True)) == 1000
