@@ -242,6 +242,8 @@ class Builder:
         help = None
         if isinstance(value, n.Binary) and value.op == "==":
             help = "`=` assigns, and `expect` before it tests"
+        elif isinstance(value, n.Binary) and value.op == "in" and isinstance(value.left, n.Spawn):
+            raise _malformed(place, "`spawn` takes `into`, not `in`", "write `spawn … into …`")
         elif isinstance(value, n.Name | n.Member):
             help = "an action is called with `( )`, and an interaction with `do`"
         elif isinstance(value, n.Conditional):

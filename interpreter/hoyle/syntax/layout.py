@@ -32,7 +32,7 @@ def _pair_brackets(source: Source) -> list[Token]:
     tokens, indents = source.tokens, source.indents
     opened: list[tuple[Token, list[int]]] = []  # Each with the ENDs directly inside it.
     dropped: set[int] = set()
-    last = ""
+    last = Token(END, "", 0, 0)
 
     def abandon() -> None:
         opener, ends = opened.pop()
@@ -46,7 +46,7 @@ def _pair_brackets(source: Source) -> list[Token]:
 
     for index, token in enumerate(tokens):
         kind = token.kind
-        if kind in ("(", "[") or (kind == "{" and opened and last in ("(", "[", ",", ":")):
+        if kind in ("(", "[") or (kind == "{" and opened and last.kind in ("(", "[", ",", ":")):
             if len(opened) >= limits.NESTING:
                 _too_deep(source, token)
             opened.append((token, []))
@@ -72,9 +72,9 @@ def _pair_brackets(source: Source) -> list[Token]:
         elif kind in ("{", "}"):
             while opened:
                 abandon()
-        elif kind == ":" and opened[-1][0].kind == "(" and last in RESERVED:
-            tokens[index - 1].kind, tokens[index - 1].is_keyword = NAME, False  # A label.
-        last = kind
+        elif kind == ":" and opened[-1][0].kind == "(" and last.kind in RESERVED:
+            last.kind, last.is_keyword = NAME, False  # A label.
+        last = token
     while opened:
         abandon()
     return [token for index, token in enumerate(tokens) if index not in dropped]
@@ -114,6 +114,7 @@ def _open_blocks(source: Source, tokens: list[Token], surplus: int) -> list[Toke
     above: list[tuple[int, int, bool]] = []  # Lines that enclose this one: indentation, END, has a brace.
     inserted: set[int] = set()
     indent, has_brace = 0, False
+    following = dict(zip(source.indents, list(source.indents.values())[1:], strict=False))
     for token in tokens:
         opens_line = not kept or kept[-1].text == "\n"
         if opens_line:
@@ -121,12 +122,13 @@ def _open_blocks(source: Source, tokens: list[Token], surplus: int) -> list[Toke
         if token.kind == "{":
             opened.append(indent)
         elif token.kind == "}":
-            if surplus and (not opened or (opens_line and indent > opened[-1])):
+            inside = (
+                opened and indent > opened[-1] and (opens_line or following.get(token.line, 0) > opened[-1])
+            )
+            if surplus and (inside or not opened):
                 surplus -= 1
                 header = next((line for line in reversed(above) if line[0] <= indent), None)
-                if not (opens_line and header and header[0] == indent and not header[2]) or (
-                    header is above[-1]
-                ):
+                if not (opens_line and header) or header[0] != indent or header[2] or header is above[-1]:
                     source.fault(token, "syntax", "this `}` closes nothing", "delete it", "")
                     continue
                 inserted.add(header[1])

@@ -18,6 +18,7 @@ Stack = tuple[dict[str, int], Any, int, int, Any]
 # One line can hold many words that read both ways, and their combinations must not all be tried.
 _SECOND_TRIES = 60
 _PAUSES = (END, "{", "}")
+_AFTER_A_NAME = frozenset({"=", "+=", "-=", "*=", ".", "[", ",", END})
 _LISTS = frozenset({"line", "link", "first_link", "listed", "block", "else_if", "arguments", "argument"})
 
 
@@ -75,8 +76,7 @@ class Machine:
                 token.is_keyword = token.word in row
                 if token.word in row:
                     kind = token.value
-                    after = tokens[at + 1]
-                    if NAME in row and (at > start or after.kind != "(" or token.touches(after)):
+                    if NAME in row and (at > start or self.may_open_as_name(at)):
                         choices.append((stack, at))
             elif as_name:
                 token.is_keyword = as_name = False
@@ -93,10 +93,16 @@ class Machine:
                     return stack, at
                 continue
             if at > stuck.at:
-                stuck = Stuck(at, stack, complaint)
+                stuck, tries = Stuck(at, stack, complaint), 0
             if not choices or (tries := tries + 1) > _SECOND_TRIES:
                 return stuck
             (stack, at), as_name = choices.pop(), True
+
+    def may_open_as_name(self, at: int) -> bool:
+        word, after = self.tokens[at : at + 2]
+        if after.kind == "(":
+            return word.touches(after)
+        return after.kind in _AFTER_A_NAME or self.builder.at_prompt
 
     def feed(self, stack: Stack, kind: str, at: int) -> Stack | None:
         """The stack after the token at `at` is read as `kind`, if it can be."""

@@ -38,6 +38,7 @@ FOREIGN = {
         "unless": "write `if not`",
         "then": "a block is `{ … }`",
         "set": "write `name = value`, or `let name = value` for a new name",
+        "skill": "a skill begins with its kind: `instant`, `duration`, `ammo`, `next`, `toggle` or `passive`",
         "extends": "traits follow a colon, as in `type log: burnable {`",
     }.items()
     for word in words.split()
@@ -124,9 +125,12 @@ def _slip(context: Context, expected: set[str]) -> Diagnostic | None:
     ):
         message = "`%` makes a percentage, not a remainder"
         return Diagnostic("syntax", message, source.place(before, token), "the remainder is `a mod b`")
+    if word == "=" and {":", ")"} <= expected:
+        fix = f"{before.text}:"
+        message, help = "an argument's name takes a colon", f"write `{fix}`, or `==` to compare"
+        return Diagnostic("syntax", message, source.place(before, token), help, fix=fix)
     if word == "=" and "==" in expected and not {"keeps", "holds", "alert"} & expected:
-        help = "write `==`" + (", or `name: value` to give an argument by name" if "," in expected else "")
-        return Diagnostic("syntax", "`=` assigns, and cannot compare", place, help, fix="==")
+        return Diagnostic("syntax", "`=` assigns, and cannot compare", place, "write `==`", fix="==")
     if word == "==" and "=" in expected:
         return Diagnostic("syntax", "`==` compares, and cannot give a value", place, "write `=`", fix="=")
     if word in _COMPARISONS and "and" in expected and "==" not in expected:
@@ -201,7 +205,7 @@ def _wanted(expected: set[str]) -> str:
     if "and" in rest:
         rest -= _OPERATORS
     elif "??" in rest:
-        rest -= {"+", "-", "*", "/", "mod", "??"}
+        rest -= {"+", "-", "*", "/", "mod", "??", "if"}
     if "ticks" in rest:
         rest -= {"tick", "ticks"}
     if len(rest) > 1:
@@ -248,15 +252,25 @@ def _advice(context: Context, expected: set[str]) -> str | None:
     _, tokens, start, at, _ = context
     token, opening, last = tokens[at], _spelling(tokens[start]), _spelling(tokens[max(at - 1, 0)])
     word = _spelling(token)
-    if word in FOREIGN and word not in ("test", "log", "object", "set", "loop", "switch"):
+    if word in FOREIGN and word not in ("test", "log", "object", "set", "loop", "switch", "skill"):
         return FOREIGN[word]
-    if opening in FOREIGN:
+    if opening in FOREIGN and at == start + 1:
         return FOREIGN[opening]
+    if opening == "formula" and token.text == "{" and tokens[at - 1].kind not in ("(", "[", ",", ":"):
+        return "a formula is `=` and one value; for statements, write an `action`"
+    if opening == "use":
+        return 'write `use pack` for a bundled pack, or `use "path"` for a file or folder'
+    if word == "-" and tokens[at - 1].kind == NAME and tokens[at - 1].touches(token):
+        return "a name cannot hold a `-`; write `_`"
+    if word == "," and END in expected:
+        return "`;` separates two things on one line"
     if token.text == "{" and NUMBER in expected and last in ("=", "(", "[", ",", ":"):
-        if opening == "formula":
-            return "a formula is one expression; for statements, write an `action`"
         return "a list is `[a, b]` and a map `[key: value]`"
-    if token.text == "\n" and (last in _OPERATORS or last in ("=", ".")):
+    if (
+        token.text == "\n"
+        and last in {*_OPERATORS, "=", "."}
+        and tokens[at + 1].column > tokens[start].column
+    ):
         return _WRAP
     if word in ("tick", "ticks") and "*" in expected:
         return "only a plain number takes `ticks`; write `n * 1 tick`"

@@ -8,8 +8,7 @@ from hoyle.syntax.machine import Machine, Stack, Stuck, accepts, begin, expected
 from hoyle.syntax.tables import tables
 from hoyle.syntax.tokens import BROKEN, END, EOF, NAME, Source, Token
 
-_SKILL_KINDS = "instant duration ammo next toggle"
-_PREFIXES = frozenset(f"override singleton dormant once {_SKILL_KINDS}".split())
+_PREFIXES = frozenset({"override", "singleton", "dormant", "once"})
 _WITH_MEMBERS = frozenset(
     {"type", "trait", "status", "skill", "prop", "derived", "stage", "passive", "mutation"}
 )
@@ -21,6 +20,8 @@ _NAMING = _WITH_MEMBERS | frozenset(
 )
 _DANGLING = frozenset({"+", "-", "*", "/", ",", "=", "==", "??", "and", "or", "."})
 
+Position = tuple[Stack, int]  # With the index of the next token.
+
 
 def read(source: Source, tokens: list[Token], start: str, at_prompt: bool = False) -> Any:
     """The tree of `tokens` from the grammar's rule `start`; None if that has no lines, and is broken."""
@@ -31,7 +32,7 @@ class _Reader(Machine):
     def read(self, stack: Stack) -> Any:
         at, tokens = 0, self.tokens
         line = (stack, at)  # Where the line being read began.
-        outer: list[tuple[Stack, int]] = []  # Likewise the lines whose blocks it is in.
+        outer: list[Position] = []  # Likewise the lines whose blocks it is in.
         while at < len(tokens):
             result = self.advance(stack, at)
             if isinstance(result, Stuck):
@@ -45,7 +46,7 @@ class _Reader(Machine):
             line = outer.pop() if kind == "}" else (stack, at)
         return stack[1]
 
-    def respell(self, stack: Stack, start: int, stuck: Stuck) -> tuple[Stack, int] | None:
+    def respell(self, stack: Stack, start: int, stuck: Stuck) -> Position | None:
         """Reads on with a keyword in place of a word that is close to it, if the line then parses."""
         if self.is_explained(start, stuck.at) or stuck.at - start > 200:
             return None
@@ -72,59 +73,56 @@ class _Reader(Machine):
     def is_explained(self, first: int, last: int) -> bool:
         return any(token.line in self.source.troubled for token in self.tokens[first : last + 1])
 
-    def skip(
-        self, line: tuple[Stack, int], stack: Stack, start: int, stuck: Stuck
-    ) -> tuple[Stack, int] | None:
+    def skip(self, line: Position, stack: Stack, start: int, stuck: Stuck) -> Position | None:
         """Reports a line, and reads on after it with a `Broken` in its place."""
         tokens, (before, first) = self.tokens, line
         end, blocks = self.rest_of_line(stuck.at)
-        if not self.is_explained(start, min([end, *(opened for opened, _ in blocks)])):
+        if not self.is_explained(start, blocks[0][0] if blocks else end):
             context = mistakes.Context(self.source, tokens, start, stuck.at, expected(before))
             self.source.report(stuck.complaint or mistakes.explain(context, expected(stuck.stack)))
         if not accepts(before, BROKEN):
             return None
 
-        head = first
-        while tokens[head].word in _PREFIXES or (tokens[head].word, tokens[head + 1].word) == (
-            "passive",
-            "skill",
-        ):
-            if tokens[head + 1].kind != NAME:
-                break
-            head += 1
-        word = tokens[head].word
+        word, name = self.heading(first)
         if word == "for":
             word = "if" if accepts(before, "let") else "passive"
         if word in _WITH_MEMBERS or word in _WITH_STATEMENTS:
             rule = "members" if word in _WITH_MEMBERS else "statements"
             for opened, closed in blocks:
-                if tokens[opened - 1].kind != "=":
+                if tokens[opened - 1].kind != "=":  # These are read only for their own mistakes.
                     read(self.source, tokens[opened + 1 : closed], rule, self.builder.at_prompt)
 
-        after = tokens[end + 1]
-        if (tokens[end - 1].word or tokens[end - 1].kind) in _DANGLING and after.column > tokens[
-            first
-        ].column:
+        last, after = tokens[end - 1], tokens[end + 1]
+        if (last.word or last.kind) in _DANGLING and after.column > tokens[first].column:
             self.source.troubled.add(after.line)  # It was meant to go on with this one.
 
-        if start > first and stuck.at == start and not stuck.complaint:
+        if stuck.at == start > first and not stuck.complaint:
             # Only what follows its `}` is wrong, so the rest of it is kept.
-            self.tokens.insert(start, Token(END, "", tokens[start].line, tokens[start].column))
+            wrong, tokens[start] = tokens[start], tokens[end]
             result = self.advance(stack, start)
-            del self.tokens[start]
+            tokens[start] = wrong
             if not isinstance(result, Stuck):
                 return result[0], end + 1
 
-        named = tokens[head + 1] if tokens[head].word in _NAMING else None
-        name = (
-            nodes.Ident(named.value, place=self.source.place(named)) if named and named.kind == NAME else None
-        )
         broken = nodes.Broken(name, place=self.source.place(tokens[first], tokens[max(first, end - 1)]))
         fed = self.feed(before, BROKEN, first)
-        assert fed
-        ended = self.feed((fed[0], broken, *fed[2:]), END, end)
-        assert ended
-        return ended, end + 1
+        ended = fed and self.feed((fed[0], broken, *fed[2:]), END, end)
+        return ended and (ended, end + 1)
+
+    def heading(self, at: int) -> tuple[str | None, nodes.Ident | None]:
+        """The keyword that says what a line is, and the name that it declares."""
+        tokens = self.tokens
+        while tokens[at + 1].kind == NAME and (
+            tokens[at].word in _PREFIXES or tokens[at + 1].word == "skill"
+        ):
+            if tokens[at].word in _NAMING - {"passive"}:
+                break
+            at += 1
+        word, named = tokens[at].word, tokens[at + 1]
+        declares = word in _NAMING or word not in tables().keywords
+        if not (word and declares and named.kind == NAME) or (word, named.word) == ("passive", "when"):
+            return word, None
+        return word, nodes.Ident(named.value, place=self.source.place(named))
 
     def rest_of_line(self, at: int) -> tuple[int, list[tuple[int, int]]]:
         """The index of the END that ends this line, and of the braces of each block on the way."""

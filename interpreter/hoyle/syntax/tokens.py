@@ -17,7 +17,7 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 _TOKEN = re.compile(
     r"""[ \t]*+(?:
       (?P<word>[A-Za-z_]\w*+(?![^\x00-\x7f]))
-    | (?P<slip>&&?|\|\|?|[=!]==|<>|~=|=<|:=|/=|\+\+|\*\*|//|/\*|!(?!=)|[%^]|\?(?!\?))
+    | (?P<slip>&&?|\|\|?|[=!]==|<>|~=|=<|:=|/=|\.\.\.|\+\+|\*\*|//|/\*|!(?!=)|[%^]|\?(?!\?))
     | (?P<sign>[-+*=!<>]=|=>|->|\.\.|\?\?|[-+*/=<>()\[\]{},:;]|\.(?!\d))
     | (?P<number>(?P<digits>\d[\d_]*+(?:\.\d[\d_]*+)?|\.\d++)(?P<unit>%|[A-Za-z]\w*+)?)
     | (?P<text>"(?:[^"\\]|\\.)*+")
@@ -31,14 +31,20 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 
 # Persian, Indic and Japanese names need these, which only later versions of Unicode allow in one.
 _JOINERS = "\u200c\u200d\u30fb\uff65"
-_QUOTES = "'`‘’‚“”„«»「」＂"
+_CLOSING_QUOTES = {
+    '"': "[“”＂]",
+    **dict.fromkeys("“”„＂", '[“”＂"]'),
+    **dict.fromkeys("'‘’‚", "['‘’]"),
+    **{"`": "`", "«": "»", "「": "」"},
+}
+_ODDITIES = 1_000  # Characters out of place on one line, after which the rest of it is passed over.
 _LOOK_ALIKES = {"−": "-", "–": "-", "—": "-", "×": "*", "÷": "/", "、": ",", "。": "."}
 _MEANT = {"≤": "<=", "≥": ">=", "≠": "!=", "…": "..", "→": "->"}
 
 # What other languages write, and the sign or word that Hoyle has for it.
 _REPLACEMENTS = {
     **{"&&": "and", "&": "and", "||": "or", "|": "or", "!": "not"},
-    **{"===": "==", "!==": "!=", "<>": "!=", "~=": "!=", "=<": "<=", ":=": "="},
+    **{"===": "==", "!==": "!=", "<>": "!=", "~=": "!=", "=<": "<=", ":=": "=", "...": ".."},
 }
 _ADVICE = {
     "/=": "write `x = x / n`, or `x *= 1 / n`",
@@ -141,6 +147,7 @@ class _Line:
         self.number = number
         self.column = column
         self.first = len(source.tokens)
+        self.oddities = 0
 
     def token(self, kind: str, start: int, end: int, value: Any = None) -> Token:
         return Token(kind, self.text[start:end], self.number, self.column + start, value)
@@ -153,7 +160,10 @@ class _Line:
             if group == "word":
                 self.word(start, at, found[group])
             elif group == "sign":
-                tokens.append(self.token(END if found[group] == ";" else found[group], start, at))
+                if found[group] != ";":
+                    tokens.append(self.token(found[group], start, at))
+                elif len(tokens) > self.first:
+                    tokens.append(self.token(END, start, at))
             elif group == "number":
                 self.literal_number(self.token(NUMBER, start, at), found["digits"], found["unit"])
             elif group == "text":
@@ -265,7 +275,10 @@ class _Line:
                 end += 1
             self.word(start, end, unicodedata.normalize("NFC", text[start:end]))
             return end
-        if text[start] == '"' or text[start] in _QUOTES:
+        self.oddities += len(text) // 100 + 1  # Each may cost a pass over the line.
+        if self.oddities > _ODDITIES and self.number in self.source.troubled:
+            return len(text)
+        if text[start] in _CLOSING_QUOTES:
             return self.quotation(start)
         character, token = text[start], self.token(STRAY, start, end)
         described = describe_character(character)
@@ -280,9 +293,8 @@ class _Line:
         elif plain != character and len(plain) == 1 and plain.isascii():
             message = f"{described} only looks like `{plain}`"
             self.source.fault(token, "character", message, f"write `{plain}`", plain)
-            if len(text) < 10_000:  # Each mending copies the line.
-                self.text = text[:start] + plain + text[end:]
-                return start
+            self.text = text[:start] + plain + text[end:]
+            return start
         else:
             help = "a line goes on only inside `( )` or `[ ]`" if character == "\\" else None
             self.source.fault(token, "character", f"{described} cannot stand in code", help)
@@ -290,27 +302,22 @@ class _Line:
         return end
 
     def quotation(self, start: int) -> int:
+        """Reads a text in the wrong quotes as if they were right, or else one that is never closed."""
         text, opening = self.text, self.text[start]
-        closing = re.compile(f'[{_QUOTES}"]' if opening != "'" else "'").search(text, start + 1)
-        if opening == '"' or opening in "“„":
-            closing = re.compile('[”“＂"]').search(text, start + 1)
-            closing = None if closing and opening == closing[0] == '"' else closing
+        closing = re.compile(_CLOSING_QUOTES[opening]).search(text, start + 1)
         if closing:
             token = self.token(TEXT, start, closing.end())
             token.value = nodes.Text(token.text[1:-1], place=self.source.place(token))
-            message = f"{describe_character(closing[0] if opening == chr(34) else opening)} marks no text"
-            fix = f'"{token.text[1:-1]}"'
-            self.source.fault(token, "character", message, 'a text goes in straight double quotes, `"`', fix)
-        else:
+            wrong = closing[0] if opening == '"' else opening
+            message, fix = f"{describe_character(wrong)} cannot enclose a text", f'"{token.text[1:-1]}"'
+            self.source.fault(token, "character", message, 'use straight double quotes, `"`', fix)
+        elif opening == '"':
             # The `{` of a scenario whose title is left open still opens its block.
-            token = self.token(STRAY, start, max(start + 1, len(text.removesuffix("{"))))
-            if opening == '"':
-                self.source.fault(
-                    token, "unclosed", "this text is never closed", 'end it with `"` on its line'
-                )
-            else:
-                token = self.token(STRAY, start, start + 1)
-                self.source.fault(token, "character", f"{describe_character(opening)} cannot stand in code")
+            token = self.token(STRAY, start, len(text.removesuffix("{")))
+            self.source.fault(token, "unclosed", "this text is never closed", 'end it with `"` on its line')
+        else:
+            token = self.token(STRAY, start, start + 1)
+            self.source.fault(token, "character", f"{describe_character(opening)} cannot stand in code")
         self.source.tokens.append(token)
         return token.end - self.column
 
