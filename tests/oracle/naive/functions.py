@@ -1,0 +1,85 @@
+"""The built-in functions, which are given no `none`, and calls of an author's own."""
+
+from hoyle import limits, numbers
+from hoyle.check import ir
+from hoyle.numbers import ONE
+from hoyle.values import TYPE, short_name, symbol
+from tests.oracle.naive.state import Frame, Returned, RuleError, Thing
+
+
+class Functions:
+    function_min = staticmethod(min)
+    function_max = staticmethod(max)
+    function_abs = staticmethod(abs)
+    function_floor = staticmethod(numbers.floor)
+    function_ceil = staticmethod(numbers.ceil)
+    function_round = staticmethod(numbers.round_whole)
+    function_sqrt = staticmethod(numbers.sqrt)
+    function_pow = staticmethod(numbers.power)
+
+    def function_clamp(self, value, low, high):
+        return max(low, min(value, high))
+
+    def function_random(self, a, b):
+        return min(a, b) + self.chance.below(abs(a - b) + 1)
+
+    def function_random_int(self, a, b):
+        low, high = numbers.ceil(min(a, b)), numbers.floor(max(a, b))
+        if high < low:
+            raise RuleError("no whole number")
+        return low + self.chance.below((high - low) // ONE + 1) * ONE
+
+    def function_chance(self, share):
+        return self.chance.below(ONE) < share
+
+    def function_choose(self, items):
+        return list(items)[self.chance.below(len(items))] if items else None
+
+    def function_type_of(self, thing):
+        return symbol(TYPE, thing.type.name)
+
+    def function_rank(self, member):
+        return self.program.enums[member.domain].members.index(member) * ONE
+
+    def function_place_of(self, thing):
+        return thing.parent, thing.slot
+
+    def function_has_room(self, holder, name):
+        return not holder.gone and self.find_room(Thing(0, self.program.types[name]), holder) is not None
+
+    def text(self, value, type):
+        """Of the plain values only: how the others are shown is no matter of meaning."""
+        if value is None or isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, int):
+            return numbers.show_duration(value) if type == ir.DURATION else numbers.show_number(value)
+        return value if type == ir.TEXT else short_name(value)
+
+    def call(self, function, me, arguments, frame):
+        given = [self.maybe(argument, frame) for argument in arguments]
+        inner = Frame(me, settles=function.for_scenarios)
+        for index, (local, default) in enumerate(function.parameters):
+            left_out = index >= len(arguments) or arguments[index] is None
+            inner.locals[local] = self.maybe(default, inner) if left_out else given[index]
+        if function.pure:
+            return self.value(function.body.statements[0].value, inner)
+        return self.nested(function.body, inner, self.body)
+
+    def nested(self, block, frame, run):
+        """One level deeper among handlers, actions and range ends."""
+        if self.depth >= limits.CALL_DEPTH:
+            self.reached["error: nested too deep"] += 1
+            self.errors.add(block.place)
+            return None
+        self.depth += 1
+        try:
+            return run(block, frame)
+        finally:
+            self.depth -= 1
+
+    def body(self, block, frame):
+        try:
+            self.block(block, frame)
+        except Returned as returned:
+            return returned.value
+        return None

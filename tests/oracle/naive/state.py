@@ -1,0 +1,112 @@
+"""What a naive world is made of, and the ways out of a block."""
+
+from dataclasses import dataclass, field
+
+from hoyle.check import ir
+
+
+class RuleError(Exception):
+    """Abandons the enclosing block."""
+
+    place = None
+
+
+class Refusal(Exception):
+    def __init__(self, reason):
+        self.reason = reason
+        self.place = None
+
+
+class Failure(Exception):
+    """Ends a scenario."""
+
+
+class Runaway(Exception):
+    """The rules ask for more than a naive world can do in good time."""
+
+
+class Returned(Exception):
+    def __init__(self, value):
+        self.value = value
+
+
+class Broke(Exception):
+    """`break`."""
+
+
+@dataclass(eq=False)
+class Thing:
+    """An object. A countdown is stored as the time left, which is below 0 when it is overdue."""
+
+    number: int
+    type: ir.TypeDef
+    parent: "Thing | None" = None
+    slot: str | None = None
+    cell: int | None = None
+    placed: bool = False
+    gone: bool = False
+    going: bool = False
+    waiting: bool = False  # Under a stronger status of its kind.
+    ending: bool = False  # A skill in its `on end`.
+    stored: dict = field(default_factory=dict)
+    unborn: dict = field(default_factory=dict)  # The first values still to be worked out.
+    frozen: dict = field(default_factory=dict)
+    ends: dict = field(default_factory=dict)  # The range that each stored value was last brought into.
+    ratios: dict = field(default_factory=dict)
+    at_end: set = field(default_factory=set)  # The props whose `on min` or `on max` is running.
+    noted: dict = field(default_factory=dict)  # Each reaction's last stage or truth.
+    used: set = field(default_factory=set)
+
+    def __repr__(self):
+        return f"{self.type.name} #{self.number}"
+
+    def ancestors(self):
+        above = self.parent
+        while above is not None:
+            yield above
+            above = above.parent
+
+    @property
+    def shelved(self):
+        """Whether it lies in a dormant slot, or in something that is dormant."""
+        holder = self.parent
+        if holder is None:
+            return False
+        slot = holder.type.slots.get(self.slot)
+        return (slot is not None and slot.dormant) or holder.dormant
+
+    @property
+    def dormant(self):
+        return self.waiting or self.shelved
+
+    @property
+    def awake(self):
+        return self.placed and not self.gone and not self.dormant
+
+
+@dataclass
+class Frame:
+    """Where code runs: its `self` and its locals."""
+
+    me: Thing | None
+    locals: dict = field(default_factory=dict)
+    settles: bool = False
+
+    def plus(self, local, value):
+        return Frame(self.me, {**self.locals, local: value})
+
+
+@dataclass(eq=False)
+class Event:
+    record: type
+    values: list
+    stopped: bool = False
+    deaf: set = field(default_factory=set)  # The skills that ended while it was in progress.
+
+
+@dataclass(eq=False)
+class Timer:
+    source: ir.Timer
+    frame: Frame
+    left: int
+    member: bool

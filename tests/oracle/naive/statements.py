@@ -1,0 +1,249 @@
+"""Runs statements: one method for each class of node."""
+
+from hoyle.check import ir
+from hoyle.numbers import ONE
+from tests.oracle.naive.expressions import ARITHMETIC, calculate
+from tests.oracle.naive.state import Broke, Failure, Frame, Refusal, Returned, RuleError
+
+
+def combine(op, old, amount):
+    if op == "=":
+        return amount
+    return old if amount is None else calculate(ARITHMETIC[op.rstrip("=")], old, amount)
+
+
+def numeric(type):
+    return type in (ir.NUMBER, ir.DURATION)
+
+
+class Statements:
+    def block(self, block, frame):
+        for statement in block.statements:
+            self.execute(statement, frame)
+
+    def execute(self, statement, frame):
+        self.spend()
+        try:
+            self.dispatch(statement, frame)
+        except (RuleError, Refusal) as error:
+            error.place = error.place or statement.place
+            raise
+        if frame.settles:
+            self.settle()
+
+    def dispatch(self, statement, frame):
+        getattr(self, "execute_" + type(statement).__name__)(statement, frame)
+
+    def guarded(self, block, frame):
+        """Runs a block that an error abandons alone."""
+        try:
+            self.body(block, frame)
+        except (RuleError, Refusal) as error:
+            self.reached["error: a block abandoned"] += 1
+            self.errors.add(error.place)
+
+    def run(self, blocks, me):
+        for block in blocks:
+            self.nested(block, Frame(me), self.guarded)
+
+    def execute_Let(self, node, frame):
+        frame.locals[node.local] = self.value(node.value, frame)
+
+    def execute_Assign(self, node, frame):
+        target = node.target
+        if isinstance(target, ir.Read):
+            thing = self.value(target.target, frame)
+            self.write(thing, target.name, node.op, self.value(node.value, frame))
+        elif isinstance(target, ir.LocalOf):
+            amount = self.value(node.value, frame)
+            frame.locals[target.local] = combine(node.op, frame.locals[target.local], amount)
+        else:
+            values, amount = frame.locals[target.target.local].values, self.value(node.value, frame)
+            if amount is not None or not numeric(target.type):
+                self.reached["event: a field written"] += 1
+                values[target.index] = combine(node.op, values[target.index], amount)
+
+    def execute_Evaluate(self, node, frame):
+        self.value(node.value, frame)
+
+    def execute_If(self, node, frame):
+        block = node.then if self.value(node.test, frame) else node.otherwise
+        if block is not None:
+            self.block(block, frame)
+
+    def execute_For(self, node, frame):
+        try:
+            for frame.locals[node.local] in self.value(node.source, frame) or ():
+                if node.where is None or self.value(node.where, frame):
+                    self.block(node.body, frame)
+        except Broke:
+            pass
+
+    def execute_Repeat(self, node, frame):
+        try:
+            for _ in range((self.value(node.count, frame) or 0) // ONE):
+                self.spend()
+                self.block(node.body, frame)
+        except Broke:
+            pass
+
+    def execute_Break(self, node, frame):
+        raise Broke
+
+    def execute_Return(self, node, frame):
+        raise Returned(self.maybe(node.value, frame))
+
+    def execute_Halt(self, node, frame):
+        event = frame.locals[node.event]
+        event.stopped = True
+        self.reached["event: cancel" if node.cancel else "event: stop"] += 1
+        if node.cancel:
+            event.values[-1] = True
+
+    def execute_Pick(self, node, frame):
+        weights = [max(0, self.value(weight, frame) or 0) for weight, _ in node.branches]
+        chosen = 0
+        if any(weights):
+            draw = self.chance.below(sum(weights))
+            while draw >= sum(weights[: chosen + 1]):
+                chosen += 1
+        self.block(node.branches[chosen][1], frame)
+
+    def execute_Require(self, node, frame):
+        if not self.value(node.test, frame):
+            raise Refusal(node.reason)
+
+    def execute_Move(self, node, frame):
+        thing, (holder, slot) = self.value(node.what, frame), self.place(node.into, frame)
+        if thing is not None and holder is not None:
+            getattr(self, node.verb)(thing, holder, slot)
+
+    def execute_Destroy(self, node, frame):
+        thing = self.value(node.what, frame)
+        if thing is not None:
+            self.destroy(thing)
+
+    def execute_Become(self, node, frame):
+        thing, what = self.value(node.subject, frame), self.value(node.what, frame)
+        if thing is not None and what is not None:
+            self.become(thing, self.program.types[what])
+
+    def execute_Transfer(self, node, frame):
+        self.transfer(node, *self.transfer_parts(node, frame))
+
+    def execute_Do(self, node, frame, tried=False):
+        party = [self.maybe(part, frame) for part in (node.subject, node.instrument, node.agent)]
+        subject, instrument, agent = party
+        interaction = subject and subject.type.interactions.get(node.name)
+        if interaction is None:
+            return
+        if any(thing and thing.gone for thing in party):
+            raise Refusal("interrupted")
+        if instrument is None:
+            fits = interaction.accepts is None
+        else:
+            fits = instrument.type.usable and instrument.type.name in (interaction.accepts or ())
+        if not fits:
+            raise Refusal("wrong_instrument")
+        inner = Frame(subject, {interaction.instrument: instrument, interaction.agent: agent})
+        for require in interaction.requires:
+            self.execute(require, inner)
+        span = self.maybe(interaction.takes, inner)
+        self.run(filter(None, [interaction.opening]), subject)
+        self.take_time(span)
+        self.run(filter(None, [interaction.closing]), subject)
+        if any(thing and thing.gone for thing in party):
+            raise Refusal("interrupted")
+        self.reached["interaction"] += 1
+        self.nested(interaction.body, inner, self.tried if tried else self.guarded)
+
+    def tried(self, block, frame):
+        try:
+            self.body(block, frame)
+        except RuleError as error:
+            self.errors.add(error.place)
+
+    def take_time(self, span):
+        if span and span > 0:
+            self.reached["interaction or put that takes time"] += 1
+            self.wait(span)
+
+    def execute_Signal(self, node, frame):
+        self.signals[node.name] += 1
+
+    def execute_Timer(self, node, frame):
+        self.set_timer(node, frame)
+
+    def execute_Apply(self, node, frame):
+        what = self.value(node.what, frame)
+        values = {name: self.value(value, frame) for name, value in node.values}
+        target, duration, source = (self.maybe(p, frame) for p in (node.target, node.duration, node.source))
+        if what is not None and target is not None and (node.duration is None or duration is not None):
+            self.apply(self.program.types[what], values, target, duration, source)
+
+    def execute_Remove(self, node, frame):
+        thing, kinds = self.value(node.target, frame), self.kinds(node.kinds, frame)
+        if thing is None or thing.gone:
+            return
+        for status in self.items(thing, None):
+            if status.type.name in kinds:
+                self.destroy(status)
+        for mutation in thing.stored.get(ir.MUTATIONS, ()):
+            if mutation == node.mutation or mutation in kinds:
+                self.lose(thing, mutation)
+
+    def execute_Grant(self, node, frame):
+        self.grant(self.value(node.what, frame), self.value(node.target, frame))
+
+    def execute_Activate(self, node, frame):
+        skill = self.value(node.skill, frame)
+        if skill is not None and skill.type.skill is not None:
+            (self.activate if node.on else self.end_skill)(skill)
+
+    def execute_SkillStep(self, node, frame):
+        self.skill_step(frame.me, node, frame)
+
+    def execute_Remember(self, node, frame):
+        thing, record = self.value(node.target, frame), self.value(node.record, frame)
+        if thing is None or thing.gone or record is None or node.name not in thing.type.props:
+            return
+        kept, keeps = (*thing.stored[node.name], record), self.fixed(thing.type.props[node.name].keeps) // ONE
+        self.reached["memory: the oldest forgotten" if len(kept) > keeps else "memory: remembered"] += 1
+        thing.stored[node.name] = kept[max(0, len(kept) - keeps) :]
+        thing.stored[ir.total_of(node.name)] += ONE
+
+    def execute_Wait(self, node, frame):
+        span = self.value(node.span, frame) or 0
+        if span < 0:
+            raise Failure
+        if node.until is None:
+            self.wait(span)
+        elif not self.wait(span, lambda: self.value(node.until, frame)):
+            raise Failure
+
+    def execute_Expect(self, node, frame):
+        if node.tolerance is None:
+            holds = self.value(node.test, frame)
+        else:
+            parts = [self.value(part, frame) for part in (node.test.left, node.test.right, node.tolerance)]
+            holds = calculate(lambda a, b, tolerance: abs(a - b) <= tolerance, *parts)
+        if not holds:
+            raise Failure
+
+    def execute_ExpectRefused(self, node, frame):
+        try:
+            self.block(node.body, frame)
+        except Refusal as refusal:
+            if node.reason in (None, refusal.reason):
+                return
+        raise Failure
+
+    def execute_Measure(self, node, frame):
+        value = self.value(node.value, frame)
+        if value is None:
+            raise Failure
+        self.measures[node.name] = value * ONE if isinstance(value, bool) else value
+
+    def execute_Show(self, node, frame):
+        for value in node.values:
+            self.value(value, frame)
