@@ -17,3 +17,4 @@ GRID_TILES = 65_536  # In one map, range, line or drawing.
 MOMENTS = 200_000  # In one recorded timeline.
 CHARTED_OBJECTS = 1_000  # Followed at once for charts, oldest first.
 CHARTED_PROPS = 20_000  # Kept for charts, in one run.
+SAVE_CHARACTERS = 200_000_000

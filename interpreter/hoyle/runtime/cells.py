@@ -209,13 +209,14 @@ class Ends(Watcher):
 
 
 class Countdown(Cell):
-    """A duration that runs down with `now`. While it runs, `deadline` is when it reaches 0."""
+    """A duration that runs down. While it is `running` and not paused, it reaches 0 at `deadline`."""
 
-    __slots__ = ("deadline",)
+    __slots__ = ("deadline", "running")
 
     def __init__(self, owner: "Object", spec: PropSpec, base: Any) -> None:
         super().__init__(owner, spec, base)
         self.deadline: int | None = None
+        self.running = False
 
     def stored(self) -> Any:
         return self.base if self.deadline is None else max(0, self.deadline - self.world.now)
@@ -224,14 +225,14 @@ class Countdown(Cell):
         return self.base if self.deadline is None else max(0, self.deadline - watch_now(self.world))
 
     def set_base(self, value: Any) -> None:
-        self.run_for(value, running=bool(value) or self.deadline is not None)
+        self.run_for(value, running=bool(value) or self.running)
 
     def run_for(self, left: int | None, running: bool = True) -> None:
         """Sets the time left, which runs down only if its owner is in the world and not paused."""
         world, owner = self.world, self.owner
         self.base = left
-        runs = running and owner.born and not owner.paused
-        self.deadline = world.now + left if runs and left is not None else None
+        self.running = running and left is not None
+        self.deadline = world.now + (left or 0) if self.running and owner.born and not owner.paused else None
         world.countdowns.book(self, NEVER if self.deadline is None else self.deadline)
         self.invalidate()
 

@@ -32,6 +32,9 @@ class Engine:
         self.compiler = Compiler(program, VOCABULARY, LIBRARY, coverage)
         self.handlers = handler_specs(self.compiler, program.handlers)
         self.top_level = Kind(self.compiler, ir.TypeDef(""))  # Of the stand-in owner of top-level gates.
+        # What saves have worked out about timers, `when`s and handlers.
+        self.keyed: dict[str, ir.Timer | ir.When | ir.Handler] | None = None
+        self.fingerprints: dict[object, str] = {}
         self._kinds: dict[str, Kind] = {}
         self._timers: dict[ir.Timer, TimerSpec] = {}
 

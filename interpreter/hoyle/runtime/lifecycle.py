@@ -207,7 +207,7 @@ def _follow_place(thing: Object) -> bool:
     if paused != thing.paused:
         thing.paused = paused
         for cell in thing.cells.values():
-            if type(cell) is Countdown and (cell.deadline is not None or cell.base):
+            if type(cell) is Countdown and cell.running:
                 cell.run_for(cell.stored())
     if active == thing.active:
         return False

@@ -1,5 +1,6 @@
 """`after` and `every`: a block, its locals and a time."""
 
+from collections.abc import Collection
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, Any
 
@@ -63,11 +64,11 @@ def cancel(world: "World", timer: Timer) -> None:
         timer.owner.timers.pop(timer, None)
 
 
-def start_members(thing: "Object") -> None:
+def start_members(thing: "Object", but: Collection[object] = ()) -> None:
     """Starts those of the object's `every` members that are not running."""
     running = {timer.node for timer in thing.timers}
     for node in thing.kind.node.timers:
-        if node not in running:
+        if node not in running and node not in but:
             try:
                 set_timer(thing.world, node, thing, [])
             except FAULTS as fault:

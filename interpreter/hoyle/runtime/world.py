@@ -18,6 +18,7 @@ from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher, relink
 from hoyle.runtime.errors import FAULTS, Refusal, RuleError, Runaway, describe, overworked
 from hoyle.runtime.events import Audience
 from hoyle.runtime.graph import Node, Readable, Source
+from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.objects import Group, Object
 from hoyle.runtime.reactions import Gate, Invariant, Reaction, Upkeep
@@ -54,6 +55,7 @@ class World:
         self.clock = engine.program.clock
         self.step = step
         self.journal = journal
+        self.history: History | None = None
         self.checks_invariants = invariants
 
         # The state, beside what objects hold. All the rest is derived from it.
@@ -173,7 +175,7 @@ class World:
         self._skips += 1
         if self._skips > _MOST_SKIPS:
             raise Runaway("too-deep", f"rules keep nesting past the limit of {limits.CALL_DEPTH} deep")
-        names = [_title(each) for each in (*chain, block)]
+        names = [f"`{_name(each)}` ({each.place})" for each in (*chain, block)]
         first = max((i for i, name in enumerate(names[:-1]) if name == names[-1]), default=0)
         message = f"rules nest past the limit of {limits.CALL_DEPTH} deep: {' → '.join(names[first:])} → …"
         self.record(RuleError("too-deep", message), block.place)
@@ -196,6 +198,10 @@ class World:
         if (claim.place, "broken-invariant") not in self.errors:
             why = f": {self.explain_invariant(thing, claim)}" if self.explain_invariant else ""
             self.record(RuleError("broken-invariant", f"an invariant of {thing} fails{why}"), claim.place)
+
+    def running(self) -> tuple[str, ...]:
+        """The names of the blocks that are running, outermost first."""
+        return tuple(map(_name, self.chain))
 
     def place(self) -> Place:
         """The innermost line of the rules that is running."""
@@ -243,6 +249,9 @@ class World:
             yield from (cell.ends for cell in thing.cells.values() if cell.ends)
 
 
-def _title(running: Running) -> str:
-    name = short_name(running.name) if isinstance(running, ir.Function) else running.label or "a block"
-    return f"`{name}` ({running.place})"
+def _name(running: Running) -> str:
+    return (
+        f"action {short_name(running.name)}"
+        if isinstance(running, ir.Function)
+        else running.label or "a block"
+    )

@@ -65,8 +65,16 @@ def store(cell: Cell, old: Any, value: Any) -> None:
     cell.set_base(value)
     if world.links:
         relink(world)
+    if world.journal is not None or world.history is not None:
+        _report(cell, old, value)
+
+
+def _report(cell: Cell, old: Any, new: Any, cause: str | None = None) -> None:
+    world = cell.world
+    if world.history is not None:
+        world.history.note(cell, old, new, cause)
     if world.journal is not None:
-        world.journal.wrote(cell.owner, cell.spec.name, old, value)
+        world.journal.wrote(cell.owner, cell.spec.name, old, new)
 
 
 def put_number(cell: Cell, old: int | None, value: int) -> None:
@@ -118,7 +126,10 @@ def _arrive(cell: Cell, side: int) -> None:
                 break
     finally:
         cell.ending = False
+        unclamped = cell.stored()
         _clamp(cell)
+        if cell.stored() != unclamped:
+            _report(cell, unclamped, cell.stored(), "its range")
 
 
 def _clamp(cell: Cell) -> None:
@@ -137,8 +148,8 @@ def fit(cell: Cell) -> None:
     _take_ends(cell)
     if not cell.ending:
         _clamp(cell)
-    if cell.world.journal is not None and cell.owner.born and cell.stored() != old:
-        cell.world.journal.wrote(cell.owner, cell.spec.name, old, cell.stored())
+    if cell.owner.born and cell.stored() != old:
+        _report(cell, old, cell.stored(), "its range moving")
 
 
 def _take_ends(cell: Cell) -> None:

@@ -1,0 +1,378 @@
+"""Builds a world from a save. Nothing in the save is run, and nothing that had run is run again."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.compile.analysis import contains
+from hoyle.runtime import lifecycle, timers
+from hoyle.runtime.cells import Countdown, make_cell
+from hoyle.runtime.display import show
+from hoyle.runtime.engine import Engine
+from hoyle.runtime.errors import FAULTS, LimitPassed, describe
+from hoyle.runtime.graph import NO_READERS
+from hoyle.runtime.journal import Journal
+from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.placement import find_slot
+from hoyle.runtime.reactions import StageWatcher, WhenWatcher, settle
+from hoyle.runtime.reading import STATUSES
+from hoyle.runtime.saves.decoding import Decoder, Misfit
+from hoyle.runtime.saves.format import SaveError, count, damaged, part, shaped, steps, unwrap
+from hoyle.runtime.saves.naming import Keyed, fingerprint, keyed_blocks
+from hoyle.runtime.saves.saving import local_names
+from hoyle.runtime.world import World
+from hoyle.values import short_name
+
+Entry = dict[str, Any]
+
+_TOTAL = ir.total_of("")
+
+
+def restore(
+    engine: Engine,
+    text: str,
+    *,
+    drop: bool = False,
+    report: list[str] | None = None,
+    held: dict[str, Any] | None = None,
+    blocks: Iterable[ir.Block] = (),
+    step: bool = False,
+    journal: Journal | None = None,
+    invariants: bool = True,
+) -> World:
+    """What the rules no longer have is an error, or with `drop` is left out.
+
+    `report` is given a line for each thing dropped or changed to fit. `held` takes names to types, and
+    is left with the values that were saved along under those names. `blocks` are any outside the program
+    that may have set timers.
+    """
+    data = unwrap(text)
+    world = World(engine, step=step, journal=journal, invariants=invariants)
+    restorer = _Restorer(world, data, list(blocks))
+    try:
+        restorer.run(held if held is not None else {})
+        if restorer.missing and not drop:
+            raise SaveError("this save names things that the rules no longer have:", list(restorer.missing))
+        restorer.finish()
+    except (*FAULTS, LimitPassed) as fault:
+        raise SaveError(f"this save cannot be opened under these rules: {describe(fault)[1]}") from fault
+    if report is not None:
+        report += [*restorer.missing, *restorer.changed]
+    return world
+
+
+class _Restorer:
+    def __init__(self, world: World, data: Entry, blocks: list[ir.Block]) -> None:
+        self.world = world
+        self.data = data
+        self.objects: dict[int, Object | None] = {}
+        self.entries: dict[Object, Entry] = {}
+        self.decoder = Decoder(world.engine, self.objects)
+        self.names = self.decoder.names
+        self.missing: dict[str, None] = {}
+        self.changed: dict[str, None] = {}
+        self.saved: list[tuple[Object, str, Any]] = []
+        self.homeless: list[tuple[Object, Object | None]] = []
+        self._all_entries: dict[int, Entry] = {}
+        self._last_timer = 0
+        self.blocks = self._match_blocks(blocks)
+
+    def _match_blocks(self, more: list[ir.Block]) -> dict[str, Keyed]:
+        prints = {k: shaped(v, str, "a fingerprint") for k, v in part(self.data, "blocks", dict).items()}
+        if not prints:
+            return {}
+        engine = self.world.engine
+        if engine.keyed is None:
+            engine.keyed = keyed_blocks(engine.program)
+        known = engine.keyed | (keyed_blocks(ir.Program(0), more) if more else {})
+        cache = engine.fingerprints
+        taken = {key: cache.get(n) or cache.setdefault(n, fingerprint(n)) for key, n in known.items()}
+        return self.names.of_blocks(prints, known, taken)
+
+    def run(self, held: dict[str, Any]) -> None:
+        world, data = self.world, self.data
+        self._read_head()
+        entries = [shaped(entry, dict, "an object") for entry in part(data, "objects", list)]
+        if len(entries) > 2 * limits.OBJECTS:
+            raise SaveError(f"this save passes the limit on the number of objects, {limits.OBJECTS:_}")
+        for entry in entries:
+            self._make(entry)
+        order = self._parents_first({entry["id"]: entry for entry in entries})
+        for thing in order:
+            self._give_values(thing)
+        # Until all are in, rules see half a world; what they make of it is dropped as the rest arrives.
+        with world.quietly():
+            for thing in order:
+                self._place(thing)
+        world.objects = dict(sorted(world.objects.items()))
+        for thing in world.objects.values():
+            self._resume(thing)
+        world.spent = self._keys(data, "spent", world.program.handlers, "a `once` handler")
+        for entry in part(data, "timers", list):
+            self._timer(shaped(entry, dict, "a timer"))
+        for name, kind in list(held.items()):
+            try:
+                held[name] = self.decoder.value(part(data, "held", dict, optional=True).get(name), kind)
+            except Misfit:
+                held[name] = None
+
+    def finish(self) -> None:
+        """Lets what the rules have gained take hold."""
+        world = self.world
+        for thing in list(world.objects.values()):
+            lifecycle.give_first_values(thing)
+        for thing, name, old in self.saved:
+            cell = thing.cells[name]
+            if cell.stored() != old and not cell.spec.node.countdown:
+                before, after = (show(v, cell.spec.node.type, world.program) for v in (old, cell.stored()))
+                self.changed[f"{cell} was {before}, and is now {after} to fit its range"] = None
+        for thing, holder in self.homeless:
+            slot = (
+                None if thing.kind.status else find_slot(thing, holder, None, falls=not thing.kind.node.bound)
+            )
+            if slot is None:
+                lifecycle.destroy(thing)
+            elif not thing.gone:
+                lifecycle.relocate(thing, slot)
+            self.changed[f"{thing} is now {f'in {slot}' if slot else 'gone, as nothing takes it'}"] = None
+        for thing in list(world.objects.values()):
+            lifecycle.note_birth_stages(thing)
+            if thing.kind.node.timers:
+                stopped = part(self.entries[thing], "stopped", list, optional=True)
+                timers.start_members(thing, but=[self.blocks.get(str(key)) for key in stopped])
+        settle(world)
+
+    def _read_head(self) -> None:
+        world, data = self.world, self.data
+        world.now = steps(data.get("now"), "`now`")
+        if not 0 <= world.now < 1 << 128:
+            raise damaged("`now` is out of range")
+        world.tick = world.now // world.clock
+        try:
+            world.chance.state = int(part(data, "chance", str), 16) % (1 << 64)
+        except ValueError:
+            raise damaged("`chance` should be hexadecimal") from None
+        world.objects_made, world.timers_made = count(data, "objects_made"), count(data, "timers_made")
+        known = {*world.program.signals, *world.program.records}
+        for name in (signals := part(data, "signals", dict)):
+            world.counts[self.names.of_global(name, known) or name] = count(signals, name)
+
+    def _make(self, entry: Entry) -> None:
+        id, saved = count(entry, "id"), part(entry, "type", str)
+        if id in self.objects or not 0 < id <= self.world.objects_made:
+            raise damaged(f"the id #{id} is used twice, or was never given out")
+        name = self.names.of_global(saved, self.world.program.types)
+        thing = self.objects[id] = Object(self.world, self.world.engine.kind(name), id) if name else None
+        if thing is None:
+            self.missing[f"the type `{short_name(saved)}`"] = None
+        else:
+            self.entries[thing] = entry
+
+    def _parents_first(self, entries: dict[int, Entry]) -> list[Object]:
+        self._all_entries = entries
+
+        def depth(thing: Object) -> int:
+            entry = self.entries[thing]
+            for levels in range(2 * limits.TREE_DEPTH):
+                if "parent" not in entry:
+                    return levels
+                self.decoder.object(entry["parent"])
+                entry = entries[entry["parent"]]
+            raise damaged(f"{thing} is inside itself")
+
+        return sorted(self.entries, key=lambda thing: (depth(thing), thing.id))
+
+    def _member(self, thing: Object, name: str, known: Collection[str]) -> str | None:
+        if name in known:
+            return name
+        if name.endswith(_TOTAL):
+            memory = self._member(thing, name.removesuffix(_TOTAL), known)
+            return ir.total_of(memory) if memory and ir.total_of(memory) in known else None
+        node = thing.kind.node
+        owners = [self.entries[thing]["type"], node.name, *sorted(node.traits), *sorted(node.tags), "any"]
+        return self.names.of_member(owners, name, known)
+
+    def _values(self, thing: Object, key: str, optional: bool = False) -> dict[str, Any]:
+        """Those of the entry's `key` that still fit, by their names in these rules."""
+        props, values = thing.kind.props, {}
+        for old, data in part(self.entries[thing], key, dict, optional).items():
+            name = self._member(thing, old, props)
+            what = f"the prop `{old}` of `{short_name(thing.kind.name)}`"
+            try:
+                if name is not None and (key == "last" or not props[name].derived):
+                    values[name] = self.decoder.value(data, props[name].node.type)
+                elif "gone" not in self.entries[thing] and data != [] and not old.endswith(_TOTAL):
+                    self.missing[what] = None
+            except Misfit as misfit:
+                self.missing[f"{what}: {misfit}"] = None
+                if (
+                    isinstance(data, list)
+                    and name is not None
+                    and isinstance(props[name].node.type, ir.ListType)
+                ):
+                    values[name] = self._fitting(data, props[name].node.type)
+        return values
+
+    def _fitting(self, items: list[Any], kind: ir.Type) -> tuple[Any, ...]:
+        """The items of a list that still fit."""
+        kept: tuple[Any, ...] = ()
+        for item in items:
+            try:
+                kept += self.decoder.value([item], kind)
+            except Misfit:
+                continue
+        return kept
+
+    def _give_values(self, thing: Object) -> None:
+        entry, props = self.entries[thing], thing.kind.props
+        gone = part(entry, "gone", bool, optional=True)
+        for name, value in self._values(thing, "props").items():
+            spec = props[name]
+            if value is None and isinstance(spec.initial, tuple) and (spec.keeps or name == ir.MUTATIONS):
+                raise damaged(f"`{name}` of {thing} should be a list")
+            if gone or value != spec.initial or name not in thing.kind.constants:
+                make_cell(thing, spec, value)
+                if not gone:
+                    self.saved.append((thing, name, value))
+        if gone:
+            last, ranges = (
+                self._values(thing, "last", optional=True),
+                part(entry, "ranges", dict, optional=True),
+            )
+            for name, spec in props.items():
+                cell = thing.cells.get(name) or make_cell(thing, spec, None)
+                thing.values[name] = last.get(name, cell.base)
+                cell.freeze(thing.values[name])
+                if cell.ends and type(ends := ranges.get(name)) is list and len(ends) == 2:
+                    low, high = (None if end is None else steps(end, "an end") for end in ends)
+                    cell.ends.value = (low, high)
+            thing.gone, thing.active, thing.readers = True, False, NO_READERS
+
+    def _place(self, thing: Object) -> None:
+        entry = self.entries[thing]
+        slot = self._slot(thing, entry) if "parent" in entry else None
+        if thing.gone:
+            thing.parent, thing.slot = slot.owner if slot else None, slot
+            return
+        if thing.kind.node.singleton and thing.kind.name in self.world.singletons:
+            raise SaveError(
+                f"this save has more than one `{short_name(thing.kind.name)}`, which is a singleton"
+            )
+        if (
+            slot is not None
+            and slot.spec is not None
+            and slot.spec.cell_count is not None
+            and "cell" in entry
+        ):
+            seat = count(entry, "cell")
+            if seat < slot.spec.cell_count and all(
+                x.kind is thing.kind for x in slot.stacks.get(seat, ())[:1]
+            ):
+                thing.seat = seat
+        thing.displaced = (
+            part(entry, "displaced", bool, optional=True)
+            and getattr(thing.kind.status, "policy", None) == "strongest"
+        )
+        thing.parent, thing.slot = slot.owner if slot else None, slot
+        for name in thing.kind.countdowns:
+            thing.cell(name)
+        lifecycle.install(thing, slot)
+
+    def _slot(self, thing: Object, entry: Entry) -> Slot | None:
+        parent, saved = self.decoder.object(entry["parent"]), part(entry, "slot", str)
+        name = (
+            saved if parent is None or saved == STATUSES else self._member(parent, saved, parent.kind.slots)
+        )
+        slot = parent.slot_named(name) if parent and name else None
+        if thing.gone:
+            return slot or (Slot(parent, None) if parent else None)
+        if parent is not None:
+            if parent.gone:
+                raise damaged(f"{thing} lives inside {parent}, which is gone")
+            where = f"the slot `{saved}` of `{short_name(parent.kind.name)}`"
+            if slot is None:
+                self.missing[where] = None
+            elif (slot.spec is None) != (thing.kind.status is not None) or not (
+                slot.spec is None or "lodged" in entry or slot.spec.accepts(thing.kind.name)
+            ):
+                self.missing[f"a place for `{short_name(thing.kind.name)}` in {where}"] = None
+            else:
+                return slot
+        while parent is None and "parent" in (entry := self._all_entries[entry["parent"]]):
+            parent = self.objects[entry["parent"]]
+        self.homeless.append((thing, parent))
+        return None
+
+    def _keys(self, entry: Entry, key: str, among: Collection[object], what: str) -> frozenset[str]:
+        keys = set()
+        for saved in part(entry, key, list, optional=True):
+            node = self.blocks.get(shaped(saved, str, "a block's name"))
+            if node is not None and node in among:
+                keys.add(node.key)
+            else:
+                self.missing[f"{what}, `{saved}`"] = None
+        return frozenset(keys)
+
+    def _resume(self, thing: Object) -> None:
+        """Gives its watchers and countdowns the states that they had."""
+        entry, node = self.entries[thing], thing.kind.node
+        thing.spent = self._keys(entry, "spent", node.handlers, "a `once` handler") or thing.spent
+        holding = self._keys(entry, "holding", node.reactions, "a `when`")
+        stages = {self._member(thing, k, node.props): v for k, v in part(entry, "stages", dict, True).items()}
+        for watcher in thing.watchers:
+            if isinstance(watcher, WhenWatcher):
+                watcher.state = watcher.node.key in holding
+            elif isinstance(watcher, StageWatcher) and watcher.spec.name in stages:
+                stage = stages[watcher.spec.name]
+                watcher.state = (
+                    -1 if stage is None else watcher.spec.stage_index.get(shaped(stage, str, "a stage"))
+                )
+        for name, deadline in part(entry, "running", dict, optional=True).items():
+            cell = thing.cells.get(name)
+            if isinstance(cell, Countdown):
+                cell.run_for(
+                    cell.base if deadline is None else steps(deadline, "a deadline") - self.world.now
+                )
+        for old, ratio in part(entry, "ratios", dict, optional=True).items():
+            cell = thing.cells.get(self._member(thing, old, node.props) or "")
+            figures = [steps(figure, "a ratio") for figure in shaped(ratio, list, "a ratio")]
+            if len(figures) != 3 or figures[1] <= 0:
+                raise damaged("a ratio should be three numbers")
+            if cell is not None and cell.ends:
+                cell.ends.ratio = (figures[0], figures[1], figures[2])
+        self.world.relink()
+
+    def _timer(self, entry: Entry) -> None:
+        world, key = self.world, part(entry, "block", str)
+        owner = self.decoder.object(entry["owner"]) if "owner" in entry else None
+        node = self.blocks.get(key)
+        if "owner" in entry and (owner is None or owner.gone):
+            return
+        if not isinstance(node, ir.Timer):
+            self.missing[f"a timer, `{key}`"] = None
+            return
+        if owner is None and contains(node, ir.Self):
+            raise damaged(f"the timer `{key}` has no owner")
+        saved, kept = part(entry, "locals", dict, optional=True), world.engine.timer(node).kept
+        values = []
+        try:
+            for name, local in zip(local_names(kept), kept, strict=True):
+                if name not in saved:
+                    raise Misfit(f"it now uses `{name}`, which it had not kept")
+                values.append(self.decoder.value(saved[name], local.type))
+        except Misfit as misfit:
+            self.missing[f"the timer `{key}`: {misfit}"] = None
+            return
+        left = (
+            steps(entry["left"], "`left`")
+            if "left" in entry
+            else steps(entry.get("due"), "`due`") - world.now
+        )
+        timer = timers.Timer(count(entry, "id"), node, owner, values, max(left, -world.clock))
+        if not self._last_timer < timer.id <= world.timers_made:
+            raise damaged(f"the timer id {timer.id} is out of order, or was never given out")
+        self._last_timer = timer.id
+        if not timer.paused:
+            timer.due += world.now
+        timers.keep(world, timer)

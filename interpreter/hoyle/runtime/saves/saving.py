@@ -1,0 +1,177 @@
+"""Writes a world's state. Equal worlds give equal text, whatever each has happened to cache."""
+
+import json
+from typing import Any
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.numbers import show_number
+from hoyle.runtime.cells import Countdown
+from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.reactions import StageWatcher, WhenWatcher
+from hoyle.runtime.reading import STATUSES
+from hoyle.runtime.saves.format import NAME, VERSION, SaveError
+from hoyle.runtime.saves.naming import Keyed, fingerprint
+from hoyle.runtime.timers import Timer
+from hoyle.runtime.world import World
+from hoyle.values import Map, Record, Symbol
+
+
+def save(world: World, held: dict[str, tuple[Any, ir.Type]] | None = None) -> str:
+    """`held` are named values that the caller keeps, such as the prompt's locals, to be saved along."""
+    if world.chain:
+        raise SaveError("a world cannot be saved while one of its rules is running")
+    try:
+        return _Saver(world).text(held or {})
+    except RecursionError:
+        raise SaveError("a value in this world passes the limit on nesting") from None
+
+
+def local_names(kept: list[ir.Local]) -> list[str]:
+    """A timer's locals by name; one that hides another of its name is marked."""
+    names = [local.name for local in kept]
+    return [name + "'" * names[:i].count(name) for i, name in enumerate(names)]
+
+
+def _slot_name(slot: Slot) -> str:
+    return slot.spec.name if slot.spec else STATUSES
+
+
+def _filled(**parts: Any) -> dict[str, Any]:
+    return {key: value for key, value in parts.items() if value}
+
+
+class _Saver:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.known = set(world.objects.values())
+        self.pending = list(world.objects.values())  # Gone objects join as something is found to name them.
+        self.prints: dict[str, str] = {}
+        self.room = limits.SAVE_CHARACTERS // 10
+
+    def text(self, held: dict[str, tuple[Any, ir.Type]]) -> str:
+        world = self.world
+        timers = [self.timer(timer) for timer in sorted(world.timers, key=lambda timer: timer.id)]
+        values = {name: self.value(*held[name]) for name in sorted(held)}
+        spent = self.spent(world.spent, world.program.handlers)
+        objects = sorted((self.object(thing) for thing in self.pending), key=lambda entry: entry["id"])
+        head = {
+            "format": NAME,
+            "version": VERSION,
+            "now": show_number(world.now),
+            "chance": f"{world.chance.state:016x}",
+            "objects_made": world.objects_made,
+            "timers_made": world.timers_made,
+            "signals": dict(sorted(world.counts.items())),
+            **_filled(spent=spent, held=values),
+            "blocks": dict(sorted(self.prints.items())),
+        }
+        # One object or timer a line keeps a save readable and its differences small.
+        lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
+        for key, entries in (("objects", objects), ("timers", timers)):
+            lines.append(f'"{key}": [' + ",".join(f"\n  {json.dumps(entry)}" for entry in entries) + "\n ]")
+        return "{" + ",\n ".join(lines) + "}\n"
+
+    def key(self, node: Keyed) -> str:
+        if node.key not in self.prints:
+            cache = self.world.engine.fingerprints
+            self.prints[node.key] = cache.get(node) or cache.setdefault(node, fingerprint(node))
+        return node.key
+
+    def spent(self, keys: frozenset[str], handlers: tuple[ir.Handler, ...]) -> list[str]:
+        return sorted(self.key(handler) for handler in handlers if handler.key in keys)
+
+    def id(self, thing: Object) -> int:
+        if thing not in self.known:
+            self.known.add(thing)
+            self.pending.append(thing)
+        return thing.id
+
+    def timer(self, timer: Timer) -> dict[str, Any]:
+        kept = self.world.engine.timer(timer.node).kept
+        values = zip(local_names(kept), timer.kept, kept, strict=True)
+        return {
+            "id": timer.id,
+            "block": self.key(timer.node),
+            "left" if timer.paused else "due": show_number(timer.due),
+            **_filled(
+                owner=timer.owner and timer.owner.id,
+                locals={name: self.value(value, local.type) for name, value, local in values},
+            ),
+        }
+
+    def object(self, thing: Object) -> dict[str, Any]:
+        entry: dict[str, Any] = {"id": thing.id, "type": thing.kind.name}
+        slot, props = thing.slot, thing.kind.props
+        if slot is not None:
+            entry |= {"parent": self.id(slot.owner), "slot": _slot_name(slot)}
+            if thing.seat is not None:
+                entry["cell"] = thing.seat
+            if not thing.gone and slot.spec is not None and not slot.spec.accepts(thing.kind.name):
+                entry["lodged"] = True  # It became what its slot would not have let in.
+        cells = thing.cells
+        entry["props"] = {
+            name: self.value(cells[name].stored() if name in cells else spec.initial, spec.node.type)
+            for name, spec in sorted(props.items())
+            if not spec.derived
+        }
+        return entry | (self.remains(thing) if thing.gone else self.workings(thing))
+
+    def remains(self, thing: Object) -> dict[str, Any]:
+        props, cells = sorted(thing.kind.props.items()), sorted(thing.cells.items())
+        ranges = {name: self.value(cell.ends.value, ir.UNKNOWN) for name, cell in cells if cell.ends}
+        last = {name: self.value(thing.values[name], spec.node.type) for name, spec in props}
+        return {"gone": True, **_filled(last=last, ranges=ranges)}
+
+    def workings(self, thing: Object) -> dict[str, Any]:
+        cells = sorted(thing.cells.items())
+        stages = {
+            w.spec.name: w.node.stages[w.state].name if w.state >= 0 else None
+            for w in thing.watchers
+            if isinstance(w, StageWatcher) and any(s.on_enter or s.on_exit for s in w.node.stages)
+        }
+        return _filled(
+            displaced=thing.displaced,
+            stopped=[
+                self.key(n) for n in thing.kind.node.timers if all(t.node is not n for t in thing.timers)
+            ],
+            running={
+                name: None if cell.deadline is None else show_number(cell.deadline)
+                for name, cell in cells
+                if isinstance(cell, Countdown) and cell.running
+            },
+            ratios={n: list(map(show_number, c.ends.ratio)) for n, c in cells if c.ends and c.ends.ratio},
+            stages=dict(sorted(stages.items())),
+            holding=sorted(
+                self.key(w.node) for w in thing.watchers if isinstance(w, WhenWatcher) and w.state
+            ),
+            spent=self.spent(thing.spent, thing.kind.node.handlers) if thing.spent else None,
+        )
+
+    def value(self, value: Any, kind: ir.Type) -> Any:
+        self.room -= 1
+        if self.room < 0:
+            raise SaveError(
+                f"this world passes the limit on a save's size, {limits.SAVE_CHARACTERS:_} characters"
+            )
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, int):
+            return {"seconds": show_number(value)} if kind == ir.DURATION else show_number(value)
+        if isinstance(value, Symbol):
+            return {"name": str(value), "of": value.domain}
+        if isinstance(value, str):
+            return {"text": value}
+        if isinstance(value, Object):
+            return {"object": self.id(value)}
+        if isinstance(value, Slot):
+            return {"place": _slot_name(value), "of": self.id(value.owner)}
+        if isinstance(value, Record):
+            fields = zip(self.world.program.records[value.name].fields, value, strict=True)
+            return {"record": value.name, "fields": {f.name: self.value(item, f.type) for f, item in fields}}
+        if isinstance(value, Map):
+            keys, items = (kind.key, kind.value) if isinstance(kind, ir.MapType) else (ir.UNKNOWN, ir.UNKNOWN)
+            return {"map": [[self.value(k, keys), self.value(v, items)] for k, v in value.items()]}
+        return [
+            self.value(item, kind.item if isinstance(kind, ir.ListType) else ir.UNKNOWN) for item in value
+        ]
