@@ -77,6 +77,7 @@ MISTAKES = {
         ("action f(a: number {\n}", "(", "never closed"),
         ("type a {\n  prop x = 1\n", "{", "after line 2"),
         ("type a {", "{", "never closed"),
+        ("next skill a {\nnext skill b {\n  cost = 1\n}", "{", "after line 1"),
         ("type a {\n}\n}", "}", "closes nothing"),
     ],
 }
@@ -192,6 +193,8 @@ def test_an_error_inside_brackets_shows_where_they_opened():
         ("const a = " + "[" * 5000, "nesting"),
         ("action f() {" + "if a {" * 5000 + "}" * 5001, "nesting"),
         ("const a = 1" + " + 1" * 5000, "nesting"),
+        ("const a = " + "-" * 1_000_000, "nesting"),
+        ("(\n" * 100_000, "nesting"),
         ("const a = b" + ".b" * 5000, "nesting"),
         ("const a = " + "not " * 5000 + "b", "nesting"),
         ("const a = " + "b ?? " * 5000 + "b", "nesting"),

@@ -22,11 +22,6 @@ def lay_out(source: Source, one_line: bool = False) -> None:
     source.tokens = _close_blocks(source, tokens, max(missing, 0))
 
 
-def _too_deep(source: Source, token: Token) -> None:
-    message = f"this is past the limit on nesting, {limits.NESTING} levels of brackets or blocks"
-    source.give_up(Diagnostic("limit", message, source.place(token), "give the inner parts names"))
-
-
 def _pair_brackets(source: Source) -> list[Token]:
     """The tokens without the line ends inside brackets."""
     tokens, indents = source.tokens, source.indents
@@ -48,7 +43,7 @@ def _pair_brackets(source: Source) -> list[Token]:
         kind = token.kind
         if kind in ("(", "[") or (kind == "{" and opened and last.kind in ("(", "[", ",", ":")):
             if len(opened) >= limits.NESTING:
-                _too_deep(source, token)
+                source.too_deep(token)
             opened.append((token, []))
             token.kind = STRAY if kind == "{" else kind
         elif not opened:
@@ -149,10 +144,8 @@ def _open_blocks(source: Source, tokens: list[Token], surplus: int) -> list[Toke
 def _close_blocks(source: Source, tokens: list[Token], missing: int) -> list[Token]:
     """Ends the last line of each block, and closes those that the author did not."""
     laid: list[Token] = []
-    opened: list[
-        tuple[Token, int, int]
-    ] = []  # A `{`, its line's indentation, and how many lines came before.
-    indent = lines = 0
+    opened: list[tuple[Token, int]] = []  # Each `{`, with the indentation of its line.
+    indent, is_flat = 0, len(set(source.indents.values())) == 1
 
     def close() -> None:
         opener, last = opened.pop()[0], laid[-1]
@@ -162,18 +155,17 @@ def _close_blocks(source: Source, tokens: list[Token], missing: int) -> list[Tok
 
     for token in tokens:
         if not laid or laid[-1].text == "\n":
-            indent, lines = token.column, lines + 1
+            indent = token.column
             while missing and opened and indent + (token.kind == "}") <= opened[-1][1]:
-                is_flat = opened[-1][2] == lines - 1 and laid[-2].kind == "{" and token.kind != "}"
-                if is_flat and token.word not in _DECLARING:
-                    opened[-1] = (opened[-1][0], 0, 0)
+                if is_flat and laid[-2].kind == "{" and token.word not in _DECLARING:
+                    opened[-1] = (opened[-1][0], 0)
                     break
                 missing -= 1
                 close()
         if token.kind == "{":
             if len(opened) >= limits.NESTING:
-                _too_deep(source, token)
-            opened.append((token, indent, lines))
+                source.too_deep(token)
+            opened.append((token, indent))
         elif token.kind == "}":
             if not opened:
                 source.fault(token, "syntax", "this `}` closes nothing", "delete it", "")

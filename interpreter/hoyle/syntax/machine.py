@@ -9,7 +9,7 @@ from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax.build import Builder, Malformed
 from hoyle.syntax.nodes import Ident
 from hoyle.syntax.tables import tables
-from hoyle.syntax.tokens import END, EOF, NAME, Source, Token
+from hoyle.syntax.tokens import END, EOF, NAME, Source, Token, too_long
 
 # A state's row, a value, the index of its first token, its depth as a tree, and the stack below.
 # No stack is ever changed, so to go back is only to take up an older one.
@@ -124,7 +124,7 @@ class Machine:
                     head, tail = tokens[first], tokens[at - 1]
                     place = Place(file, head.line, head.column, tail.line, tail.end)
                     if (depth := depth + deepens) > limits.CHAIN:
-                        raise Malformed(_too_long(place))
+                        raise Malformed(too_long(place))
                     value = build(self.builder, place, *[children[position] for position in kept])
                 else:
                     value = children[kept[0]]
@@ -132,9 +132,3 @@ class Machine:
             if kind == EOF and stack[4][4] is None and EOF not in stack[0]:
                 return stack
         return None
-
-
-def _too_long(place: Place) -> Diagnostic:
-    message = f"this is past the limit on nesting, {limits.CHAIN} operators or `else if`s in one chain"
-    start = Place(place.file, place.line, place.column, place.line, place.column + 1)
-    return Diagnostic("limit", message, start, "break it up, or use a list or a map")

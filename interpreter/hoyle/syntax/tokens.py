@@ -26,6 +26,12 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+_DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+
+# Later steps hold the limits exactly. These let a text that is far past one be refused unread.
+_DEEPEST = 2 * limits.NESTING + limits.SYNTAX_ERRORS
+_LONGEST_RUN = 100 * limits.CHAIN  # Tokens on one line with no comma among them.
+
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 
@@ -97,6 +103,7 @@ class Source:
         self.tokens: list[Token] = []
         self.comments: dict[int, Token] = {}
         self.indents: dict[int, int] = {}  # The column of each line's first token.
+        self.depth = 0  # Brackets and braces opened, less those closed.
         self.diagnostics: list[Diagnostic] = []
         self.troubled: set[int] = set()  # Lines whose mistake is named already, so the parser is quiet.
 
@@ -113,6 +120,10 @@ class Source:
     def give_up(self, diagnostic: Diagnostic) -> None:
         self.diagnostics.append(diagnostic)
         raise GiveUp
+
+    def too_deep(self, token: Token) -> None:
+        message = f"this is past the limit on nesting, {limits.NESTING} levels of brackets or blocks"
+        self.give_up(Diagnostic("limit", message, self.place(token), "give the inner parts names"))
 
     def fault(
         self, token: Token, code: str, message: str, help: str | None = None, fix: str | None = None
@@ -153,17 +164,17 @@ class _Line:
         return Token(kind, self.text[start:end], self.number, self.column + start, value)
 
     def scan(self) -> None:
-        tokens, at = self.source.tokens, 0
+        tokens, at, run = self.source.tokens, 0, 0
         while found := _TOKEN.match(self.text, at):
             group = found.lastgroup or ""
             start, at = found.span(group)
+            if (run := run + 1) > _LONGEST_RUN:
+                self.source.give_up(too_long(self.source.place(self.token(STRAY, start, at))))
             if group == "word":
                 self.word(start, at, found[group])
             elif group == "sign":
-                if found[group] != ";":
-                    tokens.append(self.token(found[group], start, at))
-                elif len(tokens) > self.first:
-                    tokens.append(self.token(END, start, at))
+                self.sign(start, at, found[group])
+                run = 0 if found[group] in ",;" else run
             elif group == "number":
                 self.literal_number(self.token(NUMBER, start, at), found["digits"], found["unit"])
             elif group == "text":
@@ -177,6 +188,14 @@ class _Line:
         if len(tokens) > self.first:
             self.source.indents[self.number] = tokens[self.first].column
             tokens.append(Token(END, "\n", self.number, tokens[-1].end))
+
+    def sign(self, start: int, end: int, sign: str) -> None:
+        source, token = self.source, self.token(END if sign == ";" else sign, start, end)
+        if sign != ";" or len(source.tokens) > self.first:
+            source.tokens.append(token)
+        source.depth += _DEPTHS.get(sign, 0)
+        if source.depth > _DEEPEST:
+            source.too_deep(token)
 
     def word(self, start: int, end: int, name: str) -> None:
         tokens = self.source.tokens
@@ -320,6 +339,12 @@ class _Line:
             self.source.fault(token, "character", f"{describe_character(opening)} cannot stand in code")
         self.source.tokens.append(token)
         return token.end - self.column
+
+
+def too_long(place: Place) -> Diagnostic:
+    message = f"this is past the limit on nesting, {limits.CHAIN} operators or `else if`s in one chain"
+    start = Place(place.file, place.line, place.column, place.line, place.column + 1)
+    return Diagnostic("limit", message, start, "break it up, or use a list or a map")
 
 
 def describe_character(character: str) -> str:
