@@ -6,7 +6,7 @@ An expression called *fixed* reads only literals, consts and global formulas. A 
 from dataclasses import field
 from typing import Any, Literal
 
-from hoyle.check.ir.expressions import Expr, Local, Read
+from hoyle.check.ir.expressions import Expr, Local, Query, Read
 from hoyle.check.ir.statements import Block, Require, Timer, Transfer
 from hoyle.check.ir.types import Type
 from hoyle.trees import Declared, Placed, node
@@ -206,6 +206,7 @@ class Mutation(Described):
     when: Expr | None = None
     on_gained: tuple[Block, ...] = ()
     on_lost: tuple[Block, ...] = ()
+    share: tuple[str, Expr, Expr | None, Query] | None = None  # The memory, share, `after` and its matches.
 
 
 @node

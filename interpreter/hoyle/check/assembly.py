@@ -1,0 +1,237 @@
+"""Puts the checked members together into types, and everything into the program."""
+
+from dataclasses import replace
+from typing import Any
+
+from hoyle.check import ir
+from hoyle.check.analysis import Analysis
+from hoyle.check.definitions import define_record
+from hoyle.check.entries import Entry, Pieces, Shape
+from hoyle.check.findings import Findings
+from hoyle.check.mixing import is_skill_line
+from hoyle.check.names import GLOBALS
+from hoyle.check.props import described
+from hoyle.diagnostics import Note
+from hoyle.syntax import nodes
+
+
+class Assembler:
+    """A prop with another first value is a copy, which the types with that same value share."""
+
+    def __init__(self, an: Analysis) -> None:
+        self.an = an
+        self.copies: dict[tuple[Entry, Entry | None], ir.Prop] = {}
+        self.totals: dict[Entry, ir.Prop] = {}
+        type = an.type_of(an.kinds.mutations_prop)
+        self.mutations = ir.Prop(ir.MUTATIONS, type, ir.Value((), type=type), writable=False)
+
+    def type_def(self, shape: Shape) -> ir.TypeDef:
+        node, entry = shape.entry.node, shape.entry
+        flags = set[str]().union(*(holder.flags for holder in shape.holders))
+        traits = (self.an.kinds.shapes[key].entry for key in shape.traits if key != shape.key)
+        made = ir.TypeDef(
+            entry.full,
+            frozenset(trait.full for trait in traits if not trait.built_in),
+            frozenset(shape.tags),
+            node.singleton,
+            "bound" in flags,
+            "unstackable" not in flags,
+            "unusable" not in flags,
+            **described(entry),
+        )
+        whole = Pieces(hooks={"start": [], "end": []})
+        reactions: list[ir.When | ir.Prop] = []
+        for member in shape.entries:
+            if member.pieces is None or self._is_foreign(shape, member):
+                continue
+            if member.space == "prop":
+                prop = made.props[member.name] = self._prop(shape, member)
+                reactions += [prop] if prop.stages else []
+                if member.kind == "memory":
+                    made.props[ir.total_of(member.name)] = self._total(member)
+            elif member.kind in ("slot", "formula", "action", "interaction", "mutation"):
+                getattr(made, f"{member.space}s")[member.name] = member.made
+            reactions += member.pieces.reactions
+            _add(whole, member.pieces)
+        if made.mutations:
+            made.props[ir.MUTATIONS] = self.mutations
+        made.passives, made.lines, made.reactions = (
+            tuple(whole.passives),
+            tuple(whole.lines),
+            tuple(reactions),
+        )
+        made.timers, made.invariants = tuple(whole.timers), tuple(whole.invariants)
+        made.handlers = tuple(handler for written, handler in whole.handlers if _stands(shape, written))
+        if shape.form == "status":
+            stacking = shape.members.get(("stacking", ""))
+            made.status = stacking.made if stacking else ir.Status(place=entry.place)
+        elif shape.form == "skill":
+            hooks = tuple(whole.hooks["start"]), tuple(whole.hooks["end"])
+            made.skill = ir.Skill(
+                node.skill, tuple(whole.requires), tuple(whole.triggers), *hooks, place=entry.place
+            )
+            self._finish_skill(shape, made)
+        return made
+
+    def _is_foreign(self, shape: Shape, member: Entry) -> bool:
+        """Whether it is a line for skills or statuses, which this type is not."""
+        form = "skill" if is_skill_line(member.node) else "status" if member.kind == "stacking" else None
+        if member.pieces and any(member.pieces.hooks.values()):
+            form = "skill"
+        if form in (None, shape.form):
+            return (
+                form == "skill"
+                and shape.entry.node.skill == "passive"
+                and isinstance(member.node, nodes.Gain)
+            )
+        holder = member.holder
+        if holder and holder.key and holder is not shape.holder and not shape.incomplete:
+            message = (
+                f"the trait `{holder.label}` has lines for a {form}, but `{shape.entry.name}` is no {form}"
+            )
+            self.an.out.error(
+                "misplaced", message, shape.entry.place, None, Note("such as this one", member.place)
+            )
+        return True
+
+    def _prop(self, shape: Shape, member: Entry) -> ir.Prop:
+        first = shape.members.get(("first value", member.name))
+        if first and first.holder and member.holder and member.overrides and member.node.first:
+            first = first if shape.holders.index(first.holder) > shape.holders.index(member.holder) else None
+        made: ir.Prop = member.made
+        if member.kind != "prop":
+            return made
+        if not first or not first.value:
+            if not first and member.value is None:
+                self._report_open(shape, member)
+            return made
+        if (member, first) not in self.copies:
+            type = first.value.type if self.an.type_of(member) is ir.UNKNOWN else made.type
+            self.copies[member, first] = replace(made, first=first.value, type=type)
+        return self.copies[member, first]
+
+    def _report_open(self, shape: Shape, member: Entry) -> None:
+        if shape.incomplete or shape.entry.module.codex or self.an.out.excuses(member.name):
+            return
+        own = member.holder is shape.holder or not (member.holder and member.holder.key)
+        self.an.out.error(
+            "missing-value",
+            f"`{shape.entry.name}` gives no first value to `{member.name}`",
+            member.place if own else shape.entry.place,
+            f"write `= …` after `{member.name}`" if own else f"write `{member.name} = …` in it",
+            *([] if own else [Note(f"`{member.owner}` leaves it open", member.place)]),
+        )
+
+    def _total(self, memory: Entry) -> ir.Prop:
+        if memory not in self.totals:
+            zero = ir.Value(0, type=ir.NUMBER, place=memory.place)
+            self.totals[memory] = ir.Prop(
+                ir.total_of(memory.name), ir.NUMBER, zero, writable=False, place=memory.place
+            )
+        return self.totals[memory]
+
+    def _finish_skill(self, shape: Shape, made: ir.TypeDef) -> None:
+        kind, name, out = shape.entry.node.skill, shape.entry.name, self.an.out
+        if kind == "passive":
+            made.props["active"] = replace(made.props["active"], first=ir.Value(True, type=ir.BOOL))
+        if kind not in ("ammo", "duration") or ("first value", kind) in shape.members:
+            return
+        if shape.incomplete or out.excuses(kind) or _has_misspelt_value(shape):
+            return
+        if kind == "ammo":
+            out.error(
+                "missing-value",
+                f"the ammo skill `{name}` must give `ammo`",
+                made.place,
+                "write `ammo = 3` in it",
+            )
+        else:
+            message = f"the duration skill `{name}` gives no `duration`, so it never ends by itself"
+            out.warn(
+                "endless-skill",
+                message,
+                made.place,
+                "write `duration = 10s` in it, or make it a `toggle` skill",
+            )
+
+
+def _has_misspelt_value(shape: Shape) -> bool:
+    return any(entry.kind == "first value" and entry.value is None for entry in shape.entries) or any(
+        entry.built_in is False and entry.name in ("ammo", "duration") for entry in shape.holder.entries
+    )
+
+
+def _add(whole: Pieces, part: Pieces) -> None:
+    whole.passives += part.passives
+    whole.lines += part.lines
+    whole.handlers += part.handlers
+    whole.timers += part.timers
+    whole.invariants += part.invariants
+    whole.requires += part.requires
+    whole.triggers += part.triggers
+    for name, blocks in part.hooks.items():
+        whole.hooks[name] += blocks
+
+
+def _stands(shape: Shape, written: nodes.Node) -> bool:
+    """Whether a handler, which may be inside a passive, has not been replaced."""
+    name = getattr(written, "name", None)
+    return not name or shape.members["handler", name.text].node is written
+
+
+def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
+    names, kinds = an.names, an.kinds
+    program = ir.Program(an.clock or 0, scenarios=tuple(entry.made for entry in scenarios))
+    assembler = Assembler(an)
+    program.types = {shape.key: assembler.type_def(shape) for shape in kinds.types()}
+    tables: dict[str, Any] = {"const": program.consts, "enum": program.enums, "function": program.functions}
+    for entry in names.current:
+        tables.get(entry.space, {})[entry.full] = entry.made
+    for name, entry in names.records.items():
+        program.records[name] = define_record(an, entry, name) if entry.kind == "memory" else entry.made
+    current = set(names.current)
+    standing = [e for e in names.entries if e.kind == "handler" and (not e.name or e in current)]
+    program.handlers = tuple(handler for e in standing if e.pieces for _, handler in e.pieces.handlers)
+    _fill_bodies(an)
+    program.signals, program.reasons = frozenset(an.survey.signals), frozenset(an.survey.reasons)
+    for name in names.known(GLOBALS, None):
+        found = names.find(name, GLOBALS, None)
+        if all(entry.owner == found[0].owner for entry in found):
+            program.names[name] = found[0].full
+    for entry in names.current:
+        if entry.owner and entry.kind in GLOBALS:
+            program.names[entry.full] = entry.full
+    aside = Findings(set())
+    for name in (*program.names, *kinds.tags):
+        pack, _, short = name.rpartition(".")
+        keys = kinds.find(nodes.Ref(nodes.Ident(short), nodes.Ident(pack) if pack else None), None, aside)
+        if keys is not None:
+            program.kinds[name] = keys & kinds.concrete
+    for module in names.modules:
+        for key, value in (module.metadata or {}).items():
+            program.metadata[key] = _merged(program.metadata.get(key), value)
+        for node in module.declarations:
+            if isinstance(node, nodes.Renamed):
+                program.renames[tuple(part.text for part in node.old)] = node.new.text
+    return program
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | new
+    return old + new if isinstance(old, list) and isinstance(new, list) else new
+
+
+def _fill_bodies(an: Analysis) -> None:
+    """Gives each `super()` of a handler or an interaction the body that it stands for."""
+    made = [member.pieces for holder in an.kinds.holders for member in holder.entries] if an.bodies else []
+    for entry, function in an.bodies.items():
+        if isinstance(entry.made, ir.Interaction):
+            function.parameters = ((entry.made.instrument, None), (entry.made.agent, None))
+            function.body = entry.made.body
+        for pieces in filter(None, (entry.pieces, *made)):
+            for written, handler in pieces.handlers:
+                if written is entry.node:
+                    function.parameters, function.body = ((handler.local, None),), handler.body
+        for blocks in entry.pieces.hooks.values() if entry.pieces else ():
+            function.body = blocks[0] if blocks else function.body

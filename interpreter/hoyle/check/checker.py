@@ -1,0 +1,117 @@
+"""Checks a program's syntax trees, and gives the checked program with all that is wrong in it."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from hoyle.check import ir, operators, scenarios  # noqa: F401  (They enter their rules in the scope's tables.)
+from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
+from hoyle.check.assembly import assemble
+from hoyle.check.clock import settle_clock
+from hoyle.check.definitions import define, evaluate
+from hoyle.check.effects import report_effects, spread_effects
+from hoyle.check.entries import Entry, new_entry
+from hoyle.check.loops import check_loops
+from hoyle.check.scope import IN_SCENARIO, Binding, Scope
+from hoyle.diagnostics import Diagnostic, in_order
+from hoyle.syntax import nodes
+
+# Values are typed as they are needed, so a chain of them is as deep in Python as it is long.
+_FRAMES = 30_000
+
+Locals = Mapping[str, Binding]
+
+
+class Checked:
+    """The `program` may be run only if no diagnostic is an error."""
+
+    def __init__(self, analysis: Analysis, program: ir.Program) -> None:
+        self._analysis = analysis
+        self.program = program
+        self.diagnostics = in_order(analysis.out.diagnostics)
+
+    def statements(self, block: nodes.Block, locals: Locals) -> tuple[ir.Block, Locals, list[Diagnostic]]:
+        """Checks what is typed at a prompt, as the next lines of a scenario.
+
+        Start with no `locals`, and pass on those that come back; each has its `ir.Local` as `.local`.
+        """
+        an = self._analysis
+        an.prompts += 1
+        unit = Unit(set(), None)
+        cx = Scope(
+            an,
+            unit,
+            nodes.Module(block.place.file, ()),
+            None,
+            IN_SCENARIO,
+            f"prompt {an.prompts}",
+            dict(locals),
+        )
+        cx.at_prompt = True
+        with _room_to_recurse():
+            checked = cx.fill(block, "prompt")
+            report_effects(an, unit.calls, unit)
+        return checked, cx.locals, in_order(unit.diagnostics)
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _FRAMES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | None = None) -> Checked:
+    """`settings` takes the name of a const to the expression that replaces its value."""
+    lessons, settings = Lessons(), settings or {}
+    with _room_to_recurse():
+        for count in range(TRIES):
+            lessons.closed = count == TRIES - 1
+            an = Analysis(modules, settings, lessons, evaluate)
+            found = _define_all(an)
+            if not an.stale:
+                break
+        lessons.closed = True
+        spread_effects(an)
+        report_effects(an, an.calls, an.out)
+        program = assemble(an, found)
+        check_loops(an, program)
+        _check_settings(an, settings)
+    return Checked(an, program)
+
+
+def _define_all(an: Analysis) -> list[Entry]:
+    """Checks every global, member and scenario, and gives the scenarios."""
+    an.clock = settle_clock(an)
+    counts: Counter[str] = Counter()
+    found = []
+    for module in an.names.modules:
+        for node in module.declarations:
+            if isinstance(node, nodes.Scenario):
+                found.append(new_entry(node, module, "", f"scenario {node.title}"))
+    for entry in (*an.names.entries, *found):
+        if entry.kind == "handler" and not entry.name:
+            entry.full += f"on {entry.node.hearing.event.name.text}"
+        counts[entry.full] += 1
+        if not entry.name and (entry.kind == "handler" or counts[entry.full] > 1):
+            entry.full += f" {counts[entry.full]}"
+    members = [
+        entry for holder in an.kinds.holders for entry in (*holder.entries, *holder.copies) if entry.full
+    ]
+    for entry in (*an.names.entries, *members, *found):
+        if entry.kind not in ("type", "trait"):
+            define(an, entry)
+    return found
+
+
+def _check_settings(an: Analysis, settings: Mapping[str, nodes.Expr]) -> None:
+    for name, value in settings.items():
+        if found := an.consts_called(name):
+            an.names.one_pack(found, value.place, an.out)
+        else:
+            known = [*an.names.known(("const",), None), *an.consts]
+            an.out.unknown("unknown-setting", f"there is no const `{name}` to set", value.place, name, known)

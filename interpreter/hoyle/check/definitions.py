@@ -1,0 +1,263 @@
+"""Checks each declaration and each member, once."""
+
+from hoyle import numbers
+from hoyle.check import ir
+from hoyle.check.analysis import Analysis, Unit
+from hoyle.check.entries import Declaration, Entry
+from hoyle.check.findings import an as article
+from hoyle.check.fitting import fits, join, join_all, spell
+from hoyle.check.folding import fold_or_fail
+from hoyle.check.gates import check_gate
+from hoyle.check.lists import knowing
+from hoyle.check.members import find_members
+from hoyle.check.mixing import SKILL_LINES
+from hoyle.check.passives import Around, check_handler, check_line
+from hoyle.check.props import define_memory, define_prop, define_slot, described, time_taken
+from hoyle.check.scope import ACTION, FORMULA, IN_SCENARIO, RULE, Scope, drawn, fixed, steady
+from hoyle.check.specs import define_mutation, define_skill_line, define_stacking, may_be
+from hoyle.check.statements import is_writable, opening_requires, timer, value_for
+from hoyle.diagnostics import Note
+from hoyle.syntax import nodes
+
+_FIRST_VALUE = RULE._replace(what="a first value")
+
+
+def scope_of(an: Analysis, entry: Entry, unit: Unit) -> Scope:
+    cx = Scope(an, unit, entry.module, entry.holder, key=entry.full)
+    if entry.replaced and not entry.holder:
+        cx.key = f"{entry.full} in {entry.module.pack or 'the program'}"
+    return cx
+
+
+def evaluate(an: Analysis, entry: Entry, unit: Unit) -> ir.Expr | None:
+    """Checks the one expression that is a const's, prop's, field's, derived value's or formula's value."""
+    cx, node, name = scope_of(an, entry, unit), entry.node, entry.name
+    if entry.kind == "first value":
+        return _first_value(cx.inner(_FIRST_VALUE), node)
+    if entry.kind == "formula":
+        cx.mode, written, what = FORMULA, node.value, f"the result of `{name}`"
+        _bind_parameters(cx, an.function(entry))
+        unit.scopes.append((node.place, cx))
+        if written == nodes.Name("builtin") and cx.pack and node.result and not cx.holder:
+            arguments = [ir.LocalOf(p, type=p.type, place=p.place) for p, _ in an.function(entry).parameters]
+            return ir.Builtin(entry.full, tuple(arguments), type=an.type_of(entry), place=written.place)
+    elif entry.kind == "prop":
+        cx.mode, written, what = _FIRST_VALUE, node.first, f"the first value of `{name}`"
+    elif entry.kind == "derived":
+        cx.mode, written, what = steady("a derived value"), node.value, f"the value of `{name}`"
+    elif entry.kind == "field":
+        cx.mode, written, what = fixed("a field's default"), node.default, f"the default of `{name}`"
+    else:
+        cx.mode, written, what = fixed("a const"), node.value, f"the value of `{name}`"
+    if written is None:
+        return an.value_of(entry.replaced) if entry.replaced else None
+    inherited = an.type_of(entry.replaced) if entry.replaced else None
+    value = cx.value(written, entry.type, what) if entry.type else cx.expr(written, inherited)
+    if entry in an.settings:
+        type = entry.type or value.type
+        cx.module = nodes.Module("", ())
+        value = cx.expr(an.settings[entry], type)
+        value = cx.fit(
+            value, (not entry.node.type and join(type, value.type)) or type, f"the setting of `{name}`"
+        )
+        value.type = join(type, value.type) or type
+    return value
+
+
+def _first_value(cx: Scope, node: nodes.FirstValue) -> ir.Expr | None:
+    name = node.name
+    found = find_members(cx, cx.this(name.place), name, ("prop",))
+    for own in (e for e in found if e.holder is cx.holder and e.kind == "prop" and e.node.first):
+        cx.out.twice(
+            own, Declaration("prop", "", name.text, name.place), "give the value where the prop is declared"
+        )
+    if not found or not is_writable(cx, found, name.place, "given a first value"):
+        cx.expr(node.value, ir.UNKNOWN)
+        return None
+    type = join_all(map(cx.an.type_of, found)) or ir.UNKNOWN
+    return value_for(cx, node.value, found, type, f"the first value of `{name.text}`")
+
+
+def _bind_parameters(cx: Scope, function: ir.Function) -> None:
+    for local, _ in function.parameters:
+        cx.adopt(local, "parameter")
+
+
+def define(an: Analysis, entry: Entry) -> None:
+    """Gives an entry what it has `made`, and its `pieces`."""
+
+    def work(unit: Unit) -> None:
+        cx = scope_of(an, entry, unit)
+        unit.scopes.append((entry.node.place, cx))
+        entry.made = _define(cx, entry)
+
+    unit = an.tries(entry, work)
+    an.keep(unit)
+    entry.pieces = unit.pieces
+    if entry.replaced and entry.space in ("prop", "function", "const"):
+        _check_replacement(an, entry, entry.replaced)
+
+
+def _define(cx: Scope, entry: Entry) -> object:
+    node, pieces = entry.node, cx.out.pieces
+    match node:
+        case nodes.Const():
+            return _const(cx, entry)
+        case nodes.Enum():
+            return ir.Enum(entry.full, tuple(entry.parts), **described(entry))
+        case nodes.Record() | nodes.Event():
+            return define_record(cx.an, entry, entry.full)
+        case nodes.Formula() | nodes.Action():
+            return _function(cx, entry)
+        case nodes.Scenario():
+            cx.mode = IN_SCENARIO
+            return ir.Scenario(node.title, cx.block(node.body, "scenario"), doc=node.doc, place=node.place)
+        case nodes.Prop() | nodes.Derived():
+            return define_prop(cx, entry)
+        case nodes.Memory():
+            return define_memory(cx, entry)
+        case nodes.Slot():
+            return define_slot(cx, entry)
+        case nodes.FirstValue():
+            return cx.an.value_of(entry)
+        case nodes.Interaction():
+            return _interaction(cx, entry)
+        case nodes.Mutation():
+            return define_mutation(cx, entry)
+        case nodes.Stacking():
+            return define_stacking(cx, node)
+        case nodes.Handler():
+            pieces.hooks = {"start": [], "end": []} if _may_have_skill_hooks(cx, node) else {}
+            check_handler(cx, node, Around(hooks=pieces.hooks))
+        case nodes.When():
+            test = check_gate(cx, node.test, "the condition of `when`")
+            pieces.reactions.append(
+                ir.When(cx.key, test, knowing(cx, test).block(node.body, "when"), place=node.place)
+            )
+        case nodes.Invariant():
+            pieces.invariants.append(cx.inner(steady("an invariant")).test(node.test, "an invariant"))
+        case nodes.Timer() if node.repeats:
+            pieces.timers.append(timer(node, cx))
+        case nodes.Timer():
+            help = "write `on spawn { after … { … } }`"
+            cx.out.error(
+                "misplaced", "`after` is a statement, and cannot stand bare in a type", node.place, help
+            )
+        case _ if isinstance(node, SKILL_LINES):
+            define_skill_line(cx, node)
+        case _:
+            check_line(cx, node, Around())
+    return None
+
+
+def _may_have_skill_hooks(cx: Scope, node: nodes.Handler) -> bool:
+    """In a trait that nothing uses yet, `on start` is a skill's unless there is an event of that name."""
+    holder = cx.holder
+    if not holder or may_be(cx, cx.an.kinds.skills):
+        return bool(holder)
+    is_unused = holder.kinds.isdisjoint(cx.an.kinds.concrete)
+    return is_unused and not cx.an.names.find(node.hearing.event.name.text, ("event",), cx.pack)
+
+
+def _const(cx: Scope, entry: Entry) -> ir.Const:
+    value = cx.an.value_of(entry) or ir.Value(None)
+    try:
+        fold_or_fail(cx.an, value)
+    except numbers.NumberError as error:
+        cx.out.error("bad-number", f"`{entry.name}` cannot be worked out: {error}", value.place)
+    return ir.Const(entry.full, value, **described(entry))
+
+
+def define_record(an: Analysis, entry: Entry, name: str) -> ir.Record:
+    is_event, fields = entry.kind == "event", []
+    for part in entry.parts.values():
+        fields.append(
+            ir.FieldDef(part.name, an.type_of(part), an.value_of(part), part.node.mutable, place=part.place)
+        )
+        if part.node.mutable and not is_event:
+            message = f"a {entry.kind} is immutable, so only an event can have a `var` field"
+            an.out.error("misplaced", message, part.place, "remove `var`")
+        if is_event and part.name == "cancelled":
+            an.out.error("duplicate-name", "every event already has `cancelled`", part.place, "rename it")
+    if is_event:
+        fields.append(ir.FieldDef("cancelled", ir.BOOL, place=entry.place))
+    return ir.Record(name, tuple(fields), is_event, is_event and entry.node.cancellable, **described(entry))
+
+
+def _function(cx: Scope, entry: Entry) -> ir.Function:
+    node, an = entry.node, cx.an
+    function = an.function(entry)
+    cx.mode = FORMULA if function.pure else ACTION
+    parameters = []
+    for (local, _), written in zip(function.parameters, node.parameters, strict=True):
+        parameters.append((local, cx.optional(written.default, local.type, f"the default of `{local.name}`")))
+        earlier = cx.locals.get(local.name)
+        cx.adopt(local, "parameter")
+        if earlier:
+            cx.out.twice(earlier.declaration, cx.locals[local.name].declaration)
+        if written.mutable:
+            cx.out.error("misplaced", "only an event can have a `var` field", local.place, "remove `var`")
+    function.parameters, function.result = tuple(parameters), an.type_of(entry)
+    label = f"{entry.kind} {entry.name}"
+    if function.pure:
+        function.body = ir.Block(
+            (ir.Return(an.value_of(entry), place=node.value.place),), label, place=node.place
+        )
+    else:
+        cx.result = function.result
+        requires, count = opening_requires(cx, node.body)
+        body = cx.inner().fill(node.body, label, count)
+        function.body = ir.Block((*requires, *body.statements), label, place=body.place)
+    return function
+
+
+def _interaction(cx: Scope, entry: Entry) -> ir.Interaction:
+    node, kinds, label = entry.node, cx.an.kinds, f"interaction {entry.name}"
+    accepts = kinds.any_of(node.instrument, cx.pack, cx.out)
+    instrument = ir.Local(
+        "instrument", ir.UNKNOWN if accepts is None else ir.ObjectType(accepts), place=entry.place
+    )
+    agent = ir.Local("agent", ir.ObjectType(kinds.all), place=entry.place)
+    for local in (instrument, agent) if node.instrument else (agent,):
+        cx.adopt(local, "role")
+    takes = (
+        time_taken(cx.inner(drawn("the time after `takes`")), node.takes, "`takes`") if node.takes else None
+    )
+    requires, count = opening_requires(cx.inner(drawn("a `require` line")), node.body)
+    body = cx.inner().fill(node.body, label, count)
+    opening, closing = (block and cx.block(block, label) for block in (node.opening, node.closing))
+    types = None if accepts is None else accepts & kinds.concrete
+    return ir.Interaction(
+        entry.name,
+        types,
+        instrument,
+        agent,
+        tuple(requires),
+        takes,
+        body,
+        opening,
+        closing,
+        **described(entry),
+    )
+
+
+def _check_replacement(an: Analysis, new: Entry, old: Entry) -> None:
+    """Whatever was written for the replaced one must still work."""
+    cx, problem = Scope(an, Unit(an.out.excused, new), new.module), None
+    if new.kind != old.kind and (
+        new.space == "function" or "memory" in (new.kind, old.kind) or new.kind == "derived"
+    ):
+        problem = f"it is {article(new.noun)}, but replaces {article(old.noun)}"
+    elif join(an.type_of(new), an.type_of(old)) is None:
+        problem = f"it gives {cx.describe(an.type_of(new))}, but replaces one that gives {cx.describe(an.type_of(old))}"
+    elif new.space == "function":
+        mine, theirs = ([local for local, _ in an.function(entry).parameters] for entry in (new, old))
+        pairs = list(zip(mine, theirs, new.node.parameters, old.node.parameters, strict=False))
+        if len(mine) != len(theirs) or not all(fits(b.type, a.type, an.kinds) for a, b, _, _ in pairs):
+            wanted = ", ".join(f"{local.name}: {spell(local.type, an.kinds)}" for local in theirs)
+            problem = f"its parameters must be like `({wanted})`"
+        elif lost := [a.name for a, _, now, before in pairs if before.default and not now.default]:
+            problem = f"its parameter `{lost[0]}` needs a default, as callers may leave it out"
+    if problem:
+        message = f"`{new.name}` does not match what it overrides: {problem}"
+        an.out.error("override-mismatch", message, new.place, None, Note("it overrides this", old.place))

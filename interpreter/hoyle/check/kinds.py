@@ -1,0 +1,232 @@
+"""Which types each place can hold, and which members those types have."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from hoyle.check import ir
+from hoyle.check.entries import Entry, Holder, Shape, key_of
+from hoyle.check.findings import Findings, Loose, an, listed
+from hoyle.check.mixing import ANY, BUILT_IN_TRAITS, Mixer, tag_key
+from hoyle.check.names import KINDS, Names
+from hoyle.check.survey import Survey
+from hoyle.syntax import nodes
+from hoyle.values import short_name
+
+Keys = frozenset[str]
+NO_KINDS: Keys = frozenset()
+
+
+class Kinds:
+    """A *kind* is a type or a trait, by its key. `becomes` takes each to those that it can turn into."""
+
+    def __init__(
+        self, names: Names, survey: Survey, learnt: Iterable[tuple[str, str]], out: Findings
+    ) -> None:
+        self.names = names
+        mixer = Mixer(names, out)
+        self.shapes, self.holders, self.tags = mixer.shapes, mixer.holders, mixer.tags
+        self.mutations_prop = mixer.mutations
+        self.all = frozenset(self.shapes)
+        self.concrete = frozenset(key for key, shape in self.shapes.items() if shape.concrete)
+        self.incomplete = frozenset(key for key, shape in self.shapes.items() if shape.incomplete)
+
+        groups: dict[str, list[str]] = {}
+        self.owners: dict[tuple[str, str], dict[str, Entry]] = {}
+        for key, shape in self.shapes.items():
+            for group in (*shape.traits, *map(tag_key, shape.tags)):
+                groups.setdefault(group, []).append(key)
+            for name, entry in shape.members.items():
+                self.owners.setdefault(name, {})[key] = entry
+        self.groups = {group: frozenset(keys) for group, keys in sorted(groups.items())}
+        self.statuses, self.skills = (self._all_that_may_be(form) for form in ("status", "skill"))
+        self.mutations = frozenset(name for space, name in self.owners if space == "mutation")
+
+        self._members: dict[tuple[Keys, str, str], tuple[Entry, ...]] = {}
+        self._closed: dict[Keys, Keys] = {}
+        self._inside: dict[Keys, Keys] = {}
+        self._parents: dict[Keys, Keys] = {}
+        self._ancestors: dict[Keys, Keys] = {}
+        self.becomes: dict[str, set[str]] = {}
+        for source, target in (*learnt, *self._plain_becomes(survey)):
+            self.becomes.setdefault(source, set()).add(target)
+
+        self.accepts: dict[Entry, Keys | None] = {}
+        for holder in self.holders:
+            for entry in (*holder.entries, *holder.copies):
+                if entry.kind == "slot":
+                    self.accepts[entry] = self._accepted(entry, out)
+        self._holders_of = self._invert_slots()
+
+    def _all_that_may_be(self, form: str) -> Keys:
+        """The statuses or the skills, and the traits that are meant for them."""
+        base = self.shapes[BUILT_IN_TRAITS[form]].holder.entries[0]
+        having = self.owners[base.space, base.name]
+        return frozenset(key for key, entry in having.items() if entry is base)
+
+    def matching(self, ref: nodes.Ref, pack: str | None, out: Findings, *also: str) -> Keys | None:
+        """What a type, trait or tag matches, or None after an error. `also` are further near misses."""
+        found = self.find(ref, pack, out)
+        if found is not None:
+            return found
+        name = ref.name.text
+        if ref.kind == "tag":
+            out.loose.append(Loose("tag", name, ref.name.place))
+            return NO_KINDS
+        if ref.kind:
+            self.names.missing(ref, (ref.kind,), ref.kind, pack, out)
+        else:
+            self.names.missing(ref, KINDS, "type, trait or tag", pack, out, [*self.tags, ANY, *also])
+        return None
+
+    def find(self, ref: nodes.Ref, pack: str | None, out: Findings) -> Keys | None:
+        """As `matching`, but silent about a name that is none of those."""
+        name = ref.name.text
+        entries = self.names.resolve(ref, (ref.kind,) if ref.kind else KINDS, pack, out)
+        found = [self.groups[key_of(entry)] for entry in entries]
+        if not ref.pack and ref.kind in (None, "tag") and name in self.tags:
+            out.refer(ref.name.place, self.tags[name])
+            found.append(self.groups.get(tag_key(name), NO_KINDS))
+        if found:
+            return found[0] if len(found) == 1 else NO_KINDS.union(*found)
+        return self.all if name == ANY and not ref.pack and not ref.kind else None
+
+    def any_of(self, refs: Sequence[nodes.Ref], pack: str | None, out: Findings) -> Keys | None:
+        """What any of them matches; None, for anything, if there are none or one is unknown."""
+        found = [self.matching(ref, pack, out) for ref in refs]
+        known = [keys for keys in found if keys is not None]
+        return NO_KINDS.union(*known) if known and len(known) == len(found) else None
+
+    def _accepted(self, slot: Entry, out: Findings) -> Keys | None:
+        node, pack = slot.node, slot.module.pack
+        whole = self.any_of(node.accepts, pack, out)
+        cells = [self.any_of(cell.accepts, pack, out) for cell in node.cells or ()]
+        if not cells or None in cells:
+            return whole
+        joined = NO_KINDS.union(*filter(None, cells))
+        return joined if whole is None else joined & whole
+
+    def _plain_becomes(self, survey: Survey) -> Iterator[tuple[str, str]]:
+        """Those that can be read without types. The others are learnt as they are checked."""
+        for holder in self.holders:
+            for node in survey.becomes.get(id(holder.node), ()):
+                what = node.what
+                if isinstance(what, nodes.Index) and isinstance(what.target, nodes.MapOf):
+                    for key, value in what.target.entries if is_by_type(what) else ():
+                        yield from self._edges(self._types_named(key, holder), value, holder)
+                elif node.subject is None or node.subject == nodes.Role("self"):
+                    yield from self._edges(holder.kinds, what, holder)
+
+    def _edges(self, sources: Iterable[str], what: nodes.Expr, holder: Holder) -> list[tuple[str, str]]:
+        return [(source, target) for target in self._types_named(what, holder) for source in sources]
+
+    def _types_named(self, node: nodes.Expr, holder: Holder) -> list[str]:
+        name = node.name.text if isinstance(node, nodes.Ref) else getattr(node, "text", "")
+        return [entry.full for entry in self.names.find(name, ("type",), holder.module.pack)]
+
+    def closed(self, kinds: Keys) -> Keys:
+        """With everything that they can become."""
+        if not self.becomes:
+            return kinds
+        if kinds not in self._closed:
+            found, waiting = set(kinds), [key for key in kinds if key in self.becomes]
+            while waiting:
+                fresh = self.becomes.get(waiting.pop(), NO_KINDS) - found
+                found |= fresh
+                waiting += fresh
+            self._closed[kinds] = kinds if len(found) == len(kinds) else frozenset(found)
+        return self._closed[kinds]
+
+    def live(self, type: ir.Type) -> ir.Type:
+        """What a place that was given a value of this type may hold later."""
+        if not self.becomes or isinstance(type, ir.Scalar):
+            return type
+        if isinstance(type, ir.ObjectType):
+            return ir.ObjectType(self.closed(type.kinds))
+        if isinstance(type, ir.ListType):
+            return ir.ListType(self.live(type.item))
+        if isinstance(type, ir.MapType):
+            return ir.MapType(self.live(type.key), self.live(type.value))
+        return type
+
+    def held_by(self, slots: Iterable[Entry]) -> Keys:
+        accepted = {self.accepts[slot] for slot in slots}
+        return self.all if None in accepted else self.closed(NO_KINDS.union(*filter(None, accepted)))
+
+    def slots_of(self, kinds: Keys) -> list[Entry]:
+        members = (entry for key in sorted(kinds) for entry in self.shapes[key].entries)
+        return list(dict.fromkeys(entry for entry in members if entry.kind == "slot"))
+
+    def inside(self, kinds: Keys) -> Keys:
+        """What their slots can hold."""
+        if kinds not in self._inside:
+            self._inside[kinds] = self.held_by(self.slots_of(kinds))
+        return self._inside[kinds]
+
+    def _invert_slots(self) -> dict[Keys, set[str]]:
+        """For each set of kinds that some slot accepts, the kinds with such a slot."""
+        owners: dict[Keys, set[str]] = {}
+        held = {slot: self.held_by([slot]) for slot in self.accepts}
+        for (space, _), having in self.owners.items():
+            for key, slot in having.items() if space == "slot" else ():
+                owners.setdefault(held[slot], set()).add(key)
+        return owners
+
+    def parents(self, kinds: Keys) -> Keys:
+        if not kinds.isdisjoint(self.statuses):
+            return self.all
+        if kinds not in self._parents:
+            found = (owners for held, owners in self._holders_of.items() if not held.isdisjoint(kinds))
+            self._parents[kinds] = self.closed(NO_KINDS.union(*found))
+        return self._parents[kinds]
+
+    def ancestors(self, kinds: Keys) -> Keys:
+        if kinds not in self._ancestors:
+            found = self.parents(kinds)
+            while not (above := self.parents(found)) <= found:
+                found |= above
+            self._ancestors[kinds] = found
+        return self._ancestors[kinds]
+
+    def members(self, kinds: Keys, space: str, name: str) -> tuple[Entry, ...]:
+        """The distinct members of that name which any of the kinds has."""
+        having = self.owners.get((space, name))
+        if not having:
+            return ()
+        key = kinds, space, name
+        if key not in self._members:
+            keys = sorted(kinds) if len(kinds) < len(having) else [k for k in having if k in kinds]
+            self._members[key] = tuple(dict.fromkeys(having[k] for k in keys if k in having))
+        return self._members[key]
+
+    def member_names(self, kinds: Keys, spaces: Sequence[str]) -> set[str]:
+        return {name for key in kinds for space, name in self.shapes[key].members if space in spaces}
+
+    def types(self) -> Iterator[Shape]:
+        return (shape for shape in self.shapes.values() if shape.concrete)
+
+    def name_for(self, kinds: Keys) -> list[str]:
+        """The few names that best say what these kinds are."""
+        if kinds == self.all:
+            return [ANY]
+        rest, names = set(kinds), []
+        fitting = [(group, keys) for group, keys in self.groups.items() if keys <= kinds]
+        for group, keys in sorted(fitting, key=lambda pair: (-len(pair[1]), pair[0].startswith("tag "))):
+            if not rest.isdisjoint(keys):
+                rest -= keys
+                names.append(group)
+        return list(dict.fromkeys(short_name(name.rpartition(" ")[2]) for name in (*names, *sorted(rest))))
+
+    def describe(self, kinds: Keys) -> str:
+        """As in `a camper`, or `a cat or a dog`."""
+        names = self.name_for(kinds)
+        return listed(map(an, names), most=4) if names and names != [ANY] else "an object"
+
+
+def is_by_type(what: nodes.Expr) -> bool:
+    """Whether this is `[old: new][type_of(x)]`, which says exactly what becomes what."""
+    return (
+        isinstance(what, nodes.Index)
+        and isinstance(what.target, nodes.MapOf)
+        and isinstance(what.key, nodes.Call)
+        and what.key.builtin
+        and what.key.callee == nodes.Name("type_of")
+    )

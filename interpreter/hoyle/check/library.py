@@ -1,0 +1,205 @@
+"""The built-in functions."""
+
+from collections.abc import Callable, Sequence
+
+from hoyle import numbers
+from hoyle.check import ir
+from hoyle.check.analysis import CHANCE, SCENARIO, WORLD
+from hoyle.check.fitting import AMOUNTS
+from hoyle.check.folding import fold
+from hoyle.check.lists import alike, collection
+from hoyle.check.members import navigate
+from hoyle.check.predicates import any_type, kinds_meant
+from hoyle.check.scope import Scope, unknown
+from hoyle.check.words import as_ref
+from hoyle.diagnostics import Place
+from hoyle.syntax import nodes
+
+# Each function as an author would call it, which also gives the number of its arguments.
+SIGNATURES = {
+    "min": "min(a, b)",
+    "max": "max(a, b)",
+    "abs": "abs(x)",
+    "floor": "floor(x)",
+    "ceil": "ceil(x)",
+    "round": "round(x)",
+    "clamp": "clamp(x, low, high)",
+    "sqrt": "sqrt(x)",
+    "pow": "pow(x, power)",
+    "random": "random(low, high)",
+    "random_int": "random_int(low, high)",
+    "chance": "chance(share)",
+    "choose": "choose(list)",
+    "instances": "instances(T)",
+    "count": "count(list)",
+    "sum": "sum(list)",
+    "any": "any(list)",
+    "all": "all(list)",
+    "first": "first(list)",
+    "type_of": "type_of(x)",
+    "signals": "signals(name)",
+    "text": "text(x)",
+    "place_of": "place_of(x)",
+    "has_room": "has_room(x, T)",
+    "allot": "allot(lists, counts)",
+}
+_OF_CHANCE = ("random", "random_int", "chance", "choose")
+
+Arguments = Sequence[nodes.Expr]
+
+
+def call_built_in(cx: Scope, name: str, node: nodes.Call, want: ir.Type | None) -> ir.Expr:
+    arguments, place = [argument.value for argument in node.arguments], node.place
+    signature = SIGNATURES.get(name, f"{name}(x)")
+    count = signature.count(",") + 1
+    if len(arguments) != count and not (name in ("min", "max") and arguments):
+        message = f"`{name}` takes {count} argument{'s' * (count > 1)}, but is given {len(arguments)}"
+        cx.out.error("bad-arguments", message, place, f"write `{signature}`")
+        return unknown(place)
+    for label in (argument.label for argument in node.arguments if argument.label):
+        cx.out.error(
+            "bad-arguments", f"the arguments of `{name}` have no labels", label.place, f"write `{signature}`"
+        )
+    if name in _OF_CHANCE:
+        cx.need(CHANCE, place, f"`{name}`")
+    if name in ("count", "sum", "any", "all", "first") or (name in ("min", "max") and len(arguments) == 1):
+        return _aggregate(cx, name, arguments[0], place)
+    if name in _SPECIAL:
+        return _SPECIAL[name](cx, arguments, place)
+    if name in ("min", "max", "abs", "clamp", "random"):
+        hint = want if want in AMOUNTS else ir.NUMBER
+        checked, type = alike(cx, arguments, hint, f"each argument of `{name}`")
+        sample = next((value for value in checked if value.type == type), checked[0])
+        return ir.Builtin(
+            name, tuple(checked), type=cx.amount(sample, f"an argument of `{name}`"), place=place
+        )
+    checked = [cx.value(argument, ir.NUMBER, f"an argument of `{name}`") for argument in arguments]
+    if name == "chance" and (fold(cx.an, checked[0], tunable=False) or 0) > numbers.ONE:
+        message = "this chance is above 100%, so it always holds"
+        cx.out.warn("certain-chance", message, place, "write it with a percent sign, as in `chance(30%)`")
+    return ir.Builtin(name, tuple(checked), type=ir.BOOL if name == "chance" else ir.NUMBER, place=place)
+
+
+def _as_list(cx: Scope, node: nodes.Expr, name: str) -> tuple[ir.Expr, ir.Type]:
+    source, each = collection(cx, node, f"the argument of `{name}`")
+    if isinstance(source.type, ir.MapType):
+        local, place = ir.Local("each key", each, place=source.place), source.place
+        item = ir.LocalOf(local, type=each, place=place)
+        source = ir.Query(local, source, None, (), None, item, type=ir.ListType(each), place=place)
+    return source, each
+
+
+def _aggregate(cx: Scope, name: str, node: nodes.Expr, place: Place) -> ir.Expr:
+    source, each = _as_list(cx, node, name)
+    sample = source.item if isinstance(source, ir.Query) else ir.Value(None, type=each, place=source.place)
+    type = each
+    if name == "any" and isinstance(each, ir.ObjectType) and not isinstance(source, ir.Query):
+        size = ir.Aggregate("count", source, type=ir.NUMBER, place=place)
+        return ir.Binary(">", size, ir.Value(0, type=ir.NUMBER, place=place), type=ir.BOOL, place=place)
+    if name in ("any", "all"):
+        cx.fit(sample, ir.BOOL, f"each item given to `{name}`")
+        type = ir.BOOL
+    elif name == "count" or (name == "sum" and each is ir.NONE):
+        type = ir.NUMBER
+    elif name != "first":
+        type = cx.amount(sample, f"each item given to `{name}`")
+    return ir.Aggregate(name, source, type=type, place=place)  # type: ignore[arg-type]
+
+
+def _choose(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    source, each = _as_list(cx, arguments[0], "choose")
+    return ir.Builtin("choose", (source,), type=each, place=place)
+
+
+def _instances(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    cx.need(WORLD, place, "`instances`")
+    meant, kinds = kinds_meant(cx, arguments[0], "the argument of `instances`"), cx.an.kinds
+    if meant is None:
+        return unknown(place)
+    keys = meant if isinstance(meant, frozenset) else getattr(meant.type, "kinds", kinds.all)
+    each = ir.ObjectType(kinds.closed(keys))
+    found = ir.Instances(keys & kinds.concrete, type=ir.ListType(each), place=place)
+    if isinstance(meant, frozenset):
+        return found
+    local = ir.Local("each object", each, place=place)
+    item = ir.LocalOf(local, type=each, place=place)
+    where = ir.Is(item, meant, type=ir.BOOL, place=place)
+    return ir.Query(local, found, where, (), None, item, type=found.type, place=place)
+
+
+def _signals(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    cx.need(SCENARIO, place, "`signals`")
+    ref, an = as_ref(cx, arguments[0]), cx.an
+    if ref is None:
+        cx.out.error(
+            "bad-arguments", "`signals` takes the bare name of a signal or an event", arguments[0].place
+        )
+        return unknown(place)
+    name = ref.name.text
+    if not ref.pack and name in an.survey.signals:
+        cx.out.refer(ref.name.place, an.survey.signals[name])
+    elif events := an.names.resolve(ref, ("event",), cx.pack, cx.out):
+        name = events[0].full
+    elif not an.survey.broken_block:
+        known = [*an.survey.signals, *an.names.known(("event",), cx.pack)]
+        message, help = f"nothing gives the signal `{name}`", f"announce it somewhere with `signal {name}`"
+        cx.out.unknown("unknown-signal", message, ref.name.place, name, known, help)
+    return ir.Signals(name, type=ir.NUMBER, place=place)
+
+
+def _type_of(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    value = cx.object(arguments[0], "the argument of `type_of`")
+    keys = cx.kinds_of(value)
+    return ir.Builtin(
+        "type_of", (value,), type=ir.UNKNOWN if keys is None else ir.TypeType(keys), place=place
+    )
+
+
+def _text(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    return ir.Builtin("text", (cx.expr(arguments[0]),), type=ir.TEXT, place=place)
+
+
+def _place_of(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    return ir.Builtin(
+        "place_of", (cx.object(arguments[0], "the argument of `place_of`"),), type=ir.PLACE, place=place
+    )
+
+
+def _has_room(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    owner = cx.object(arguments[0], "the first argument of `has_room`")
+    type = cx.value(arguments[1], any_type(cx), "the second argument of `has_room`")
+    return ir.Builtin("has_room", (owner, type), type=ir.BOOL, place=place)
+
+
+def _allot(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    lists = cx.value(arguments[0], ir.ListType(ir.ListType(ir.UNKNOWN)), "the first argument of `allot`")
+    counts = cx.value(arguments[1], ir.ListType(ir.NUMBER), "the second argument of `allot`")
+    return ir.Builtin("allot", (lists, counts), type=lists.type, place=place)
+
+
+def _every_content(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    return navigate(cx, cx.object(arguments[0], "what has contents"), "every", place)
+
+
+def _as_minutes(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    value = cx.expr(arguments[0], ir.NUMBER)
+    if cx.amount(value, "a time in minutes") is ir.DURATION:
+        return value
+    value = ir.Builtin("floor", (value,), type=ir.NUMBER, place=place)
+    minute = ir.Value(numbers.MINUTE, type=ir.DURATION, place=place)
+    return ir.Binary("*", value, minute, type=ir.DURATION, place=place)
+
+
+# The last two are what YAML is lowered to; text cannot name them.
+_SPECIAL: dict[str, Callable[[Scope, Arguments, Place], ir.Expr]] = {
+    "choose": _choose,
+    "instances": _instances,
+    "signals": _signals,
+    "type_of": _type_of,
+    "text": _text,
+    "place_of": _place_of,
+    "has_room": _has_room,
+    "allot": _allot,
+    "every_content": _every_content,
+    "as_minutes": _as_minutes,
+}

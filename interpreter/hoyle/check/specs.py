@@ -1,0 +1,130 @@
+"""Lowers the lines of statuses, skills and mutations onto rates, handlers and reactions."""
+
+from hoyle.check import ir
+from hoyle.check.clock import period_length
+from hoyle.check.entries import Entry
+from hoyle.check.findings import quoted
+from hoyle.check.gates import check_gate
+from hoyle.check.kinds import NO_KINDS, Keys
+from hoyle.check.members import find_members
+from hoyle.check.passives import Around, check_hearing, check_lines, guarded, report_misplaced
+from hoyle.check.props import described, whole_count
+from hoyle.check.scope import Scope, drawn, steady
+from hoyle.check.statements import requirement
+from hoyle.check.words import mutation_value
+from hoyle.diagnostics import Place
+from hoyle.syntax import nodes
+
+POLICIES = ("replace", "extend", "stack", "independent", "keep", "strongest")
+
+
+def may_be(cx: Scope, keys: Keys) -> bool:
+    """Whether `self` may be one of these."""
+    return bool(cx.holder and not cx.holder.kinds.isdisjoint(keys))
+
+
+def define_stacking(cx: Scope, node: nodes.Stacking) -> ir.Status:
+    policy, argument, status = node.policy.text, node.argument, ir.Status(place=node.place)
+    if not may_be(cx, cx.an.kinds.statuses):
+        report_misplaced(cx, node)
+    elif policy not in POLICIES:
+        message, help = f"there is no stacking `{policy}`", f"write {quoted(POLICIES)}"
+        cx.out.unknown("unknown-name", message, node.policy.place, policy, POLICIES, help)
+    elif policy == "strongest" and isinstance(argument, nodes.Name):
+        status.policy, status.by = "strongest", argument.text
+        name = nodes.Ident(argument.text, place=argument.place)
+        for entry in find_members(cx, cx.this(name.place), name, ("prop",)):
+            cx.amount(
+                ir.Value(None, type=cx.an.type_of(entry), place=name.place), "what `strongest` compares"
+            )
+    elif policy == "strongest":
+        message = "`stacking strongest` needs the name of the prop to compare"
+        cx.out.error("bad-stacking", message, node.place, "write it as in `stacking strongest amount`")
+    elif (policy in ("stack", "independent")) != bool(argument):
+        message = f"`stacking {policy}` " + ("takes nothing after it" if argument else "needs a count")
+        cx.out.error(
+            "bad-stacking", message, node.place, f"write `stacking {policy}{'' if argument else ' 3'}`"
+        )
+    else:
+        status.policy = policy  # type: ignore[assignment]
+        status.most = whole_count(cx, argument, f"the count after `{policy}`")
+    return status
+
+
+def define_skill_line(cx: Scope, node: nodes.Gain | nodes.Trigger | nodes.Spend | nodes.Require) -> None:
+    pieces = cx.out.pieces
+    if not may_be(cx, cx.an.kinds.skills):
+        report_misplaced(cx, node)
+        return
+    _check_kind(cx, node)
+    if isinstance(node, nodes.Require):
+        pieces.requires.append(requirement(cx.inner(steady("a skill's `require`")), node))
+    elif node.hearing:
+        inner, handler = check_hearing(cx, node.hearing, (), cx.key)
+        step = ir.SkillStep(
+            "spend" if isinstance(node, nodes.Spend) else "trigger", handler.local, place=node.place
+        )
+        if isinstance(node, nodes.Gain):
+            step.step = "gain"
+            step.amount = inner.inner(drawn("a gain")).value(node.amount, ir.NUMBER, "the points to gain")
+        handler.place = node.place
+        handler.body = ir.Block((step,), f"{step.step} on {node.hearing.event.name.text}", place=node.place)
+        pieces.handlers.append((node, handler))
+    elif isinstance(node, nodes.Gain):
+        pieces.lines.append(_gain_over_time(cx, node))
+    elif isinstance(node, nodes.Trigger) and node.when:
+        pieces.triggers.append(check_gate(cx, node.when, "a trigger's condition"))
+
+
+def _check_kind(cx: Scope, node: nodes.Node) -> None:
+    """A trait or an extension may serve several kinds, so only a skill's own lines are held to its kind."""
+    kind = getattr(cx.holder and cx.holder.node, "skill", None)
+    if kind == "passive" and isinstance(node, nodes.Gain | nodes.Trigger):
+        message = "a passive skill is always active and has no points, so it takes no `gain` or `trigger`"
+        cx.out.error(
+            "wrong-skill-kind", message, node.place, "remove the line, or choose another kind of skill"
+        )
+    elif kind not in (None, "ammo", "next") and isinstance(node, nodes.Spend):
+        message = f"only an `ammo` or a `next` skill can `spend ammo`, and this is a `{kind}` skill"
+        cx.out.error("wrong-skill-kind", message, node.place)
+
+
+def _own(cx: Scope, name: str, type: ir.Type, place: Place) -> ir.Read:
+    return ir.Read(cx.this(place), name, type=type, place=place)
+
+
+def _gain_over_time(cx: Scope, node: nodes.Gain) -> ir.Rate:
+    place = node.place
+    amount = cx.inner(steady("a rate")).value(node.amount, ir.NUMBER, "the points to gain")
+    stored, charges, rate, points = (
+        _own(cx, n, ir.NUMBER, place) for n in ("stored", "charges", "gain_rate", "points")
+    )
+    tests = [
+        ir.Unary("not", _own(cx, "active", ir.BOOL, place), type=ir.BOOL, place=place),
+        ir.Binary("<", stored, charges, type=ir.BOOL, place=place),
+        *([check_gate(cx, node.when)] if node.when else []),
+    ]
+    scope = tuple(ir.Guard(test, place=test.place) for test in tests)
+    amount = ir.Binary("*", amount, rate, type=ir.NUMBER, place=amount.place)
+    return ir.Rate(scope, None, points, amount, period_length(cx, node.per or "tick", place), place=place)
+
+
+def define_mutation(cx: Scope, entry: Entry) -> ir.Mutation:
+    node, place, pieces = entry.node, entry.place, cx.out.pieces
+    had = ir.Has(cx.this(place), NO_KINDS, entry.name, type=ir.BOOL, place=place)
+    when = check_gate(cx, node.when, "a mutation's condition") if node.when else None
+    if when:
+        grant = ir.Grant(mutation_value(cx.aside(), node.name), cx.this(place), place=place)
+        body = ir.Block((grant,), f"mutation {entry.name}", place=place)
+        pieces.reactions.append(ir.When(f"{cx.key}/when", when, body, place=place))
+    if node.until:
+        until = check_gate(cx, node.until, "a mutation's condition")
+        test = ir.Binary("and", had, until, type=ir.BOOL, place=until.place)
+        remove = ir.Remove(cx.this(place), NO_KINDS, entry.name, place=until.place)
+        body = ir.Block((remove,), f"mutation {entry.name}, until", place=until.place)
+        pieces.reactions.append(ir.When(f"{cx.key}/until", test, body, place=until.place))
+    hooks: dict[str, list[ir.Block]] = {"gained": [], "lost": []}
+    check_lines(
+        cx, node.body, guarded(cx, Around(), f"mutation {entry.name}", had, place)._replace(hooks=hooks)
+    )
+    return ir.Mutation(entry.name, when, tuple(hooks["gained"]), tuple(hooks["lost"]), **described(entry))
