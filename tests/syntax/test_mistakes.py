@@ -57,6 +57,7 @@ MISTAKES = {
     ],
     "member": [
         ("prop size = = 3", "=", "expected a value after `=`, but found `=`"),
+        ("porp size = = 3", "porp", "did you mean `prop`?"),
         ("fuel -= 1", "fuel -= 1", "`per tick`"),
         ("prop a = x in xs", "xs", "`in` test in `( )`"),
         ("prop a: = 1", "=", "expected a type"),

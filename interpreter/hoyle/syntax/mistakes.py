@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from hoyle.diagnostics import Diagnostic, Note, Place
+from hoyle.diagnostics import Diagnostic, Note, Place, nearest
 from hoyle.syntax.tables import tables
 from hoyle.syntax.tokens import (
     BROKEN,
@@ -180,6 +180,8 @@ def _bad_opening(context: Context) -> Diagnostic | None:
         help = FOREIGN.get(word) or _examples(level)
         if tokens[start + 1].kind == "=":
             help = f"a named value is `const {shortened(token.text)} = …`"
+        elif word not in FOREIGN and (near := nearest(word, openers & tables().keywords)):
+            return Diagnostic("syntax", message, place, f"did you mean `{near}`?", fix=near)
         return Diagnostic("syntax", message, place, help)
     return None
 
