@@ -42,6 +42,7 @@ def test_later_marks_cover_earlier_ones():
 
 def test_a_drawing_makes_room_for_long_marks_and_drops_margins():
     assert draw(("", "  ab", "  cd"), [(at(1, 2), "12")]) == ("12 b", "c  d")
+    assert draw(("ab",), [], 3 * ONE) == ("a   b",)
     assert draw((), []) == ()
 
 

@@ -56,6 +56,10 @@ def tile_of(point: Pair) -> Pair:
     return Tile((nearest(point[0]), nearest(point[1])))
 
 
+def centre(tile: Pair) -> Pair:
+    return Point(tile)
+
+
 def distance(a: Pair, b: Pair) -> int:
     rows, cols = b[0] - a[0], b[1] - a[1]
     return (isqrt(4 * (rows * rows + cols * cols)) + 1) // 2

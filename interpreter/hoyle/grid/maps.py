@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from hoyle.grid.geometry import FORWARD, Pair, indexes, tile_at, within_limit
+from hoyle.numbers import ONE
 
 Rows = tuple[str, ...]
 BLANK = " "
@@ -48,10 +49,10 @@ def turned_map(rows: Rows, facing: str) -> Rows:
     return rows
 
 
-def draw(rows: Rows, marks: Iterable[Pair]) -> Rows:
+def draw(rows: Rows, marks: Iterable[Pair], width: int = ONE) -> Rows:
     """The map with each mark, a tile and a text, laid over it in turn. Blank margins are left off.
 
-    Every tile gets the room of the longest mark and a space, which makes tiles look square in a terminal.
+    Every tile gets `width` or the room of the longest mark, and a space, so that tiles look about square.
     """
     cells = {(row, col): glyph for row, col, glyph in glyphs(rows) if glyph != BLANK}
     for tile, text in marks:
@@ -61,7 +62,7 @@ def draw(rows: Rows, marks: Iterable[Pair]) -> Rows:
         return ()
     down, across = zip(*cells, strict=True)
     lines, columns = range(max(down), min(down) - 1, -1), range(min(across), max(across) + 1)
-    room = max(map(len, cells.values()))
+    room = max(width // ONE, *map(len, cells.values()))
     within_limit(len(lines) * len(columns) * room, "a drawing")
     return tuple(
         BLANK.join(cells.get((row, col), BLANK).ljust(room) for col in columns).rstrip() for row in lines

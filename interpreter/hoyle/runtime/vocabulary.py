@@ -5,6 +5,7 @@ from hoyle.runtime import (
     display,
     errors,
     events,
+    grid_library,
     interactions,
     lifecycle,
     lines,
@@ -54,4 +55,4 @@ VOCABULARY: dict[str, object] = {
 }
 
 # Modules add their built-in functions to the library when they are imported.
-__all__ = ["LIBRARY", "VOCABULARY", "display"]
+__all__ = ["LIBRARY", "VOCABULARY", "display", "grid_library"]

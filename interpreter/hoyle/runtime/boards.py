@@ -1,0 +1,139 @@
+"""The index of who stands where on a board, kept in step with the world and read like any other source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from hoyle.grid.geometry import Pair
+from hoyle.grid.index import Index, around
+from hoyle.runtime.graph import Node, Readable, Source, tell
+from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.reading import by_age, watch
+
+if TYPE_CHECKING:
+    from hoyle.runtime.world import World
+
+PIECE, POSITION = "grid.piece", "position"
+
+
+class Board(Node):
+    """The pieces in one object's slots. It holds nothing that their props do not, so it is never saved.
+
+    Each tile that has been read is a source, which is told when a piece comes or goes, and not when one
+    moves within it. `anywhere` is told for every tile.
+    """
+
+    __slots__ = ("anywhere", "index", "owner", "shelves", "tiles", "unsure")
+
+    def __init__(self, owner: Object) -> None:
+        super().__init__(owner.world)
+        self.owner = owner
+        self.index = Index[Object]()
+        self.tiles: defaultdict[Pair, Source] = defaultdict(Source)
+        self.anywhere = Source()
+        self.unsure: dict[Tracker, None] = {}
+        owner.readers[self] = None
+        slots = (owner.slot_named(name) for name, spec in owner.kind.slots.items() if not spec.node.dormant)
+        self.shelves = [Shelf(self, slot) for slot in slots if slot is not None]
+
+    def sources(self) -> Iterator[Readable]:
+        yield self.anywhere
+        yield from self.tiles.values()
+
+    def invalidate(self) -> None:
+        """The owner has moved, gone or become something else, so the next reader builds a new index."""
+        if not self.retired:
+            self.retire()
+            del self.world.indexes[self.owner]
+            for shelf in self.shelves:
+                shelf.retire()
+            self.tell_all()
+
+    def tell_all(self) -> None:
+        for source in [*self.sources()]:
+            tell(source)
+
+    def place(self, piece: Object, point: Pair | None) -> None:
+        old, new = self.index.place(piece, None if point is None or None in point else point)
+        if old != new:
+            tell(self.anywhere)
+            for tile in (old, new):
+                if tile in self.tiles:
+                    tell(self.tiles.pop(tile))
+
+    def on(self, tiles: Iterable[Pair], reader: Node | None) -> tuple[Object, ...]:
+        if reader is not None:
+            for tile in tiles:
+                self.tiles[tile].readers[reader] = None
+        return tuple(sorted(self.index.on(tiles), key=by_age))
+
+    def within(self, centre: Pair, radius: int, reader: Node | None) -> tuple[Object, ...]:
+        if reader is not None:
+            tiles = around(centre, radius)
+            if tiles is None:
+                self.anywhere.readers[reader] = None
+            for piece in self.index.points if tiles is None else self.on(tiles, reader):
+                watch(piece, POSITION, reader)
+        return tuple(sorted(self.index.within(centre, radius), key=by_age))
+
+
+class Shelf(Node):
+    """Follows what enters and leaves one slot of a board."""
+
+    __slots__ = ("board", "slot", "trackers")
+
+    def __init__(self, board: Board, slot: Slot) -> None:
+        super().__init__(board.world)
+        self.board, self.slot = board, slot
+        self.trackers: dict[Object, Tracker | None] = {}
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        if self.retired:
+            return
+        self.slot.readers[self] = None
+        for thing in sorted(self.slot.members.keys() ^ self.trackers.keys(), key=by_age):
+            if thing not in self.trackers:
+                self.trackers[thing] = Tracker(self.board, thing) if PIECE in thing.kind.node.traits else None
+            elif tracker := self.trackers.pop(thing):
+                tracker.retire()
+                self.board.place(thing, None)
+
+    def retire(self) -> None:
+        super().retire()
+        for tracker in filter(None, self.trackers.values()):
+            tracker.retire()
+
+
+class Tracker(Node):
+    """Follows the position of one piece."""
+
+    __slots__ = ("board", "piece")
+
+    def __init__(self, board: Board, piece: Object) -> None:
+        super().__init__(board.world)
+        self.board, self.piece = board, piece
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        cell = self.piece.cells.get(POSITION) or self.piece.cell(POSITION)
+        if self.retired or cell is None:
+            return
+        if cell.links or cell.spec.modifiers or cell.spec.derived:
+            # No rule can run while a change is still spreading, so this one is looked at by the next reader.
+            self.board.unsure[self] = None
+            self.board.tell_all()
+        else:
+            cell.readers[self] = None
+            self.board.place(self.piece, cell.base)
+
+
+def board_of(world: "World", owner: Object) -> Board:
+    board = world.indexes.get(owner)
+    if not isinstance(board, Board):
+        board = world.indexes[owner] = Board(owner)
+    while board.unsure:
+        tracker, _ = board.unsure.popitem()
+        if not tracker.retired:
+            board.place(tracker.piece, watch(tracker.piece, POSITION, tracker))
+    return board
