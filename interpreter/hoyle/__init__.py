@@ -1,1 +1,61 @@
-"""Hoyle: a rules language and interpreter for game content."""
+"""Hoyle: a rules language and interpreter for game content.
+
+rules = hoyle.load("camp.hoyle")
+world = rules.world(seed=1)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hoyle.api.errors import Refused, RuleError, UnknownName
+    from hoyle.api.happenings import Happening
+    from hoyle.api.objects import Object, Option
+    from hoyle.api.rules import Rules, load, load_texts
+    from hoyle.api.values import Record
+    from hoyle.api.world import World
+    from hoyle.diagnostics import CheckError, Diagnostic
+    from hoyle.lab.why import Why
+    from hoyle.runtime.saves import SaveError
+
+__all__ = [
+    "CheckError",
+    "Diagnostic",
+    "Happening",
+    "Object",
+    "Option",
+    "Record",
+    "Refused",
+    "RuleError",
+    "Rules",
+    "SaveError",
+    "UnknownName",
+    "Why",
+    "World",
+    "load",
+    "load_texts",
+]
+
+# Each is imported when it is first used, so that a command pays only for what it needs.
+_HOMES = {
+    "api.errors": ("Refused", "RuleError", "UnknownName"),
+    "api.happenings": ("Happening",),
+    "api.objects": ("Object", "Option"),
+    "api.rules": ("Rules", "load", "load_texts"),
+    "api.values": ("Record",),
+    "api.world": ("World",),
+    "diagnostics": ("CheckError", "Diagnostic"),
+    "lab.why": ("Why",),
+    "runtime.saves": ("SaveError",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"hoyle.{home}"), name)
+        raise AttributeError(f"module 'hoyle' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, TypeVar, dataclass_transform
 
 from hoyle.diagnostics import NOWHERE, Place
@@ -38,15 +39,24 @@ class Declared:
         return f"<{type(self).__name__} {self.name}>"
 
 
+def children(root: Placed) -> Iterator[Placed]:
+    """The nodes directly under `root`, in the order of its fields."""
+    return _under(root, deep=False)
+
+
 def walk(root: Placed) -> Iterator[Placed]:
     """`root` and every node under it, parents first, in the order of their fields."""
-    yield root
+    return chain((root,), _under(root, deep=True))
+
+
+def _under(root: Placed, deep: bool) -> Iterator[Placed]:
     stack = list(reversed(vars(root).values()))
     while stack:
         item = stack.pop()
         if isinstance(item, Placed):
             if not isinstance(item, Declared):
                 yield item
-                stack.extend(reversed(vars(item).values()))
+                if deep:
+                    stack.extend(reversed(vars(item).values()))
         elif type(item) is tuple or type(item) is list:
             stack.extend(reversed(item))

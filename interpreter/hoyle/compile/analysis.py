@@ -58,15 +58,15 @@ def contains(root: Placed, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in walk(root))
 
 
-def is_pure(root: Placed, program: ir.Program) -> bool:
-    """Whether evaluating it surely changes nothing and draws no chance."""
+def is_pure(root: Placed, program: ir.Program, chance: bool = False) -> bool:
+    """Whether evaluating it surely changes nothing, nor draws chance unless `chance` allows that."""
     pending, seen = [root], set[ir.Function]()
     while pending:
         for part in walk(pending.pop()):
             called: list[ir.Function] = []
             if isinstance(part, ir.Spawn | ir.Emit | ir.Try):
                 return False
-            if isinstance(part, ir.Builtin) and part.name in CHANCE:
+            if isinstance(part, ir.Builtin) and part.name in CHANCE and not chance:
                 return False
             if isinstance(part, ir.Call):
                 called = [part.function]

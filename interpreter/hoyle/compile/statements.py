@@ -201,7 +201,7 @@ class StatementWriter(ExpressionWriter):
             case ir.Wait(span, ir.Expr() as until):
                 return b.call("wait_until", "w", self.constant(statement), expr(span), *self._scope(until))
             case ir.Measure():
-                return b.call("measure", "w", b.literal(statement.name), expr(statement.value))
+                return b.call("measure", "w", self.constant(statement), expr(statement.value))
             case ir.Show():
                 return b.call("show", "w", self.constant(statement), b.tuple_of(map(expr, statement.values)))
         raise NotImplementedError(type(statement).__name__)

@@ -66,13 +66,13 @@ class Unit:
         function.__kwdefaults__ = {"finish": finish}
         return function
 
-    def place_of_failure(self, trace: TracebackType | None) -> Place:
-        """The innermost place in the rules that an exception passed through."""
+    def place_of_failure(self, trace: TracebackType | None, outermost: bool = False) -> Place:
+        """The innermost, or outermost, place in the rules that an exception passed through."""
         lines = []
         while trace is not None:
             lines.append((trace.tb_frame, trace.tb_lineno))
             trace = trace.tb_next
-        return self._first_place(reversed(lines))
+        return self._first_place(lines if outermost else reversed(lines))
 
     def place_of_frame(self, frame: FrameType | None) -> Place:
         """The innermost place in the rules that is being run, from `frame` outwards."""

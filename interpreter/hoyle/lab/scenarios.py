@@ -7,6 +7,7 @@ from hoyle.diagnostics import Diagnostic, Place
 from hoyle.lab import failures
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
+from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.world import World
 
@@ -30,6 +31,7 @@ def run_scenario(
     engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
 ) -> Outcome:
     world = World(engine, seed, step, journal)
+    world.history = None if journal is None else History()
     world.explain_invariant = failures.invariant
     last: tuple[Diagnostic, ...] = ()
     try:

@@ -10,10 +10,12 @@ from hoyle.compile.unit import Compiled
 from hoyle.runtime import skills, statuses
 from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher
 from hoyle.runtime.errors import RuleError
+from hoyle.runtime.journal import Journal
 from hoyle.runtime.kinds import Kind, PropSpec, handler_specs, near_filter
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reactions import Gate, Invariant, Probe, StageWatcher, WhenWatcher
 from hoyle.runtime.vocabulary import LIBRARY, VOCABULARY
+from hoyle.runtime.world import World
 
 
 class TimerSpec(NamedTuple):
@@ -101,6 +103,17 @@ class Engine:
 def watch_stages_if_asked(owner: Object, position: int, spec: PropSpec) -> StageWatcher | None:
     """Stages with no blocks need watching only for a journal."""
     return None if owner.world.journal is None else StageWatcher(owner, position, spec)
+
+
+def observe(world: World, journal: Journal) -> None:
+    """Gives a journal to a world that has none, and starts watching the stages that only it cares for."""
+    world.journal = journal
+    for thing in world.objects.values():
+        watched = {w.node for w in thing.watchers if isinstance(w, StageWatcher)}
+        for position, prop in enumerate(thing.kind.node.reactions):
+            if isinstance(prop, ir.Prop) and prop not in watched:
+                thing.watchers.append(watcher := StageWatcher(thing, position, thing.kind.props[prop.name]))
+                watcher.notice()
 
 
 def _invariant(owner: Object, **rest: Any) -> Invariant | None:

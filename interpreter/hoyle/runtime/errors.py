@@ -44,8 +44,10 @@ class Refusal(Exception):
         require: ir.Require | None = None,
         subject: "Object | None" = None,
         locals: Locals | None = None,
+        detail: str = "",
     ) -> None:
         super().__init__(reason)
+        self.detail = detail
         self.reason = symbol(REASON, reason)
         self.require = require
         self.subject = subject

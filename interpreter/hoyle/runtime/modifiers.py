@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle import numbers
 from hoyle.numbers import ONE
 from hoyle.runtime.errors import FAULTS
+from hoyle.runtime.graph import Node
 from hoyle.runtime.kinds import ModifierSpec
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.lines import scale, still, times
@@ -13,6 +14,7 @@ from hoyle.runtime.reading import watch
 if TYPE_CHECKING:
     from hoyle.runtime.cells import Cell
     from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
 
 _MOST_EXACT_STACKS = 256
 
@@ -24,6 +26,19 @@ def lines_on(cell: "Cell") -> list[tuple[ModifierSpec, "Object", tuple[Any, ...]
     if not cell.links:
         return found
     return found + [(link.spec, link.owner, each) for link, all in cell.links.items() for each in all]
+
+
+def unclamped(cell: "Cell") -> Any:
+    """The effective value before its range is applied, worked out afresh."""
+
+    def work_out(world: "World", owner: "Object") -> Any:
+        derived = cell.spec.derived
+        return still(modified(cell, derived(world, owner) if derived else cell.stored()))
+
+    probe = Node(cell.world)
+    value = probe.evaluate(work_out, cell.owner)
+    probe.retire()
+    return value
 
 
 def modified(cell: "Cell", value: Any) -> Any:
@@ -43,7 +58,7 @@ def modified(cell: "Cell", value: Any) -> Any:
                 if newest is None or rank >= newest:
                     newest, value = rank, amount
                 continue
-            stacks = ONE if source.kind.status is None else still(watch(source, "stacks", cell))
+            stacks = ONE if source.kind.status is None else still(watch(source, "stacks", world.reader))
             if op == "*=":
                 amount, count = still(amount), stacks // ONE
                 if stacks % ONE or count > _MOST_EXACT_STACKS:

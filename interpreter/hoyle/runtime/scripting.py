@@ -52,10 +52,11 @@ def expect_refusal(world: "World", node: ir.ExpectRefused, refusal: Refusal | No
         world.journal.refused(refusal)
 
 
-def measure(world: "World", name: str, value: int | None) -> None:
+def measure(world: "World", node: ir.Measure, value: int | None) -> None:
     if value is None:
-        raise RuleError("empty-measure", f"the measure `{name}` is none, so there is no figure to give")
-    world.measures[name] = value * ONE if isinstance(value, bool) else value
+        raise RuleError("empty-measure", f"the measure `{node.name}` is none, so there is no figure to give")
+    world.measure_types[node.name] = node.value.type
+    world.measures[node.name] = value * ONE if isinstance(value, bool) else value
 
 
 def show(world: "World", node: ir.Show, values: tuple[Any, ...]) -> None:

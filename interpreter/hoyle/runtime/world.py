@@ -70,6 +70,7 @@ class World:
         # What a run leaves to report.
         self.errors: dict[tuple[Place, str], Diagnostic] = {}
         self.measures: dict[str, int] = {}
+        self.measure_types: dict[str, ir.Type] = {}
         self.reached: set[ir.Block | ir.Passive] = set()
         self.explain_invariant: Callable[[Object, ir.Expr], str] | None = None
 

@@ -1,0 +1,1 @@
+"""The Python API, for putting a world in a game."""

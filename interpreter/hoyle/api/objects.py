@@ -1,0 +1,176 @@
+"""A host's handle on an object."""
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hoyle.api.errors import Refused, unknown
+from hoyle.check import ir
+from hoyle.runtime import objects, reading
+
+if TYPE_CHECKING:
+    from hoyle.api.world import World
+
+
+class Option(NamedTuple):
+    """An interaction, and the refusal that it would meet now, if any."""
+
+    name: str
+    refusal: Refused | None
+    needs_instrument: bool
+    doc: str | None
+
+    @property
+    def reason(self) -> str | None:
+        return self.refusal.reason if self.refusal else None
+
+
+class Object:
+    """`thing["prop"]` reads an effective value, and assigning to it writes the stored one."""
+
+    __slots__ = ("_thing", "world")
+
+    def __init__(self, world: "World", thing: objects.Object) -> None:
+        self.world = world
+        self._thing = thing
+
+    @property
+    def _inner(self) -> objects.Object:
+        """After a reload, the object of that id in the world as it now is."""
+        thing, live = self._thing, self.world._inner
+        if thing.world is not live:
+            self._thing = self.world._follow(thing)
+        return self._thing
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Object) and other.world is self.world and other.id == self.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        return repr(self._inner)
+
+    def _prop(self, name: str) -> ir.Prop:
+        props = self._inner.kind.node.props
+        if name not in props:
+            raise unknown(f"{self} has no prop", name, props)
+        return props[name]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.world._export(self._inner.values[self._prop(name).name])
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.world._write(self, name, value)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._inner.kind.props
+
+    __iter__ = None  # Without this, Python would try to walk it by index.
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """The effective value, or `default` if it has no such prop."""
+        return self[name] if name in self._inner.kind.props else default
+
+    def base(self, name: str) -> Any:
+        """The stored value. To add to a prop that has modifiers, start from this."""
+        return self.world._export(reading.read_base(self._inner, self._prop(name).name, None))
+
+    def range(self, name: str) -> tuple[float | None, float | None]:
+        thing, name = self._inner, self._prop(name).name
+        low, high = (
+            self.world._export(end(thing, name, None)) for end in (reading.read_min, reading.read_max)
+        )
+        return low, high
+
+    def stage(self, name: str) -> str | None:
+        stage = reading.read_stage(self._inner, self._prop(name).name, None)
+        return None if stage is None else str(stage)
+
+    def alert(self, name: str) -> str:
+        """That of the stage that the prop is in."""
+        stage = self.stage(name)
+        return next((each.alert for each in self._prop(name).stages if each.name == stage), "safe")
+
+    @property
+    def id(self) -> int:
+        """It stays the same in a restored or forked world: see `World.object`."""
+        return self._thing.id
+
+    @property
+    def type(self) -> str:
+        name: str = self.world._export(self._inner.kind.name)
+        return name
+
+    @property
+    def gone(self) -> bool:
+        return self._inner.gone
+
+    @property
+    def dormant(self) -> bool:
+        return not self._inner.active and not self.gone
+
+    @property
+    def props(self) -> dict[str, Any]:
+        """Each prop's effective value."""
+        return {name: self[name] for name in self._inner.kind.props if " " not in name}
+
+    @property
+    def parent(self) -> "Object | None":
+        parent = self._inner.parent
+        return None if parent is None else Object(self.world, parent)
+
+    @property
+    def slot_name(self) -> str | None:
+        """Of the slot of its parent that it is in."""
+        slot = self._inner.slot
+        return slot.spec.name if slot is not None and slot.spec is not None else None
+
+    def slot(self, name: str) -> list["Object"]:
+        """What one of its slots holds, oldest first."""
+        slots = self._inner.kind.slots
+        if name not in slots:
+            raise unknown(f"{self} has no slot", name, slots)
+        return self._handles(reading.items(self._inner, name, None))
+
+    @property
+    def slots(self) -> dict[str, list["Object"]]:
+        return {name: self.slot(name) for name in self._inner.kind.slots}
+
+    @property
+    def contents(self) -> list["Object"]:
+        return self._handles(reading.contents(self._inner, "every", None))
+
+    @property
+    def statuses(self) -> list["Object"]:
+        return self._handles(reading.contents(self._inner, "statuses", None))
+
+    @property
+    def mutations(self) -> list[str]:
+        thing = self._inner
+        return list(map(str, thing.values[ir.MUTATIONS])) if thing.kind.node.mutations else []
+
+    def is_a(self, name: str) -> bool:
+        """`is`, with the name of a type, a trait or a tag."""
+        return self._inner.kind.name in self.world.rules._kinds(name)
+
+    def has(self, name: str) -> bool:
+        """`has`, with the name of a type, a trait, a tag, a status or a mutation."""
+        if any(name in node.mutations for node in self._inner.world.program.types.values()):
+            kinds = self._inner.world.program.kinds.get(name, frozenset())
+            return reading.has(self._inner, kinds, name, None)
+        return reading.has(self._inner, self.world.rules._kinds(name), None, None)
+
+    def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
+        """One of its formulas or actions."""
+        functions = self._inner.kind.node.functions
+        if name not in functions:
+            raise unknown(f"{self} has no formula or action", name, functions)
+        return self.world._call(functions[name], self._inner, arguments, named)
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """Of its type; `Rules.metadata` has that of members too."""
+        return deepcopy(self._inner.kind.node.metadata or {})
+
+    def _handles(self, things: tuple[objects.Object, ...] | None) -> list["Object"]:
+        return [Object(self.world, thing) for thing in things or ()]

@@ -1,0 +1,391 @@
+"""A world, as a host drives it. It settles after each call, and then tells its subscribers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from hoyle import limits, numbers
+from hoyle.api.errors import Refused, RuleError, unknown
+from hoyle.api.happenings import Callback, Sort, Subscriptions
+from hoyle.api.objects import Object, Option
+from hoyle.api.values import Duration, Importer, Record, duration, full_name, to_python, writable_prop
+from hoyle.check import ir
+from hoyle.diagnostics import NOWHERE, Diagnostic
+from hoyle.lab import failures, why
+from hoyle.lab.why.questions import refusal_of
+from hoyle.runtime import clock, events, interactions, lifecycle, mutations, saves, skills, statuses
+from hoyle.runtime import world as runtime
+from hoyle.runtime.engine import observe
+from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
+from hoyle.runtime.history import History
+from hoyle.runtime.library import OMITTED
+from hoyle.runtime.operators import snapshot
+from hoyle.runtime.reactions import settle
+from hoyle.runtime.writing import write
+from hoyle.values import short_name
+
+if TYPE_CHECKING:
+    from hoyle.api.rules import Rules
+
+
+class World:
+    """Made by `Rules.world` or `Rules.restore`. Worlds share no state."""
+
+    def __init__(self, rules: "Rules", inner: runtime.World, history: bool) -> None:
+        self.rules = rules
+        self.changes: list[str] = []  # What the latest restore or reload dropped, or changed to fit.
+        self._inner = inner
+        self._subscriptions = Subscriptions(self)
+        inner.history = History() if history else None
+        inner.explain_invariant = failures.invariant
+
+    def __repr__(self) -> str:
+        return f"<World at {numbers.show_duration(self._inner.now)}, {len(self._inner.objects)} objects>"
+
+    @property
+    def now(self) -> float:
+        """In seconds."""
+        return numbers.to_float(self._inner.now)
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        """Errors in rules, each of which abandoned its own block: one for each place."""
+        return list(self._inner.errors.values())
+
+    def objects(self, kind: str | None = None) -> list[Object]:
+        """All living objects, oldest first; or `instances` of a type, a trait or a tag."""
+        inner = self._inner
+        found = inner.objects.values() if kind is None else inner.roster(self.rules._kinds(kind)).read()
+        return [Object(self, thing) for thing in sorted(found, key=lambda thing: thing.id)]
+
+    def object(self, which: int | Object) -> Object:
+        """The living object with that id, or the twin here of an object of another world."""
+        id = which.id if isinstance(which, Object) else which
+        if id not in self._inner.objects:
+            raise KeyError(f"no object #{id} lives in this world")
+        return Object(self, self._inner.objects[id])
+
+    def signals(self, name: str) -> int:
+        """How often a signal or an event has been announced."""
+        return sum(
+            self._inner.counts.get(full or "", 0) for full in {full for _, full in self._announced(name)}
+        )
+
+    def spawn(
+        self,
+        type: str,
+        values: Mapping[str, Any] | None = None,
+        /,
+        *,
+        into: Object | None = None,
+        slot: str | None = None,
+        **props: Any,
+    ) -> Object:
+        """First values are given by name, or in `values`. If nothing takes the object, it is `gone`."""
+        inner = self._inner
+        name = full_name(inner.program, type, inner.program.types, "type")
+        given = self._importer.first_values(inner.program.types[name], {**(values or {}), **props})
+        with self._calling():
+            if into is None and slot is None:
+                thing = lifecycle.spawn_beside(inner, name, given, None)
+            else:
+                thing = lifecycle.spawn_into(inner, name, given, *self._place(into, slot))
+        assert thing is not None
+        return Object(self, thing)
+
+    def move(self, thing: Object, into: Object, slot: str | None = None) -> bool:
+        """At once. Says whether it is there afterwards."""
+        with self._calling():
+            lifecycle.move(self._own(thing), *self._place(into, slot))
+            return thing.parent == into and not thing.gone and slot in (None, thing.slot_name)
+
+    def put(self, thing: Object, into: Object, slot: str | None = None) -> None:
+        """As a player would: it takes the slot's time, and can be `Refused`."""
+        with self._calling():
+            interactions.put(self._own(thing), *self._place(into, slot))
+
+    def destroy(self, thing: Object) -> None:
+        with self._calling():
+            lifecycle.destroy(self._own(thing))
+
+    def become(self, thing: Object, type: str) -> None:
+        program = self._inner.program
+        with self._calling():
+            lifecycle.become(self._own(thing), full_name(program, type, program.types, "type"))
+
+    def advance(self, span: Duration) -> None:
+        """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`."""
+        steps = duration(span, self._inner.clock, "`advance`")
+        if steps < 0:
+            raise ValueError("time cannot go back")
+        with self._calling():
+            clock.advance(self._inner, steps)
+
+    def do(
+        self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
+    ) -> None:
+        """An interaction, with the time that it takes. Raises `Refused`."""
+        inner = self._own(thing)
+        if name not in inner.kind.node.interactions:
+            raise unknown(f"{thing} has no interaction", name, inner.kind.node.interactions)
+        with self._calling():
+            interactions.do(inner, name, self._maybe(instrument), self._maybe(agent), tried=False)
+
+    def interactions(
+        self, thing: Object, instrument: Object | None = None, agent: Object | None = None
+    ) -> list[Option]:
+        """What can be done to it now, and what cannot. The instrument is tried on those that take one."""
+        inner, options = self._own(thing), []
+        for name, node in inner.kind.node.interactions.items():
+            tool = None if node.accepts is None else self._maybe(instrument)
+            with self._calling():
+                refusal = refusal_of(inner, name, tool, self._maybe(agent))
+            options.append(
+                Option(name, self._refused(refusal) if refusal else None, node.accepts is not None, node.doc)
+            )
+        return options
+
+    def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
+        """A top-level formula or action; `Object.call` has an object's. Raises `Refused`."""
+        program = self._inner.program
+        function = program.functions[full_name(program, name, program.functions, "formula or action")]
+        return self._call(function, None, arguments, named)
+
+    def emit(self, event: str, /, **fields: Any) -> Record:
+        """Runs its handlers, and gives the event as they left it, with `cancelled`."""
+        inner = self._inner
+        known = {name: record for name, record in inner.program.records.items() if record.event}
+        node = known[full_name(inner.program, event, known, "event")]
+        given = self._importer.fields(node, node.fields[:-1], fields)
+        with self._calling():
+            left = snapshot(
+                inner.engine.compiler.record(node.name), events.announce(inner, node.name, *given)
+            )
+        record: Record = self._export(left)
+        return record
+
+    def apply(
+        self,
+        status: str,
+        to: Object,
+        values: Mapping[str, Any] | None = None,
+        /,
+        *,
+        duration: Duration | None = None,
+        source: Object | None = None,
+        **props: Any,
+    ) -> None:
+        """Without a `duration` it has no end."""
+        program = self._inner.program
+        known = {name: node for name, node in program.types.items() if node.status}
+        name = full_name(program, status, known, "status")
+        given = self._importer.first_values(known[name], {**(values or {}), **props})
+        span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
+        with self._calling():
+            statuses.apply(name, given, self._own(to), span, self._maybe(source))
+
+    def remove(self, name: str, thing: Object) -> None:
+        """Takes a status or a mutation off an object."""
+        inner = self._own(thing)
+        with self._calling():
+            if name in inner.kind.node.mutations:
+                mutations.lose(name, inner)
+            else:
+                statuses.remove(inner, self.rules._kinds(name), None)
+
+    def grant(self, mutation: str, thing: Object) -> None:
+        inner = self._own(thing)
+        if mutation not in inner.kind.node.mutations:
+            raise unknown(f"{thing} has no mutation", mutation, inner.kind.node.mutations)
+        with self._calling():
+            mutations.grant(mutation, inner)
+
+    def remember(self, thing: Object, memory: str, /, **fields: Any) -> None:
+        inner = self._own(thing)
+        known = {name: prop.type for name, prop in inner.kind.node.props.items() if prop.keeps}
+        if not isinstance(kind := known.get(memory), ir.ListType):
+            raise unknown(f"{thing} has no memory", memory, known)
+        with self._calling():
+            mutations.remember(inner, memory, self._importer.value(fields, kind.item, f"`{memory}`"))
+
+    def activate(self, skill: Object) -> None:
+        """Raises `Refused`."""
+        with self._calling():
+            skills.activate(self._skill(skill))
+
+    def deactivate(self, skill: Object) -> None:
+        with self._calling():
+            skills.deactivate(self._skill(skill))
+
+    def on(self, name: str, callback: Callback) -> Callable[[], None]:
+        """Subscribes to an event or a signal, and returns a function that ends the subscription."""
+        return self._subscribe(self._announced(name), callback)
+
+    def on_stage(self, callback: Callback, prop: str | None = None) -> Callable[[], None]:
+        """Subscribes to every change of stage, or to those of props of one name."""
+        staged = {
+            p.name for node in self._inner.program.types.values() for p in node.props.values() if p.stages
+        }
+        if prop is not None and prop not in staged:
+            raise unknown("there is no prop with stages called", prop, staged)
+        return self._subscribe([("stage", prop)], callback)
+
+    def why(
+        self,
+        thing: Object,
+        name: str | None = None,
+        *,
+        instrument: Object | None = None,
+        agent: Object | None = None,
+    ) -> why.Why:
+        """Explains a prop, an interaction or a mutation; with no name, whether a skill is ready."""
+        inner = self._own(thing)
+        if name is None:
+            return why.why_skill(self._skill(thing))
+        known = [*inner.kind.props, *inner.kind.node.interactions, *inner.kind.node.mutations]
+        if name not in known:
+            raise unknown(f"{thing} has no prop, interaction or mutation", name, known)
+        with self._calling():
+            return why.why_member(inner, name, self._maybe(instrument), self._maybe(agent))
+
+    def history(self, thing: Object, prop: str) -> why.Why:
+        """The writes to a stored value, in a world made with `history=True`."""
+        return why.history_of(self._own(thing), thing._prop(prop).name)
+
+    def save(self) -> str:
+        """Versioned JSON text that holds everything. Equal worlds give equal text."""
+        return saves.save(self._inner)
+
+    def fork(self) -> "World":
+        """A twin to look ahead in, with the same chance to come and no subscribers."""
+        history = self._inner.history
+        twin = self.rules.restore(self.save(), invariants=self._inner.checks_invariants)
+        twin._inner.history = None if history is None else history.copy()
+        return twin
+
+    def reload(self, rules: "Rules") -> list[str]:
+        """Lets other rules take over. Handles and subscriptions stay good. Returns what no longer fitted."""
+        old = self._inner
+        changes: list[str] = []
+        inner = saves.restore(
+            rules._engine, self.save(), drop=True, report=changes, invariants=old.checks_invariants
+        )
+        inner.history, inner.explain_invariant = old.history, old.explain_invariant
+        self.rules, self._inner, self.changes = rules, inner, changes
+        if old.journal is not None:
+            observe(inner, old.journal)
+        return changes
+
+    @contextmanager
+    def _calling(self) -> Iterator[None]:
+        inner = self._inner
+        inner.refuel()
+        inner.turns = limits.WORK
+        unit = inner.engine.compiler.unit
+        failure: Exception | None = None
+        try:
+            try:
+                yield
+            except Refusal as refusal:
+                failure = self._refused(refusal)
+            settle(inner)
+        except (Unmet, LimitPassed, *FAULTS) as fault:
+            if isinstance(fault, TypeError) and unit.place_of_failure(fault.__traceback__) is NOWHERE:
+                raise  # The host's own mistake.
+            failure = RuleError(failures.diagnose(inner, fault, NOWHERE))
+        finally:
+            inner.refuel()
+            self._subscriptions.deliver()
+        if failure is not None:
+            raise failure from None
+
+    def _refused(self, refusal: Refusal) -> Refused:
+        return Refused(str(refusal.reason), why.why_refused(self._inner, refusal))
+
+    @property
+    def _importer(self) -> Importer:
+        return Importer(self._inner.engine, self)
+
+    def _export(self, value: Any) -> Any:
+        return to_python(value, self._inner.program, self)
+
+    def _own(self, thing: Object) -> objects.Object:
+        if not isinstance(thing, Object):
+            raise TypeError(f"an object is wanted here, not {thing!r}")
+        if thing.world is not self:
+            raise ValueError(
+                f"{thing} belongs to another world; `world.object(it)` gives its twin in this one"
+            )
+        return thing._inner
+
+    def _maybe(self, thing: Object | None) -> objects.Object | None:
+        return None if thing is None else self._own(thing)
+
+    def _follow(self, old: objects.Object) -> objects.Object:
+        """An object from before a reload, as it is now. One that did not come along is gone."""
+        if old.id not in self._inner.objects and not old.gone:
+            lifecycle.discard(old)
+        return self._inner.objects.get(old.id, old)
+
+    def _place(self, into: Object | None, slot: str | None) -> tuple[objects.Object, str | None]:
+        if into is None:
+            raise TypeError("`slot` needs `into`, the object whose slot it is")
+        owner = self._own(into)
+        if slot is not None and slot not in owner.kind.slots:
+            raise unknown(f"{owner} has no slot", slot, owner.kind.slots)
+        return owner, slot
+
+    def _skill(self, thing: Object) -> objects.Object:
+        if self._own(thing).kind.node.skill is None:
+            raise TypeError(f"{thing} is no skill")
+        return thing._inner
+
+    def _write(self, thing: Object, name: str, value: Any) -> None:
+        inner = self._own(thing)
+        prop = writable_prop(inner.kind.node, name, inner)
+        with self._calling():
+            write(inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
+
+    def _call(
+        self,
+        function: ir.Function,
+        receiver: objects.Object | None,
+        given: Sequence[Any],
+        named: Mapping[str, Any],
+    ) -> Any:
+        title, names = f"`{short_name(function.name)}`", [local.name for local, _ in function.parameters]
+        if len(given) > len(names) or named.keys() & names[: len(given)]:
+            raise TypeError(f"{title} takes ({', '.join(names)}), each once")
+        for name in named:
+            if name not in names:
+                raise unknown(f"{title} has no parameter", name, names)
+        values = {**dict(zip(names, given, strict=False)), **named}
+        if absent := [
+            local.name for local, default in function.parameters if local.name not in values and not default
+        ]:
+            raise TypeError(f"{title} needs a value for {', '.join(f'`{name}`' for name in absent)}")
+        arguments = [
+            self._importer.value(values[local.name], local.type, f"`{local.name}` of {title}")
+            if local.name in values
+            else OMITTED
+            for local, _ in function.parameters
+        ]
+        with self._calling():
+            result = self._inner.engine.compiler.function(function)(self._inner, receiver, *arguments)
+        return self._export(result)
+
+    def _announced(self, name: str) -> list[tuple[Sort, str | None]]:
+        program = self._inner.program
+        known = [full for full, record in program.records.items() if record.event]
+        full = program.names.get(name, name)
+        keys: list[tuple[Sort, str | None]] = [("signal", name)] if name in program.signals else []
+        if full in known:
+            keys.append(("event", full))
+        if not keys:
+            raise unknown("there is no event or signal", name, [*known, *program.signals])
+        return keys
+
+    def _subscribe(self, keys: list[tuple[Sort, str | None]], callback: Callback) -> Callable[[], None]:
+        if self._inner.journal is None:
+            observe(self._inner, self._subscriptions)
+        return self._subscriptions.add(keys, callback)
