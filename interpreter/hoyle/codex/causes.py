@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from hoyle import limits
 from hoyle.diagnostics import Diagnostic, Note, Place
 
 _LOOK_ALIKES = {
@@ -95,11 +96,15 @@ def explain(error: yaml.YAMLError, text: str, file: str) -> Diagnostic:
     if alike := look_alike(lines, place._replace(line=max(1, place.line - 1)), place.line):
         return alike
     problem = error.problem or "this is not YAML"
+    if "nesting depth" in problem:  # Newer versions of libyaml, reading ahead, meet their own limit first.
+        return Diagnostic("limit", f"this passes the limit on nesting, {limits.NESTING} levels", place)
     for words, message, hint in _PLAIN_WORDS:
         if words in problem:
             # The parser notices that something is unfinished only lines later.
             if words in ("expected ':'", "end of stream") or words.startswith("','"):
                 notes = (Note("reading stopped here", place),) if opened.line != place.line else ()
-                return Diagnostic("yaml-syntax", message, opened if notes else place, hint, notes=notes)
+                return Diagnostic(
+                    "yaml-syntax", message, opened if notes or "stream" in words else place, hint, notes=notes
+                )
             return Diagnostic("yaml-syntax", message, place, hint)
     return Diagnostic("yaml-syntax", f"this is not valid YAML: {problem}", place)

@@ -135,8 +135,7 @@ class _Effects:
         elif key == "transfer":
             yield transfer(scope, item)
         elif key == "spawn":
-            made = n.Spawn(build.ref(item["object"], "type"), (), self.into(scope, item), place=item.place)
-            once = n.Evaluate(made, place=item.place)
+            once = n.Evaluate(self.spawn(scope, item), place=item.place)
             count = context.optional(item, "count")
             yield n.Repeat(count, build.block([once], place), place=place) if count else once
         elif key == "destroy":
@@ -157,19 +156,25 @@ class _Effects:
         elif statements := parse_inside(item, parser.parse_statements, context.diagnostics):
             yield from statements.statements
 
-    def into(self, scope: Scope, item: Item) -> n.Expr | None:
+    def spawn(self, scope: Scope, item: Item) -> n.Expr:
         word = item.plain("into", "same_slot")
         place = item["into"].place if "into" in item else item.place
-        if word == "same_slot":
-            self.needs_start |= self.may_have_moved
-            return n.Name(_START, place=place) if self.may_have_moved else None
+
+        def into(target: n.Expr | None) -> n.Expr:
+            return n.Spawn(build.ref(item["object"], "type"), (), target, place=item.place)
+
+        if word == "same_slot" and self.may_have_moved:
+            self.needs_start = True
+            # An object at the root is in no slot, and what it spawns is a root too.
+            was_held = build.present(n.Name(_START, place=place))
+            return n.Conditional(into(n.Name(_START, place=place)), was_held, into(None), place=place)
         if word != "child":
-            return scope.role(word, place)
+            return into(None if word == "same_slot" else scope.role(word, place))
         fits = build.call(
             "has_room", place, n.Name(_CANDIDATE, place=place), build.ref(item["object"], "type")
         )
         takers = build.query(_CANDIDATE, build.call("every_content", place, build.this(place)), fits)
-        return build.binary("??", build.call("first", place, takers), build.this(place))
+        return into(build.binary("??", build.call("first", place, takers), build.this(place)))
 
     def branch(self, scope: Scope, item: Item) -> n.Branch:
         weight = scope.quantity(item["weight"])

@@ -36,7 +36,7 @@ def interaction(scope: Scope, entry: Entry, owner: str, sure: bool) -> list[n.No
     if entry.under and combines != _takes_instrument(entry.under) and not data.damaged:
         message = f"`{entry.name}` is both an action and a combination, which share one set of names"
         notes = (Note("the trait has it here", entry.under.data.key),)
-        context.report("duplicate", message, place, notes=notes)
+        context.report("duplicate-name", message, place, notes=notes)
     roles = ("agent", "instrument") if combines else ("agent",)
     scope = scope.at("a combination" if combines else "an action", *roles)
     base = entry.base if isinstance(entry.base, n.Interaction) else n.Interaction(entry.ident, n.Block())

@@ -107,6 +107,8 @@ def _patch(context: Context, documents: Sequence[Document]) -> None:
 
 def _survey(context: Context, documents: Sequence[Document], sources: list[Source]) -> None:
     """Gathers what one definition's lowering needs to know of all the others."""
+    for source in sources:
+        source.members = tuple(Context().members(source.body))
     context.catalog.note_members()
     for document in documents:
         context.crafting_conditions += document.root.each("crafting_conditions")

@@ -64,7 +64,7 @@ def prop(scope: Scope, entry: Entry, in_trait: bool, complete: bool) -> n.Node:
     if first is None and not in_trait:
         if sure:
             hint = "only a trait may leave a prop open"
-            context.report("missing-key", f"the prop `{entry.name}` needs a `value`", data.key, hint)
+            context.report("missing-value", f"the prop `{entry.name}` needs a `value`", data.key, hint)
         first = context.unreadable(data.key)
 
     low, high = base.low, base.high
@@ -104,7 +104,7 @@ def report_missing_range(context: Context, entry: Entry, user: Source) -> None:
     for key in ("on_min", "on_max", "gauge"):
         if key in data:
             message = f"`{key}` needs a `range`, and the prop `{entry.name}` has none"
-            context.report("missing-key", message, data[key].key, notes=(Note("in this type", user.place),))
+            context.report("needs-range", message, data[key].key, notes=(Note("in this type", user.place),))
 
 
 def _special(context: Context, entry: Entry) -> n.TypeExpr | None:

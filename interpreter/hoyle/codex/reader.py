@@ -4,6 +4,7 @@ The values are built from the parser's events: its own composer recurses in C wi
 """
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any
 
@@ -45,6 +46,12 @@ def read_items(text: str, file: str) -> tuple[Item | None, list[Diagnostic], set
     # What was found on the way to a syntax error on the same line is most often that error's doing.
     earlier = [d for d in reader.diagnostics if d.line < fatal[0].line]
     return None, earlier + fatal, set(WORD.findall(re.sub(r"(?m)(^|\s)#.*", "", text)))
+
+
+def _composed(text: str) -> str:
+    """A name is the same however its accents were saved, as it is in Hoyle text."""
+    is_name = not text.isascii() and text.replace(".", "").isidentifier()
+    return unicodedata.normalize("NFC", text) if is_name else text
 
 
 class _Reader:
@@ -146,6 +153,7 @@ class _Reader:
                 return Item(self.number(match, place), place, key)
             if not (prose or text.isascii()):
                 self.refuse_look_alikes(text, place)
+        text = _composed(text)
         if place.line == place.end_line and place.end_column - place.column == len(text):
             return Item(text, place, key)
         return Item(text, place, key, self.source(place))
@@ -213,7 +221,7 @@ class _Reader:
             place = self.place(event)
             if not event.value.isascii():
                 self.refuse_look_alikes(event.value, place)
-            return event.value, place
+            return _composed(event.value), place
         item = self.item(event, None, depth)
         if not item.is_text:
             raise CheckError([Diagnostic("yaml-syntax", "a key must be a name", item.place)])

@@ -1,6 +1,7 @@
 """The unfinished object that a recipe makes."""
 
 from dataclasses import replace
+from typing import Literal
 
 from hoyle import limits
 from hoyle.codex import build
@@ -65,7 +66,7 @@ class _Recipe:
         done = n.Become(build.type_ref(product.name, place), place=place)
         finish: list[n.Statement] = [done]
         if ("slot", "materials") in self.scope.context.catalog.mixed(product):
-            finish = [self.clear_out([], keeping_place=False), done]
+            finish = [self.let_fall([]), done]
         progress = n.Prop(
             self.ident("progress"),
             build.number(0, place),
@@ -174,21 +175,17 @@ class _Recipe:
             )
         statements.append(n.Assign(self.prop("progress"), "+=", self.duration(step), place=place))
         if later := [need for after in self.steps[index + 1 :] for need in after.each("requires")]:
-            statements.append(self.clear_out(later, keeping_place=True))
+            # What the slot that holds `self` will not take falls instead.
+            beside = build.call("place_of", place, build.this(place))
+            statements += [self.clear_out(later, "move", beside), self.let_fall(later)]
         return statements
 
-    def clear_out(self, needs: list[Item], keeping_place: bool) -> n.Statement:
-        """What meets none of `needs` falls; with `keeping_place`, only if the slot of `self` will not do."""
+    def let_fall(self, needs: list[Item]) -> n.Statement:
+        return self.clear_out(needs, "drop", n.Role("parent", place=self.place))
+
+    def clear_out(self, needs: list[Item], verb: Literal["move", "drop"], into: n.Expr) -> n.Statement:
+        """Sends away the materials that meet none of `needs`."""
         place = self.place
-        fall = n.Move("drop", self.name(_EACH), n.Role("parent", place=place), place=place)
-        statements: list[n.Statement] = [fall]
-        if keeping_place:
-            beside = n.Move(
-                "move", self.name(_EACH), build.call("place_of", place, build.this(place)), place=place
-            )
-            stayed = build.binary("in", self.name(_EACH), self.materials())
-            statements = [beside, n.If(stayed, build.block([fall], place), place=place)]
+        send = build.block([n.Move(verb, self.name(_EACH), into, place=place)], place)
         unneeded = build.negated(build.joined("or", list(map(self.meets, needs)), place)) if needs else None
-        return n.For(
-            self.ident(_EACH), self.materials(), build.block(statements, place), unneeded, place=place
-        )
+        return n.For(self.ident(_EACH), self.materials(), send, unneeded, place=place)

@@ -150,6 +150,9 @@ class Shape:
         if kind == "number" and "integer" in choices and item.value == int(item.value):
             kind = "integer"
         branch = choices.get(kind)
+        if branch is None and item.is_text and "boolean" in choices:
+            meant = self.meant_word(item, {"enum": ["true", "false"]}, label)
+            return meant if meant.is_broken else item.holding(meant.value == "true")
         if branch is None:
             wanted = listing([_wanted(*choice) for choice in choices.items() if choice[0] != "null"])
             hint = None

@@ -6,7 +6,7 @@ from hoyle.codex import build
 from hoyle.codex.catalog import Source
 from hoyle.codex.data import Item
 from hoyle.codex.scope import Context, Scope
-from hoyle.diagnostics import Note
+from hoyle.diagnostics import Note, nearest
 from hoyle.syntax import nodes as n
 
 
@@ -53,6 +53,14 @@ def _matching(context: Context, source: Source, match: Item) -> list[Source]:
     return sorted({value.name: value for value in found}.values(), key=lambda value: value.name)
 
 
+def _misspells_none(scope: Scope, value: Item) -> bool:
+    context = scope.context
+    if context.catalog.find(value.value, scope.pack) or not nearest(value.value, ["none"]):
+        return False
+    known = ["none", *context.catalog.type_names()]
+    return not context.refer(build.ident(value), known, "unknown-type", f"no type is called `{value.value}`")
+
+
 def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
     """The type that `subject` would become, which may be `none`; None if no type has anywhere to go."""
     context, place = scope.context, become.key
@@ -65,6 +73,8 @@ def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
         message = f"no type has a variation axis `{axis}`"
         # `subject` is offered too: beside the axes, it is the one fixed key.
         if not context.refer(name, {*context.axes, "subject"}, "unknown-axis", message):
+            known = False
+        elif value.value != "none" and _misspells_none(scope, value):
             known = False
         elif value.value != "none":
             context.mention(build.ident(value), "type")

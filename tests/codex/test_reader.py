@@ -1,0 +1,150 @@
+"""YAML as people save it, and the limits on it."""
+
+import unicodedata
+from decimal import Decimal
+
+import pytest
+
+from hoyle import limits
+from hoyle.codex import lower, read
+from hoyle.codex.reader import read_items
+from tests.codex.helpers import MILL, errors, marked, said
+
+CLEAN = (MILL / "mill.yaml").read_text("utf-8")
+
+
+def tree(text):
+    document, mistakes = read(text, "a.yaml")
+    modules, more = lower([document])
+    assert mistakes + more == []
+    return modules[0].declarations
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.rstrip(),
+        CLEAN.replace("\n", "  \n"),
+        f"%YAML 1.2\n---\n{CLEAN}...\n",
+        f"---\n{CLEAN}---\n",
+        CLEAN.replace("# A mill", "# “A”\u3000\u2028mill"),
+        CLEAN.replace("value: still", "'value': \"still\""),
+    ],
+    ids=["bom", "crlf", "cr", "no last newline", "spaces", "directive", "dashes", "comment", "quotes"],
+)
+def test_a_saved_file_means_what_the_clean_one_does(saved):
+    assert tree(saved) == tree(CLEAN)
+
+
+@pytest.mark.parametrize("text", ["", "\n", "# nothing\n", "---\n", "object_defs:\ntraits:\n"])
+def test_an_empty_file_declares_nothing(text):
+    assert tree(text) == ()
+
+
+def test_scalars_are_those_of_yaml_1_2():
+    root, mistakes, _ = read_items(
+        "[on, no, 0x1f, 0o17, 017, 0.1, 1e3, -.5, 1:30, ~, True, '1', !!str 2]", "a"
+    )
+    values = [item.value for item in root.value]
+    assert not mistakes
+    assert values == [
+        "on",
+        "no",
+        31,
+        15,
+        17,
+        Decimal("0.1"),
+        1000,
+        Decimal("-0.5"),
+        "1:30",
+        None,
+        True,
+        "1",
+        "2",
+    ]
+
+
+def test_anchors_aliases_and_merges_mean_what_they_stand_for():
+    short = """
+anchors: [&whole {min: 0, max: 9}, &gauge {value: 1, range: *whole}]
+object_defs: {a: {props: {p: *gauge, q: {<<: *gauge, value: 2}, r: {value: 3, <<: [*gauge]}}}}
+"""
+    props = ", ".join(f"{name}: {{value: {n}, range: {{min: 0, max: 9}}}}" for n, name in enumerate("pqr", 1))
+    assert tree(short) == tree(f"object_defs: {{a: {{props: {{{props}}}}}}}")
+
+
+def test_names_are_in_any_script_and_either_form_of_accent():
+    text = "object_defs: {焚き火: {tags: [café], props: {燃料: {value: 1}}}}"
+    assert tree(unicodedata.normalize("NFD", text)) == tree(text)
+
+
+PROP = "object_defs:\n  a:\n    props:\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "line", "span", "words"),
+    [
+        (PROP + "      p: {value: 1}\n      p: {value: 2}\n", "repeated-key", 5, "p", "repeated"),
+        (PROP + "\tp: {value: 1}\n", "tab-indentation", 4, "\t", "tab"),
+        (PROP + "      p:\n        value: 1\n    \tunit: g\n", "tab-indentation", 6, "\t", "tab"),
+        (PROP + "      p: {value: 0,5}\n", "decimal-comma", 4, "0,5", "`0.5`"),
+        (PROP + "      p:\n        value: -0,5\n", "decimal-comma", 5, "-0,5", "`-0.5`"),
+        (PROP + "      p: {value: 1,000, unit: g}\n", "decimal-comma", 4, "1,000", "thousands"),
+        (PROP + "      p:\u3000{value: 1}\n", "look-alike", 4, "\u3000", "full-width space"),
+        (PROP + "\u3000\u3000p: {value: 1}\n", "look-alike", 4, "\u3000", "full-width space"),
+        (PROP + "      p: {value:\u30001}\n", "look-alike", 4, "\u3000", "full-width space"),
+        (PROP + "      p: {value: “wet”}\n", "look-alike", 4, "“", "curly quote"),
+        (PROP + "      p：{value: 1}\n", "look-alike", 4, "：", "full-width colon"),
+        (PROP + "      p: {value: 1\n      q: {value: 2}\n", "yaml-syntax", 4, "{", "not closed"),
+        (PROP + "      p: {value: 'wet}\n\n", "yaml-syntax", 4, "'", "quote is not closed"),
+        (PROP + "      p: {value: \x07}\n", "yaml-syntax", 4, "\x07", "control character"),
+        (PROP + "      p: *gauge\n", "yaml-syntax", 4, "gauge", "no anchor"),
+        (PROP + "      p: {value: !big 1}\n", "yaml-syntax", 4, "!big 1", "tag"),
+        (PROP + "      p: {value:1}\n", "unknown-key", 4, "value:1", "needs a space"),
+        (PROP + "      p: {value: .inf}\n", "wrong-shape", 4, ".inf", "finite"),
+        ("traits: {}\n---\ntraits: {}\n", "several-documents", 2, "---", "second YAML document"),
+    ],
+)
+def test_a_slip_is_named_as_the_cause(text, code, line, span, words):
+    (error,) = errors(text)
+    assert (error.code, error.line, marked(text, error)) == (code, line, span)
+    assert words in said(error)
+
+
+def test_prose_may_hold_any_character():
+    assert errors("object_defs:\n  a:\n    doc: the miller’s\u3000“own”\n") == []
+
+
+def test_a_file_that_is_not_yaml_causes_no_errors_in_others():
+    broken = "traits:\n  warm: {props: {heat: {value: 1}\nobject_defs:\n  stove: {traits: [warm]}\n"
+    rules = 'type oven: warm {}\nscenario "s" { let s = spawn stove; expect s.heat == 1 }'
+    assert [(error.file, error.code) for error in errors(broken, rules)] == [("a.yaml", "yaml-syntax")]
+
+
+BOMB = "anchors:\n  a0: &a0 [x, x]\n" + "".join(
+    f"  a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60)
+)
+TOWER = "anchors:\n  a0: &a0 []\n" + "".join(f"  a{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 200))
+
+
+@pytest.mark.parametrize(
+    ("text", "which"),
+    [
+        ("anchors: " + "[" * 100_000, "nesting"),
+        ("anchors:\n" + "- " * 100_000, "nesting"),
+        (TOWER, "nesting"),
+        (BOMB, "aliases expanded"),
+        ("anchors: &a [*a]", "alias expansion"),
+        ("consts: {a: " + "9" * 10_000 + "}", "size"),
+        ("consts: {a: 1e999999999999999999999}", "size"),
+        (f"consts: {{a: {limits.NUMBER + 1}}}", "size"),
+    ],
+    ids=["flow", "block", "aliased depth", "bomb", "recursion", "digits", "exponent", "just past"],
+)
+def test_input_past_a_limit_is_refused(text, which):
+    (error,) = errors(text)
+    assert "limit" in error.message
+    assert which in error.message
