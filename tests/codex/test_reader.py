@@ -93,11 +93,11 @@ PROP = "object_defs:\n  a:\n    props:\n"
         (PROP + "      p: {value: 0,5}\n", "decimal-comma", 4, "0,5", "`0.5`"),
         (PROP + "      p:\n        value: -0,5\n", "decimal-comma", 5, "-0,5", "`-0.5`"),
         (PROP + "      p: {value: 1,000, unit: g}\n", "decimal-comma", 4, "1,000", "thousands"),
-        (PROP + "      p:\u3000{value: 1}\n", "look-alike", 4, "\u3000", "full-width space"),
-        (PROP + "\u3000\u3000p: {value: 1}\n", "look-alike", 4, "\u3000", "full-width space"),
-        (PROP + "      p: {value:\u30001}\n", "look-alike", 4, "\u3000", "full-width space"),
-        (PROP + "      p: {value: “wet”}\n", "look-alike", 4, "“", "curly quote"),
-        (PROP + "      p：{value: 1}\n", "look-alike", 4, "：", "full-width colon"),
+        (PROP + "      p:\u3000{value: 1}\n", "character", 4, "\u3000", "full-width space"),
+        (PROP + "\u3000\u3000p: {value: 1}\n", "character", 4, "\u3000", "full-width space"),
+        (PROP + "      p: {value:\u30001}\n", "character", 4, "\u3000", "full-width space"),
+        (PROP + "      p: {value: “wet”}\n", "character", 4, "“", "curly quote"),
+        (PROP + "      p：{value: 1}\n", "character", 4, "：", "full-width colon"),
         (PROP + "      p: {value: 1\n      q: {value: 2}\n", "yaml-syntax", 4, "{", "not closed"),
         (PROP + "      p: {value: 'wet}\n\n", "yaml-syntax", 4, "'", "quote is not closed"),
         (PROP + "      p: {value: \x07}\n", "yaml-syntax", 4, "\x07", "control character"),
@@ -105,6 +105,9 @@ PROP = "object_defs:\n  a:\n    props:\n"
         (PROP + "      p: {value: !big 1}\n", "yaml-syntax", 4, "!big 1", "tag"),
         (PROP + "      p: {value:1}\n", "unknown-key", 4, "value:1", "needs a space"),
         (PROP + "      p: {value: .inf}\n", "wrong-shape", 4, ".inf", "finite"),
+        ("```yaml\ntraits: {}\n```\n", "yaml-syntax", 1, "`", "code fence"),
+        ("traits: {a: {stackable: 'true'}}", "unknown-word", 1, "'true'", "without quotes"),
+        ("traits: {a: {on_spawn: {destroy: ｓｅｌｆ}}}", "unknown-role", 1, "ｓｅｌｆ", "`self`?"),
         ("traits: {}\n---\ntraits: {}\n", "several-documents", 2, "---", "second YAML document"),
     ],
 )
@@ -128,6 +131,9 @@ BOMB = "anchors:\n  a0: &a0 [x, x]\n" + "".join(
     f"  a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60)
 )
 TOWER = "anchors:\n  a0: &a0 []\n" + "".join(f"  a{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 200))
+SQUARE = "traits: {t: {tags: [v]}}\nobject_defs:\n" + "".join(
+    f"  v{n}: {{traits: [t]}}\n  a{n}: {{variation_axes: {{x: {{of: {{tag: v}}}}}}}}\n" for n in range(200)
+)
 
 
 @pytest.mark.parametrize(
@@ -137,12 +143,23 @@ TOWER = "anchors:\n  a0: &a0 []\n" + "".join(f"  a{n}: &a{n} [*a{n - 1}]\n" for 
         ("anchors:\n" + "- " * 100_000, "nesting"),
         (TOWER, "nesting"),
         (BOMB, "aliases expanded"),
+        (SQUARE, "variants"),
         ("anchors: &a [*a]", "alias expansion"),
         ("consts: {a: " + "9" * 10_000 + "}", "size"),
         ("consts: {a: 1e999999999999999999999}", "size"),
         (f"consts: {{a: {limits.NUMBER + 1}}}", "size"),
     ],
-    ids=["flow", "block", "aliased depth", "bomb", "recursion", "digits", "exponent", "just past"],
+    ids=[
+        "flow",
+        "block",
+        "aliased depth",
+        "bomb",
+        "variants",
+        "recursion",
+        "digits",
+        "exponent",
+        "just past",
+    ],
 )
 def test_input_past_a_limit_is_refused(text, which):
     (error,) = errors(text)

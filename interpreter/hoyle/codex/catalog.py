@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from hoyle.codex.data import Item
@@ -108,6 +109,7 @@ class Catalog:
         self.extensions: dict[str, n.Body] = {}
         self.records: dict[str, tuple[n.Parameter, ...]] = {}
         self.consts: set[str] = set()
+        self.mixes: dict[tuple[Source, ...], dict[tuple[str, str], Entry]] = {}
         self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
 
     def add(self, source: Source, override: bool) -> Source:
@@ -149,6 +151,15 @@ class Catalog:
         for body in self.extensions.values():
             for entry in _text_entries(body):
                 self.members[entry.kind].add(entry.name)
+
+    @cached_property
+    def tagged(self) -> dict[str, list[Source]]:
+        """The declared types that have each tag."""
+        found: dict[str, list[Source]] = {}
+        for source in self.sources:
+            for tag in self.tags_of(source) if source.form == "type" else ():
+                found.setdefault(tag.text, []).append(source)
+        return found
 
     def find(self, name: str, pack: str | None, trait: bool = False) -> Source | None:
         """A file's own pack, or program, hides the others."""
@@ -195,8 +206,11 @@ class Catalog:
         yield from _text_entries(source.members)
 
     def inherited(self, source: Source) -> dict[tuple[str, str], Entry]:
-        entries: dict[tuple[str, str], Entry] = {}
-        for trait in self.traits_of(source):
+        traits = tuple(self.traits_of(source))
+        if traits in self.mixes:
+            return self.mixes[traits]
+        entries = self.mixes[traits] = {}
+        for trait in traits:
             for entry in (*self.written(trait), *_text_entries(self.extensions.get(trait.name, ()))):
                 entries[entry.kind, entry.name] = entry
             for member in trait.members:

@@ -59,7 +59,7 @@ def look_alike(lines: list[str], start: Place, last_line: int) -> Diagnostic | N
                 name, plain = _LOOK_ALIKES[match[1]]
                 place = Place(start.file, number, match.start() + 1, number, match.end() + 1)
                 hint = "type an ordinary space" if plain == " " else f"type `{plain.strip()}`"
-                return Diagnostic("look-alike", f"this is {name}", place, hint, fix=plain)
+                return Diagnostic("character", f"this is {name}", place, hint, fix=plain)
     return None
 
 
@@ -93,6 +93,8 @@ def explain(error: yaml.YAMLError, text: str, file: str) -> Diagnostic:
     if "\t" in line[: len(line) - len(line.lstrip(" \t-"))]:
         tab = at(place.line - 1, line.index("\t"))
         return Diagnostic("tab-indentation", "YAML does not allow a tab in indentation", tab, "use spaces")
+    if line.startswith("```"):
+        return Diagnostic("yaml-syntax", "this is a Markdown code fence", place, "delete the line")
     if alike := look_alike(lines, place._replace(line=max(1, place.line - 1)), place.line):
         return alike
     problem = error.problem or "this is not YAML"

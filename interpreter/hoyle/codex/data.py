@@ -1,7 +1,7 @@
 """YAML values that know their places."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -105,11 +105,19 @@ class Item:
             return [item.json() for item in self.value if not item.is_broken]
         return float(self.value) if type(self.value) is Decimal else self.value
 
+    def size(self) -> int:
+        """How many values it holds, itself among them."""
+        return 1 + sum(item.size() for item in self.parts())
+
+    def parts(self) -> Iterable["Item"]:
+        inner: Iterable[Item] = self.value.values() if self.is_map else self.value if self.is_list else ()
+        return inner
+
     def words(self) -> Iterator[str]:
         """Every name that is written in it."""
         if self.is_text:
             yield from WORD.findall(self.value)
         elif self.is_map:
             yield from self.value
-        for item in self.value.values() if self.is_map else self.value if self.is_list else ():
+        for item in self.parts():
             yield from item.words()

@@ -29,6 +29,8 @@ def definition(context: Context, source: Source) -> n.Definition:
     if not body.plain("stackable", True):
         members.append(n.Flag("unstackable", place=body["stackable"].key))
     for entry in catalog.own(source):
+        if entry.under:
+            context.copy(entry.under.data.size(), entry.data.key)
         members += _member(scope, source, entry, complete)
     members += _values(scope, source) + passives(scope, body) + handlers(scope, body, "spawn", "destroy")
     members += context.members(body, "stacking", "stacking ")

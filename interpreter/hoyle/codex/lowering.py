@@ -26,9 +26,19 @@ def lower(
     if not documents:
         return [], []
     context = Context()
-    catalog = context.catalog
     for module in text_modules:
-        catalog.add_text(module.declarations, module.pack)
+        context.catalog.add_text(module.declarations, module.pack)
+    try:
+        return _lower(context, documents), in_order(context.diagnostics)
+    except CheckError as limit:
+        # A nameless `Broken` may have declared anything.
+        first = documents[0]
+        unread = n.Module(first.file, (n.Broken(place=first.root.place),), codex=True, place=first.root.place)
+        return [unread], in_order(context.diagnostics + limit.diagnostics)
+
+
+def _lower(context: Context, documents: Sequence[Document]) -> list[n.Module]:
+    catalog = context.catalog
     declared = [_text_like(context, document) for document in documents]
     sources = [catalog.add_yaml(document) for document in documents]
     _patch(context, documents)
@@ -50,7 +60,11 @@ def lower(
         requires(Scope(context, "").at("`crafting_conditions`", "agent"), context.crafting_conditions)
 
     by_file = {document.file: found for document, found in zip(documents, declared, strict=True)}
-    for node in (*_symbol_enums(context, documents), *context.mentions):
+    for node in (
+        *_symbol_enums(context, documents),
+        *filter(None, context.destinations.values()),
+        *context.mentions,
+    ):
         by_file.get(node.place.file, declared[0]).append(node)
     start = Place(documents[0].file, 1, 1, 1, 1)
     declared[0] += [n.Broken(n.Ident(name, place=start), place=start) for name in sorted(context.lost)]
@@ -59,7 +73,7 @@ def lower(
         for document, found in zip(documents, declared, strict=True)
     ]
     modules[0].metadata = shared
-    return modules, in_order(context.diagnostics)
+    return modules
 
 
 def _text_like(context: Context, document: Document) -> list[n.Node]:

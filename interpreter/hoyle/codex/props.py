@@ -162,12 +162,9 @@ def _bases(scope: Scope, entry: Entry) -> list[n.Node]:
     ]
 
 
-def _stages(scope: Scope, data: Item, symbolic: bool) -> list[n.Node]:
+def _stages(scope: Scope, data: Item, symbolic: bool) -> list[n.Stage]:
     context, stages = scope.context, data.each("stages")
-    # A patch can only append, so the written order does not count where the starts show it.
-    if not symbolic and all(stage["min"].is_number for stage in stages if "min" in stage):
-        stages = sorted(stages, key=lambda stage: ("min" in stage, stage.plain("min", 0)))
-    made: list[n.Node] = []
+    made: list[n.Stage] = []
     for stage in stages:
         if symbolic and "min" in stage:
             hint = "it holds while the prop's value is its name"
@@ -187,4 +184,8 @@ def _stages(scope: Scope, data: Item, symbolic: bool) -> list[n.Node]:
                 place=stage.place,
             )
         )
+    # A patch can only append, so the written order does not count where the starts show it.
+    starts = {id(stage): stage.start.value for stage in made if isinstance(stage.start, n.Number)}
+    if all(stage.start is None or id(stage) in starts for stage in made):
+        made.sort(key=lambda stage: (id(stage) in starts, starts.get(id(stage), 0)))
     return made

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from hoyle import limits
 from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
 from hoyle.codex.data import Item
 from hoyle.codex.embedded import parse_inside
 from hoyle.codex.shape import listing
-from hoyle.diagnostics import Diagnostic, Note, Place, Severity, misspelt
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, misspelt
 from hoyle.numbers import from_decimal
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
@@ -31,7 +32,7 @@ class Context:
     """What is shared by all the lowerings of one program.
 
     `holders` are the props that hold an object. A family is a type with axes, under None, and each of its
-    variants, under its axis and value.
+    variants, under its axis and value. `destinations` holds the table of each distinct `become`.
     """
 
     catalog: Catalog = field(default_factory=Catalog)
@@ -43,6 +44,15 @@ class Context:
     axes: set[str] = field(default_factory=set)
     families: list[dict[tuple[str, str] | None, str]] = field(default_factory=list)
     crafting_conditions: list[Item] = field(default_factory=list)
+    destinations: dict[tuple[str | None, str], n.Const | None] = field(default_factory=dict)
+    copied: int = 0
+
+    def copy(self, size: int, place: Place) -> None:
+        """Counts what variants and overlays repeat. Past the limit it raises CheckError."""
+        self.copied += size
+        if self.copied > limits.YAML_NODES:
+            message = f"variants and overlays pass the limit on YAML values, {limits.YAML_NODES:_} in all"
+            raise CheckError([Diagnostic("limit", message, place)])
 
     def report(
         self,

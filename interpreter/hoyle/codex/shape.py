@@ -7,6 +7,7 @@ A near miss of a key or a fixed word is reported and then read as what was meant
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
@@ -182,11 +183,15 @@ class Shape:
         return self.drop(item, "wrong-shape", message, item.place)
 
     def meant_word(self, item: Item, schema: Schema, label: str) -> Item:
-        near = nearest(item.value, schema["enum"])
+        narrow = unicodedata.normalize("NFKC", item.value)
+        near = narrow if narrow in schema["enum"] else nearest(item.value, schema["enum"])
         code = "unknown-role" if schema.get("title") == "a role" else "unknown-word"
         hint = f"did you mean `{near}`?" if near else f"it can be {_wanted('string', schema)}"
         message = f"{label} cannot be {_found(item)}"
-        self.diagnostics.append(Diagnostic(code, message, item.inner, hint, fix=near))
+        place = item.inner
+        if near == item.value:
+            message, hint, place = f"{label} cannot be text", f"write `{near}` without quotes", item.place
+        self.diagnostics.append(Diagnostic(code, message, place, hint, fix=near))
         return item.holding(near or BROKEN)
 
     def sound_list(self, item: Item, schema: Schema, label: str) -> Item:

@@ -6,8 +6,12 @@ from hoyle.codex import build
 from hoyle.codex.catalog import Source
 from hoyle.codex.data import Item
 from hoyle.codex.scope import Context, Scope
-from hoyle.diagnostics import Note, nearest
+from hoyle.diagnostics import Note, Place, nearest
 from hoyle.syntax import nodes as n
+
+# What a type and a row of a `become`'s table cost, counted in YAML values.
+_TYPE_SIZE = 50
+_ROW_SIZE = 5
 
 
 def variants_of(context: Context, source: Source) -> list[Source]:
@@ -20,10 +24,12 @@ def variants_of(context: Context, source: Source) -> list[Source]:
     context.families.append(family)
     kept = {key: item for key, item in source.body.value.items() if key not in ("variation_axes", "recipes")}
     kept.pop("override", None)
+    size = source.body.size() + _TYPE_SIZE
     made = []
     for axis, item in axes:
         context.axes.add(axis)
         for value in _matching(context, source, item["of"]):
+            context.copy(size, item.key)
             traits = {trait.value: trait for trait in source.body.each("traits") + value.body.each("traits")}
             for name, ref in zip(value.trait_names(), value.text_traits, strict=False):
                 traits.setdefault(name, Item(name, ref.place, ref.place))
@@ -38,8 +44,7 @@ def _matching(context: Context, source: Source, match: Item) -> list[Source]:
     catalog, wanted = context.catalog, build.match(match)
     context.mention(wanted.name, "tag" if "tag" in match else "type")
     if "tag" in match:
-        types = (other for other in catalog.sources if other.form == "type")
-        found = [other for other in types if wanted.name in catalog.tags_of(other)]
+        found = catalog.tagged.get(wanted.name.text, [])
     else:
         named = catalog.find(match["object"].value, source.pack)
         found = [named] if named else []
@@ -84,13 +89,28 @@ def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
                     message = f"no axis `{axis}` has the value `{value.value}`, so nothing can become that"
                     context.report("bad-variant", message, value.place, severity="warning")
 
-    entries = []
-    for family in context.families if known and changes else ():
+    if not (known and changes):
+        return None
+    values = {axis: changes[axis].value for axis in sorted(changes)}
+    title = "variants with " + ", ".join(f"{axis} {value}" for axis, value in values.items())
+    if (scope.pack, title) not in context.destinations:
+        table = _table(scope, values, place)
+        const = n.Const(n.Ident(title, place=place), table, place=place) if table.entries else None
+        context.destinations[scope.pack, title] = const
+    if context.destinations[scope.pack, title] is None:
+        return None
+    return n.Index(n.Name(title, place=place), build.call("type_of", place, subject), place=place)
+
+
+def _table(scope: Scope, values: dict[str, str], place: Place) -> n.MapOf:
+    """Takes each type to the one that differs from it by having those values on its axes."""
+    rows = []
+    # A pack cannot name the program's types.
+    for family in (f for f in scope.context.families if scope.pack is None or "." in f[None]):
+        scope.context.copy(len(family) * _ROW_SIZE, place)
         for position, member in family.items():
-            moved = dict([position] if position else []) | {axis: v.value for axis, v in changes.items()}
+            moved = dict([position] if position else []) | values
             left = [entry for entry in moved.items() if entry[1] != "none"]
             if len(left) <= 1 and (goal := family.get(left[0] if left else None)):
-                entries.append((build.type_ref(member, place), build.type_ref(goal, place)))
-    if not entries:
-        return None
-    return n.Index(n.MapOf(tuple(entries), place=place), build.call("type_of", place, subject), place=place)
+                rows.append((build.type_ref(member, place), build.type_ref(goal, place)))
+    return n.MapOf(tuple(rows), place=place)
