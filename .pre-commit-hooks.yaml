@@ -1,4 +1,4 @@
-# A change to one file can break another, so each hook takes the whole program: the nearest
+# A change to one file can break another, so the first two take the whole program: the nearest
 # hoyle.toml, or the paths given in `args`.
 - id: hoyle-check
   name: hoyle check
@@ -14,3 +14,9 @@
   language: python
   files: '(\.hoyle|\.ya?ml|(^|/)hoyle\.toml)$'
   pass_filenames: false
+- id: hoyle-fmt
+  name: hoyle fmt
+  description: Give Hoyle files one style.
+  entry: hoyle fmt
+  language: python
+  files: '\.hoyle$'

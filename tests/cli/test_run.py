@@ -41,3 +41,13 @@ def test_nothing_runs_without_a_scenario_or_with_an_error(write, cli):
     write({"b.hoyle": "type {"})
     reply = cli("run", "--format=json")
     assert (reply.status, reply.json["scenarios"]) == (1, [])
+
+
+def test_a_long_run_with_frames_is_just_what_it_shows(write, cli):
+    write({"b.hoyle": 'scenario "map" { repeat 70 { spawn jug; wait 1s }; show ["#.", ".#"] }'})
+    plain, charted, whole = (
+        cli("run", "-k", "map", *flags).out for flags in ([], ["--chart=#1.age"], ["--all"])
+    )
+    assert ("#." in plain, "spawn" in plain, "┤" in plain) == (True, False, False)
+    assert charted.count("└") == 1
+    assert whole.count("spawn") == 70

@@ -40,7 +40,8 @@ def test_the_json_reply(cli):
 def test_a_failure_shows_its_line(cli):
     reply = cli("test", "-k", "SMALL fee", "--set", "fee=4")
     assert reply.status == 1
-    assert "failed: The fee is small\n  a.hoyle:6:" in reply.out
+    assert "failed: The fee is small\n  error[failed-expectation]" in reply.out
+    assert "    a.hoyle:6:3\n" in reply.out
     assert "  6 |   expect fee < 3\n" in reply.out
     assert "Ran 1 scenario: 0 passed, 1 failed" in reply.out
 

@@ -33,6 +33,12 @@ def test_a_chart_has_its_scale_stages_and_times():
     assert axis[times.index("2h")] == "┬"
 
 
+def test_a_chart_grows_to_part_stages_that_are_close():
+    bands = tuple(Band(f"s{start}", start * ONE, "safe") for start in (40, 55))
+    text = "\n".join(drawn([FALLING._replace(bands=bands)], 4 * HOUR))
+    assert text.index("s55 ≥ 55") < text.index("s40 ≥ 40")
+
+
 def test_nothing_is_drawn_where_there_was_no_value():
     gapped = FALLING._replace(points=((0, 0), (HOUR, ONE), (HOUR, None), (3 * HOUR, None), (3 * HOUR, 0)))
     _, *rows, _, times = drawn([gapped], 4 * HOUR)

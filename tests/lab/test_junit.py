@@ -13,7 +13,7 @@ A, B = (Place(file, 2, 1, 2, 5) for file in ("a.hoyle", "b.hoyle"))
 def test_results_and_errors_are_cases_in_suites_by_file():
     results = [
         Result("fine", A, True, None, None, {"hours": ONE // 2}, []),
-        Result('<b>&"水"]]>\x01', A, False, "3 < 4\nat 2h", A, {}, []),
+        Result('<b>&"水"]]>\x01', A, False, "3 < 4\nat 2h", A, {}, [Diagnostic("x", "at 2h", A)]),
     ]
     report = JUnitXml.fromstring(junit_xml(results, [Diagnostic("syntax", "a \x00", B)], {}).encode())
     assert (report.tests, report.failures, report.errors) == (3, 1, 1)

@@ -70,6 +70,10 @@ def test_the_timeline_is_in_order_with_the_names_that_the_scenario_gave(recorded
     ]
 
 
+def test_a_name_given_in_a_loop_names_nothing(recorded):
+    assert recorded("repeat 2 { let wood = spawn log }").objects == {1: "home", 2: "log #2", 3: "log #3"}
+
+
 def test_a_series_has_the_corners_of_what_moved(recorded):
     jumped, stepped = recorded(STORY), recorded(STORY, step=True)
     [heat] = jumped.series
@@ -77,6 +81,15 @@ def test_a_series_has_the_corners_of_what_moved(recorded):
     assert heat.bands == (Band("cold", None, "danger"), Band("warm", 4 * ONE, "safe"))
     assert [(time / ONE, value / ONE) for time, value in heat.points] == [(0, 10), (9, 1), (9, 10), (12, 7)]
     assert (stepped.series, stepped.moments) == (jumped.series, jumped.moments)
+
+
+def test_set_up_is_not_part_of_a_course_and_gauges_come_first(recorded):
+    body = "home.steady = 5\nhome.heat = 8\nwait 1s\nhome.spike = 1"
+    assert [(s.prop, s.values[0] / ONE) for s in recorded(body).series] == [
+        ("heat", 8),
+        ("spike", 0),
+        ("steady", 1),
+    ]
 
 
 def test_statuses_skills_and_events(recorded):

@@ -39,3 +39,12 @@ def test_a_long_run_keeps_what_is_rare_and_counts_the_rest():
     assert [line.split("│")[1] for line in folded[58:60]] == [" gone    hero", " signal  ping 999"]
     assert folded[-1].strip() == "940 × signal ping"
     assert len(lines(moments, everything=True)) == 1000
+
+
+def test_with_too_many_topics_events_go_first():
+    moments = [Moment(0, "event", f"e{n}", f"e{n}") for n in range(100)] + [Moment(0, "do", "x", "a.x")]
+    assert lines(moments)[:3] == [
+        "0s │ do  a.x",
+        "",
+        "100 more are left out, which --all shows. The commonest:",
+    ]

@@ -91,7 +91,7 @@ def test_a_mistake_has_its_place(write, config, line, column, said):
         ("fee", "", "cannot be set"),
         ("fee", "1,5", "cannot be set"),
         ("fee", "1 / 0", "cannot be set"),
-        ("fee", "fee + 1", "cannot be set"),
+        ("fee", "fee + 1", "break the rules at test.hoyle:3"),
         ("fee", "random(1, 2)", "cannot be set"),
         ("temper", "wlid", "did you mean `wild`"),
     ],
@@ -120,6 +120,14 @@ def test_a_warning_is_silenced_on_its_line_or_by_its_code(diagnose):
     assert diagnose(f"{UNUSED}  # hoyle: ignore[other]") == [warning]
     assert diagnose(f"{UNUSED}\n# hoyle: ignore") == [warning]
     assert diagnose('const spare = "# hoyle: ignore"') == [warning]
+
+
+def test_a_misspelt_code_gets_its_near_miss(diagnose):
+    found = diagnose(UNUSED, files={"hoyle.toml": '\nignore = ["unsued-name", "never-holds"]'})
+    assert [(d.file, d.line, d.fix) for d in found] == [
+        ("hoyle.toml", 2, "unused-name"),
+        ("test.hoyle", 1, None),
+    ]
 
 
 def test_a_warning_in_yaml_is_silenced_the_same_way(diagnose):

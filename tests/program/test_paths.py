@@ -186,7 +186,7 @@ def test_a_wrong_use_says_what_to_write(packs, write, line, code, advice):
 def test_a_const_of_two_packs_is_set_by_its_full_name(packs, write):
     write({"a.hoyle": "use weather\nuse tides"})
     assert load("a.hoyle", {"tides.rain": 9, "spare": 2}).ok
-    with pytest.raises(WrongCall, match=r"`weather\.rain` or `tides\.rain`"):
+    with pytest.raises(WrongCall, match=r"`tides\.rain` or `weather\.rain`"):
         load("a.hoyle", {"rain": 9})
 
 

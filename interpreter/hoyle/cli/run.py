@@ -64,7 +64,7 @@ def command(
     if form == "json":
         output.reply(programs.diagnostics, **recording_data(recording))
     else:
-        _tell(recording, programs, everything)
+        _tell(recording, programs, everything, bool(charts))
         if len(found) > 1:
             echo(
                 paint(
@@ -75,9 +75,9 @@ def command(
     return int(not recording.result.passed)
 
 
-def _tell(recording: Recording, programs: Programs, everything: bool) -> None:
+def _tell(recording: Recording, programs: Programs, everything: bool, wants_charts: bool) -> None:
     from hoyle.lab.charts import render_charts
-    from hoyle.lab.timeline import render_timeline
+    from hoyle.lab.timeline import is_told_in_frames, render_timeline
 
     result = recording.result
     echo(paint(result.name, "strong"))
@@ -85,13 +85,23 @@ def _tell(recording: Recording, programs: Programs, everything: bool) -> None:
         paint(f"{result.place}, seed {recording.seed}, lasting {brief_duration(recording.end)}", "faint")
         + "\n"
     )
-    lines = render_timeline(recording.moments, everything)
+    moments, series = recording.moments, recording.series
+    if not everything and is_told_in_frames(moments):
+        echo(
+            paint(
+                "This is just what it shows. --all adds all that happened, and --chart WORDS a chart.",
+                "faint",
+            )
+            + "\n"
+        )
+        moments, series = [moment for moment in moments if moment.kind == "show"], series * wants_charts
+    lines = render_timeline(moments, everything)
     if recording.unrecorded:
         lines.append(
             paint(f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}", "warn")
         )
     columns = min(shutil.get_terminal_size().columns, _WIDEST)
-    echo("\n".join([*lines, *render_charts(recording.series, recording.end, columns, everything), ""]))
+    echo("\n".join([*lines, *render_charts(series, recording.end, columns, everything), ""]))
     if not result.passed:
         echo(render_failure(result, programs.texts) + "\n")
     echo(render_result(result))

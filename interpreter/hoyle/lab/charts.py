@@ -10,7 +10,7 @@ from hoyle.lab.recording import Band, Series
 from hoyle.lab.results import brief_duration, brief_number
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, width
 
-_ROWS = 5
+_ROWS = range(5, 10)  # The fewest that give each stage a row of its own.
 _DRAWN = 6
 _LISTED = 14
 _BLANK = "\u2800"
@@ -102,10 +102,13 @@ def _plot(series: Series, end: int, columns: int, rows: int, rules: Sequence[int
 
 def _chart(series: Series, end: int, left: int, columns: int) -> list[str]:
     low, high = min(series.values), max(series.values)
-    edges = {_ROWS - 1 - _dot(band.start or 0, low, high, _ROWS * 4) // 4: band for band in _edges(series)}
+    for rows in _ROWS:
+        edges = {rows - 1 - _dot(band.start or 0, low, high, rows * 4) // 4: band for band in _edges(series)}
+        if len(edges) == len(_edges(series)):
+            break
     lines = [f"{paint(series.title, 'strong')}  {_course(series)}"]
-    for row, drawing in enumerate(_plot(series, end, columns, _ROWS, list(edges))):
-        scale = _show(series, high) if row == 0 else _show(series, low) if row == _ROWS - 1 else ""
+    for row, drawing in enumerate(_plot(series, end, columns, rows, list(edges))):
+        scale = _show(series, high) if row == 0 else _show(series, low) if row == rows - 1 else ""
         band = edges.get(row)
         label = paint(_edge_label(series, band), ALERTS[band.alert] or "faint") if band else ""
         lines.append(f"{scale:>{left}} {paint('┤' if scale else '│', 'faint')}{drawing} {label}".rstrip())

@@ -1,7 +1,7 @@
 """Runs a scenario with a journal that puts what happens into words."""
 
 import re
-from dataclasses import replace
+from collections import Counter
 from typing import Any
 
 from hoyle import limits
@@ -18,30 +18,17 @@ from hoyle.runtime.objects import Object
 from hoyle.runtime.world import World
 from hoyle.values import Record, short_name
 
-# The type of the first value of a `show` that `_with_marks` put in.
-_MARK = ir.Scalar("mark")
-
 
 def record(engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False) -> Recording:
     recorder = _Recorder(engine.program)
-    outcome = run_scenario(engine, _with_marks(scenario), seed, step, recorder)
-    series = recorder.tracks.series(recorder.names)
-    objects = {number: recorder.names.get(number, label) for label, number in recorder.labels.items()}
-    moments = recorder.with_names()
+    outcome = run_scenario(engine, scenario, seed, step, recorder)
+    names = recorder.names()
+    series = recorder.tracks.series(names)
+    objects = {number: names.get(number, label) for label, number in recorder.labels.items()}
+    moments = recorder.with_names(names)
     return Recording(
         Result.of(outcome), seed, outcome.world.now, objects, moments, series, recorder.unrecorded
     )
-
-
-def _with_marks(scenario: ir.Scenario) -> ir.Scenario:
-    """After each statement, a `show` by which the recorder looks at the world and learns a name."""
-    statements: list[ir.Statement] = []
-    for statement in scenario.body.statements:
-        mark: tuple[ir.Expr, ...] = (ir.Value(None, type=_MARK),)
-        if isinstance(statement, ir.Let) and isinstance(statement.local.type, ir.ObjectType):
-            mark = ir.Value(statement.local.name, type=_MARK), ir.LocalOf(statement.local)
-        statements += [statement, ir.Show(mark, place=statement.place)]
-    return replace(scenario, body=replace(scenario.body, statements=tuple(statements)))
 
 
 def _kind_of(thing: Object) -> str:
@@ -55,7 +42,7 @@ class _Recorder(Journal):
         self.moments: list[Moment] = []
         self.unrecorded = 0
         self.labels: dict[str, int] = {}
-        self.names: dict[int, str] = {}
+        self.given: dict[int, tuple[int, str]] = {}  # A name, and how deep in actions it was given.
         self.tracks = Tracks()
 
     def note(self, kind: str, topic: str, text: str, thing: Object | None, **more: Any) -> None:
@@ -68,9 +55,19 @@ class _Recorder(Journal):
         now = self.world.now if self.world else 0
         self.moments.append(Moment(now, kind, topic, text, thing.id if thing else None, **more))
 
-    def with_names(self) -> list[Moment]:
+    def names(self) -> dict[int, str]:
+        """By number. A name that a loop or an action gave to several objects names none of them."""
+        uses = Counter(self.given.values())
+        outermost = {name: depth for depth, name in sorted(uses, reverse=True)}
+        return {
+            n: name
+            for n, (depth, name) in self.given.items()
+            if uses[depth, name] == 1 and outermost[name] == depth
+        }
+
+    def with_names(self, known: dict[int, str]) -> list[Moment]:
         """A name is learnt only after its object is made, so names are put in last."""
-        names = {label: self.names[number] for label, number in self.labels.items() if number in self.names}
+        names = {label: known[number] for label, number in self.labels.items() if number in known}
         if not names:
             return self.moments
         labels = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, names))})(?!\d)")
@@ -90,6 +87,12 @@ class _Recorder(Journal):
     def look(self, world: World) -> None:
         self.world = world
         self.tracks.look(world)
+
+    def named(self, thing: Object, name: str) -> None:
+        depth = len(thing.world.scenario_chain)
+        if thing.id not in self.given or depth < self.given[thing.id][0]:
+            self.given[thing.id] = depth, name
+        self.tracks.follow(thing)
 
     def spawned(self, thing: Object) -> None:
         if thing.kind.status is None:
@@ -164,12 +167,6 @@ class _Recorder(Journal):
         self.note("mutation", f"{verb} {name}", f"{thing} {verb} {name}", thing)
 
     def shown(self, values: tuple[Any, ...], types: tuple[ir.Type, ...]) -> None:
-        if types[0] == _MARK:
-            if values[0] and values[1] is not None:
-                self.names.setdefault(values[1].id, values[0])
-            if self.world:
-                self.look(self.world)
-            return
         words, below = [], []
         for value, kind in zip(values, types, strict=True):
             if shown := self.spread(value):

@@ -45,6 +45,7 @@ class Series(NamedTuple):
     is_duration: bool
     bands: tuple[Band, ...]
     points: tuple[tuple[int, int | None], ...]
+    has_range: bool = False
 
     @property
     def title(self) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle import numbers
 from hoyle.diagnostics import Diagnostic, Place
-from hoyle.lab.rendering import diagnostic_data, excerpt, place_data, render_diagnostic
+from hoyle.lab.rendering import diagnostic_data, place_data, render_diagnostic
 from hoyle.lab.terminal import paint, plain
 
 if TYPE_CHECKING:
@@ -85,11 +85,7 @@ def render_result(result: Result) -> str:
 
 
 def render_failure(result: Result, texts: Mapping[str, str]) -> str:
-    """Why a scenario failed, and each error in a rule that it met."""
-    parts = [paint("failed", "bad") + paint(f": {result.name}", "strong")]
-    if not any(error.place == result.failed_at for error in result.errors):
-        parts += excerpt(result.failed_at or result.place, texts, "bad")
-        parts += [f"  {plain(line)}" for line in (result.message or "").split("\n")]
-    for error in result.errors:
-        parts += [f"  {line}" for line in render_diagnostic(error, texts).split("\n")]
-    return "\n".join(parts)
+    """Each thing that went wrong in a scenario, in order."""
+    heading = paint("failed", "bad") + paint(f": {result.name}", "strong")
+    lines = (line for error in result.errors for line in render_diagnostic(error, texts).split("\n"))
+    return "\n  ".join([heading, *lines])

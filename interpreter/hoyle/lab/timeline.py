@@ -9,8 +9,16 @@ from hoyle.lab.results import brief_duration
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, plain, width
 
 _LINES = 60
-_TOPICS_LISTED = 12
+_TOPICS_LISTED = 6
+# What goes altogether, in this order, when even two of each topic are too many.
+_LESSER_KINDS = (("event",), ("move",), ("spawn", "gone"), ("status",))
 _STYLES: dict[str, Style] = {"refused": "warn", "do": "name", "mutation": "good"}
+
+
+def is_told_in_frames(moments: Sequence[Moment]) -> bool:
+    """Whether a run draws pictures of its own, which the rest of a long timeline would bury."""
+    has_frames = any(not shown.columns for moment in moments for shown in moment.shown)
+    return has_frames and sum(moment.kind != "show" for moment in moments) > _LINES
 
 
 def render_timeline(moments: Sequence[Moment], everything: bool = False) -> list[str]:
@@ -29,7 +37,10 @@ def render_timeline(moments: Sequence[Moment], everything: bool = False) -> list
         margin = f"{' ' * time_width} {paint('│', 'faint')}   "
         lines += [(margin + line).rstrip() for shown in moment.shown for line in _render_shown(shown)]
     if left_out:
-        lines += ["", paint(f"{left_out.total():,} more are left out; --all shows them:", "faint")]
+        lines += [
+            "",
+            paint(f"{left_out.total():,} more are left out, which --all shows. The commonest:", "faint"),
+        ]
         for (kind, topic), count in left_out.most_common(_TOPICS_LISTED):
             lines.append(paint(f"{count:>8,} × {kind} {topic}", "faint"))
     return lines
@@ -38,13 +49,20 @@ def render_timeline(moments: Sequence[Moment], everything: bool = False) -> list
 def _fold(runs: list[tuple[Moment, int]]) -> tuple[list[tuple[Moment, int]], Counter[tuple[str, str]]]:
     """Keeps the first few and the last of each topic: as many as fit, so that what is rare stands out."""
     totals = Counter((moment.kind, moment.topic) for moment, _ in runs if moment.kind != "show")
-    fits = (most for most in range(_LINES, 1, -1) if sum(min(n, most) for n in totals.values()) <= _LINES)
-    most = next(fits, 2)
+    dropped: list[str] = []
+
+    def length(most: int) -> int:
+        return sum(min(count, most) for (kind, _), count in totals.items() if kind not in dropped)
+
+    for kinds in _LESSER_KINDS:
+        if length(2) > _LINES:
+            dropped += kinds
+    most = next((most for most in range(_LINES, 2, -1) if length(most) <= _LINES), 2)
     kept, seen, left_out = [], Counter[tuple[str, str]](), Counter[tuple[str, str]]()
     for moment, count in runs:
         topic = moment.kind, moment.topic
         seen[topic] += 1
-        if most <= seen[topic] < totals[topic]:
+        if moment.kind in dropped or most <= seen[topic] < totals[topic]:
             left_out[topic] += count
         else:
             kept.append((moment, count))

@@ -1,8 +1,7 @@
 """Follows the numbers of a world's objects over time, in bounded memory."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby, islice
-from operator import itemgetter
 from typing import Any
 
 from hoyle import limits
@@ -34,6 +33,19 @@ class _Track:
         points.append((time, value))
         if len(points) > _MOST_POINTS:
             self.points = _thinned(points)
+
+    def series(self, thing: Object) -> Series | None:
+        """What changed in its first instant is set-up, and is left out unless nothing else moved it."""
+        points, node = self.points, self.spec.node
+        later = points[sum(time == points[0][0] for time, _ in points) - 1 :]
+        if not _moves(points):
+            return None
+        stages = zip(node.stages, self.spec.bands, strict=True)
+        bands = tuple(Band(stage.name, start, stage.alert) for stage, (start, _) in stages)
+        kept = tuple(later if _moves(later) else points)
+        return Series(
+            thing.id, str(thing), node.name, node.type == ir.DURATION, bands, kept, node.high is not None
+        )
 
 
 def _is_straight(first: Point, second: Point, third: Point) -> bool:
@@ -83,10 +95,11 @@ class _Subject:
             self.row, self.time = row, now
             self.close()
         elif row != self.row:
+            last_tick = now - now % self.thing.world.clock
             for name, old, new in zip(self.names, self.row, row, strict=True):
                 if old != new:
                     self.tracks[name].add(self.time, old)
-                    self.tracks[name].add(now, new)
+                    self.tracks[name].add(last_tick if last_tick > self.time else now, new)
         self.row, self.time = row, now
 
     def close(self) -> None:
@@ -108,6 +121,13 @@ class Tracks:
                     self.living[number] = _Subject(thing)
                 self.living[number].look(world.now)
 
+    def follow(self, thing: Object) -> None:
+        """Notes an object's values now, so that a change before any time passes is seen."""
+        if thing.id not in self.living and not thing.gone and len(self.living) < limits.CHARTED_OBJECTS:
+            self.living[thing.id] = _Subject(thing)
+            with thing.world.quietly():
+                self.living[thing.id].look(thing.world.now)
+
     def finish(self, thing: Object) -> None:
         subject = self.living.pop(thing.id, None)
         if subject is None or len(self.finished) >= limits.CHARTED_PROPS:
@@ -115,28 +135,30 @@ class Tracks:
         with thing.world.quietly():
             subject.look(thing.world.now)
         subject.close()
-        for name, track in subject.tracks.items():
-            if len({value for _, value in track.points} - {None}) > 1:
-                stages = zip(track.spec.node.stages, track.spec.bands, strict=True)
-                bands = tuple(Band(stage.name, start, stage.alert) for stage, (start, _) in stages)
-                is_duration = track.spec.node.type == ir.DURATION
-                self.finished.append(
-                    Series(thing.id, str(thing), name, is_duration, bands, tuple(track.points))
-                )
+        self.finished += filter(None, (track.series(thing) for track in subject.tracks.values()))
 
     def series(self, names: Mapping[int, str]) -> list[Series]:
         """Those that moved, most telling first. `names` has what some objects are called."""
         for subject in list(self.living.values()):
             self.finish(subject.thing)
-        ranked = [
-            (_rank(s, s.subject in names), s._replace(owner=names.get(s.subject, s.owner)))
-            for s in self.finished
-        ]
-        return [series for _, series in sorted(ranked, key=itemgetter(0))]
+        ranked = sorted(self.finished, key=lambda series: _rank(series, series.subject in names))
+        return [series._replace(owner=names.get(series.subject, series.owner)) for series in ranked]
+
+
+def _moves(points: Iterable[Point]) -> bool:
+    return len({value for _, value in points} - {None}) > 1
 
 
 def _rank(series: Series, is_named: bool) -> tuple[int, ...]:
-    moved_later = len(set(dict(series.points).values())) > 1
+    """A gauge says more than a counter, and one that changed stage says most."""
     bands = {band for value in series.values if (band := series.band_of(value))}
     worst = max(list(ALERTS).index(band.alert) for band in bands) if len(bands) > 1 else -1
-    return not moved_later, not is_named, -worst, not series.bands, series.subject
+    is_gauge = series.has_range or bool(series.bands)
+    return (
+        not _moves(dict(series.points).items()),
+        not is_gauge,
+        not is_named,
+        -worst,
+        not series.bands,
+        series.subject,
+    )

@@ -38,7 +38,7 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
     return Snapshot(
         tuple(source._replace(named=key in found.named) for key, source in found.sources.items()),
         tuple(config.settings),
-        frozenset(code for code, _ in config.ignore),
+        tuple(config.ignore),
         config.strict,
         tuple(found.configs),
         tuple(found.problems),

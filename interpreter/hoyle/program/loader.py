@@ -1,6 +1,5 @@
 """Builds checked programs from paths, from texts, or from a snapshot."""
 
-import re
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -14,8 +13,9 @@ from hoyle.program.config import as_expression
 from hoyle.program.files import Files, PathLike
 from hoyle.program.gathering import gather
 from hoyle.program.plans import Plan, WrongCall, find_plans
-from hoyle.program.settings import UNKNOWN, read_settings
-from hoyle.program.sources import ParseCache, Setting, Snapshot, Source
+from hoyle.program.settings import BAD, UNKNOWN, read_settings
+from hoyle.program.silencing import unsilenced
+from hoyle.program.sources import ParseCache, Setting, Snapshot
 from hoyle.syntax import nodes
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 # Room for rules that nest as deep as the stated limits allow.
 _PYTHON_FRAMES = 10_000
-_SILENCER = re.compile(r'#\s*hoyle:\s*ignore(?:\[([^\]]*)\]|(?![\w\[]))[^"]*$')
 
 Values = Mapping[str, object]
 
@@ -137,16 +136,21 @@ def _make_room() -> None:
 def _build_all(snapshots: list[Snapshot], settings: Values | None, cache: ParseCache) -> list[Loaded]:
     _make_room()
     given = tuple(Setting(name, as_expression(value)) for name, value in (settings or {}).items())
-    built = [_build(snapshot._replace(settings=snapshot.settings + given), cache) for snapshot in snapshots]
+    programs, unknown = [], []
+    for snapshot in snapshots:
+        loaded, mistakes = _build(snapshot._replace(settings=snapshot.settings + given), cache)
+        if wrong := next((m for m in mistakes if m.code == BAD and m.severity == "error"), None):
+            raise WrongCall(wrong.message, wrong.help)
+        if given and not loaded.ok and _build(snapshot, cache)[0].ok:
+            wrong = next(d for d in loaded.diagnostics if d.severity == "error")
+            raise WrongCall(f"these settings break the rules at {wrong.place}: {wrong.message}", wrong.help)
+        programs.append(loaded)
+        unknown.append({m.message: m.help for m in mistakes if m.code == UNKNOWN})
     # A const may be missing only because the rules are broken, and then those mistakes come first.
-    if all(loaded.ok for loaded, _ in built):
-        for mistake in sorted((m for _, mistakes in built for m in mistakes), key=lambda m: not m.help):
-            everywhere = all(any(m.message == mistake.message for m in mistakes) for _, mistakes in built)
-            if mistake.code != UNKNOWN or everywhere:
-                raise WrongCall(mistake.message, mistake.help)
-    elif wrong := [m for _, mistakes in built for m in mistakes if m.code != UNKNOWN]:
-        raise WrongCall(wrong[0].message, wrong[0].help)
-    return [loaded for loaded, _ in built]
+    for message in unknown[0] if all(loaded.ok for loaded in programs) else ():
+        if all(message in of_one for of_one in unknown):
+            raise WrongCall(message, next((of_one[message] for of_one in unknown if of_one[message]), None))
+    return programs
 
 
 def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnostic]]:
@@ -168,27 +172,11 @@ def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnost
     settings = read_settings(snapshot.settings, modules)
     checked = check(modules, settings.values)
     across = [*across, *map(settings.placed, [*settings.diagnostics, *checked.diagnostics])]
-    wrong = [d for d in across if d.place == NOWHERE and d.code in (UNKNOWN, "bad-setting")]
+    wrong = [d for d in across if d.place == NOWHERE and d.code in (UNKNOWN, BAD)]
     found += [d for d in across if d not in wrong and (snapshot.whole or not _may_follow_on(d))]
-    return Loaded(snapshot, modules, checked, in_order(_heard(found, snapshot)), cache), wrong
+    return Loaded(snapshot, modules, checked, in_order(unsilenced(found, snapshot)), cache), wrong
 
 
 def _may_follow_on(diagnostic: Diagnostic) -> bool:
     """Whether a file that could not be had might be all that is wrong here."""
     return diagnostic.severity == "warning" or (diagnostic.code.startswith("unknown") and not diagnostic.fix)
-
-
-def _heard(diagnostics: list[Diagnostic], snapshot: Snapshot) -> list[Diagnostic]:
-    """Without the warnings that are silenced, or that lie in a pack which is only used."""
-    warned = {d.file for d in diagnostics if d.severity == "warning"}
-    sources: dict[str, Source] = {source.file: source for source in snapshot.sources if source.file in warned}
-    lines = {file: source.text.split("\n") for file, source in sources.items()}
-
-    def is_silenced(warning: Diagnostic) -> bool:
-        source = sources.get(warning.file)
-        if warning.code in snapshot.ignore or (source and source.pack and not source.named):
-            return True
-        mark = _SILENCER.search("".join(lines.get(warning.file, [])[warning.line - 1 : warning.line]))
-        return bool(mark and (mark[1] is None or warning.code in mark[1].replace(",", " ").split()))
-
-    return [d for d in diagnostics if d.severity == "error" or not is_silenced(d)]

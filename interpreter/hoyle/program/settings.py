@@ -1,13 +1,15 @@
 """Turns settings into the expressions that replace the values of consts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from hoyle.diagnostics import NOWHERE, Diagnostic, misspelt
+from hoyle.diagnostics import NOWHERE, Diagnostic
 from hoyle.program.sources import Setting
 from hoyle.syntax import nodes
+from hoyle.values import short_name
 
 UNKNOWN = "unknown-setting"
+BAD = "bad-setting"
 
 
 class Settings(NamedTuple):
@@ -18,61 +20,36 @@ class Settings(NamedTuple):
     diagnostics: list[Diagnostic]
 
     def placed(self, diagnostic: Diagnostic) -> Diagnostic:
-        """A mistake inside a setting's value moves to where that setting was given."""
+        """A mistake in a setting moves to where that setting was given."""
         setting = self.by_file.get(diagnostic.file)
         if setting is None:
             return diagnostic
+        moved = diagnostic._replace(place=setting.place or NOWHERE)
+        if diagnostic.code == UNKNOWN:
+            return moved
         message = f"`{setting.name}` cannot be set to `{setting.value}`: {diagnostic.message}"
-        return diagnostic._replace(
-            code="bad-setting", message=message, place=setting.place or NOWHERE, fix=None
-        )
+        return moved._replace(code=BAD, message=message, fix=None)
 
 
-def read_settings(settings: Iterable[Setting], modules: Iterable[nodes.Module]) -> Settings:
+def read_settings(settings: Sequence[Setting], modules: Iterable[nodes.Module]) -> Settings:
     """Of two settings of one const, the later stands."""
     read = Settings({}, {}, [])
-    consts = _consts(modules)
-    for setting in settings:
-        from hoyle.syntax.parser import parse_expression
+    if not settings:
+        return read
+    from hoyle.syntax.parser import parse_expression
 
-        name, place = setting.name, setting.place or NOWHERE
-        if name not in consts:
-            read.diagnostics.append(
-                misspelt(UNKNOWN, f"there is no const `{name}` to set", place, name, consts)
-            )
-            continue
-        if len(consts[name]) > 1:
-            advice = "write " + " or ".join(f"`{full}`" for full in consts[name])
-            read.diagnostics.append(
-                Diagnostic("bad-setting", f"two packs have a const `{name}`", place, advice)
-            )
-            continue
-        [(full, const)] = consts[name].items()
+    consts = (node for module in modules for node in module.declarations if isinstance(node, nodes.Const))
+    texts = {const.name.text for const in consts if isinstance(const.value, nodes.Text)}
+    for setting in settings:
         file = f"<setting {len(read.by_file)}>"
         read.by_file[file] = setting
+        read.values.pop(setting.name, None)
         # A shell and TOML both eat one pair of quotes, so a text needs none.
-        if isinstance(const.value, nodes.Text) and not setting.value.startswith('"'):
-            read.values[full] = nodes.Text(setting.value, place=NOWHERE._replace(file=file))
+        if short_name(setting.name) in texts and not setting.value.startswith('"'):
+            read.values[setting.name] = nodes.Text(setting.value, place=NOWHERE._replace(file=file))
             continue
         value, mistakes = parse_expression(setting.value, file)
         read.diagnostics.extend(mistakes[:1])
         if value is not None and not mistakes:
-            read.values[full] = value
+            read.values[setting.name] = value
     return read
-
-
-def _consts(modules: Iterable[nodes.Module]) -> dict[str, dict[str, nodes.Const]]:
-    """Each way to name a const, with the consts that it could mean by their full names."""
-    of_packs: dict[str, dict[str, nodes.Const]] = {}
-    own = {}
-    for module in modules:
-        for const in module.declarations:
-            if isinstance(const, nodes.Const) and not const.override:
-                name = const.name.text
-                if module.pack:
-                    full = f"{module.pack}.{name}"
-                    of_packs[full] = {full: const}
-                    of_packs.setdefault(name, {})[full] = const
-                else:
-                    own[name] = {name: const}
-    return of_packs | own

@@ -36,7 +36,7 @@ class Snapshot(NamedTuple):
 
     sources: tuple[Source, ...]
     settings: tuple[Setting, ...] = ()
-    ignore: frozenset[str] = frozenset()
+    ignore: tuple[tuple[str, Place], ...] = ()
     strict: bool = False
     configs: tuple[Source, ...] = ()
     problems: tuple[Diagnostic, ...] = ()
