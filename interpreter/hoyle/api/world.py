@@ -12,6 +12,7 @@ from hoyle.api.values import Duration, Importer, Record, duration, full_name, to
 from hoyle.check import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic
 from hoyle.lab import failures, why
+from hoyle.lab.why import Why
 from hoyle.lab.why.questions import refusal_of
 from hoyle.runtime import clock, events, interactions, lifecycle, mutations, saves, skills, statuses
 from hoyle.runtime import world as runtime
@@ -19,6 +20,7 @@ from hoyle.runtime.engine import observe
 from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
 from hoyle.runtime.history import History
 from hoyle.runtime.library import OMITTED
+from hoyle.runtime.objects import Object as Thing
 from hoyle.runtime.operators import snapshot
 from hoyle.runtime.reactions import settle
 from hoyle.runtime.writing import write
@@ -237,7 +239,7 @@ class World:
         *,
         instrument: Object | None = None,
         agent: Object | None = None,
-    ) -> why.Why:
+    ) -> Why:
         """Explains a prop, an interaction or a mutation; with no name, whether a skill is ready."""
         inner = self._own(thing)
         if name is None:
@@ -248,7 +250,7 @@ class World:
         with self._calling():
             return why.why_member(inner, name, self._maybe(instrument), self._maybe(agent))
 
-    def history(self, thing: Object, prop: str) -> why.Why:
+    def history(self, thing: Object, prop: str) -> Why:
         """The writes to a stored value, in a world made with `history=True`."""
         return why.history_of(self._own(thing), thing._prop(prop).name)
 
@@ -309,7 +311,7 @@ class World:
     def _export(self, value: Any) -> Any:
         return to_python(value, self._inner.program, self)
 
-    def _own(self, thing: Object) -> objects.Object:
+    def _own(self, thing: Object) -> Thing:
         if not isinstance(thing, Object):
             raise TypeError(f"an object is wanted here, not {thing!r}")
         if thing.world is not self:
@@ -318,16 +320,16 @@ class World:
             )
         return thing._inner
 
-    def _maybe(self, thing: Object | None) -> objects.Object | None:
+    def _maybe(self, thing: Object | None) -> Thing | None:
         return None if thing is None else self._own(thing)
 
-    def _follow(self, old: objects.Object) -> objects.Object:
+    def _follow(self, old: Thing) -> Thing:
         """An object from before a reload, as it is now. One that did not come along is gone."""
         if old.id not in self._inner.objects and not old.gone:
             lifecycle.discard(old)
         return self._inner.objects.get(old.id, old)
 
-    def _place(self, into: Object | None, slot: str | None) -> tuple[objects.Object, str | None]:
+    def _place(self, into: Object | None, slot: str | None) -> tuple[Thing, str | None]:
         if into is None:
             raise TypeError("`slot` needs `into`, the object whose slot it is")
         owner = self._own(into)
@@ -335,7 +337,7 @@ class World:
             raise unknown(f"{owner} has no slot", slot, owner.kind.slots)
         return owner, slot
 
-    def _skill(self, thing: Object) -> objects.Object:
+    def _skill(self, thing: Object) -> Thing:
         if self._own(thing).kind.node.skill is None:
             raise TypeError(f"{thing} is no skill")
         return thing._inner
@@ -349,7 +351,7 @@ class World:
     def _call(
         self,
         function: ir.Function,
-        receiver: objects.Object | None,
+        receiver: Thing | None,
         given: Sequence[Any],
         named: Mapping[str, Any],
     ) -> Any:

@@ -102,8 +102,7 @@ class ExpressionWriter:
             case ir.Conditional():
                 return b.choose(self.expr(expr.test), self.expr(expr.then), self.expr(expr.otherwise))
             case ir.Call():
-                function = self.constant(self.compiler.function(expr.function, self.watched))
-                return b.call(function, "w", self.expr(expr.receiver), *self._arguments(expr.arguments))
+                return self._call(expr)
             case ir.MethodCall():
                 return self._method_call(expr)
             case ir.Builtin():
@@ -253,6 +252,20 @@ class ExpressionWriter:
 
     def _arguments(self, arguments: Sequence[ir.Expr | None]) -> list[ast.expr]:
         return [b.load("OMITTED") if a is None else self.expr(a) for a in arguments]
+
+    def _call(self, expr: ir.Call) -> ast.expr:
+        parameters, arguments = expr.function.parameters, self._arguments(expr.arguments)
+        match expr.function.body.statements, expr.arguments:
+            case [ir.Return(ir.Builtin(name))], _ if "." in name:
+                # A library's formula is only a signature. Called in place, it fails on the author's line.
+                given = (a or default for a, (_, default) in zip(expr.arguments, parameters, strict=True))
+                return self._builtin(ir.Builtin(name, tuple(a or ir.Value(None) for a in given)))
+            case _, [ir.LocalOf(event)] if expr.receiver and event in self.compiler.live_events:
+                # `super()` in a handler: what it replaced acts on the very same event.
+                self.compiler.live_events.add(parameters[0][0])
+                arguments = [b.load(self.name(event))]
+        function = self.constant(self.compiler.function(expr.function, self.watched))
+        return b.call(function, "w", self.expr(expr.receiver), *arguments)
 
     def _method_call(self, expr: ir.MethodCall) -> ast.expr:
         name = self.temporary()
