@@ -3,6 +3,7 @@
 Usage: python3 scripts/dev.py example|test|install [ARGUMENT]...
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -43,6 +44,8 @@ def main(arguments: list[str]) -> int | str:
     requirement, module = JOBS[arguments[0]]
     try:
         install(requirement)
+        # pip leaves an editable install without bytecode, and Python may be told not to write any.
+        compileall.compile_dir(ROOT / "interpreter", quiet=2)
         return subprocess.call([str(PYTHON), "-m", *module, *arguments[1:]], cwd=ROOT)
     except subprocess.CalledProcessError:
         return "The install failed. It needs Python's venv module and a way to reach PyPI."
