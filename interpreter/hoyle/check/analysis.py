@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hoyle.check import ir
-from hoyle.check.entries import Effect, Entry, Pieces
-from hoyle.check.findings import Findings
-from hoyle.check.fitting import join
-from hoyle.check.kinds import Kinds
-from hoyle.check.names import Names
-from hoyle.check.survey import Survey
+from hoyle.check.tables.entries import Effect, Entry, Pieces
+from hoyle.check.tables.findings import Findings
+from hoyle.check.tables.fitting import join
+from hoyle.check.tables.kinds import Kinds
+from hoyle.check.tables.names import Names
+from hoyle.check.tables.survey import Survey
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 
@@ -89,6 +89,7 @@ class Analysis:
         self.consts = {entry.full: entry for entry in self.names.current if entry.kind == "const"}
         self.folded: dict[Entry, object] = {}
         self.bodies: dict[Entry, ir.Function] = {}
+        self.shares: dict[ir.Expr, tuple[str, ir.Expr, ir.Expr | None, ir.Query]] = {}
         self.memories: dict[str, str] = {}
         self.prompts = 0
         self._open: dict[Entry, int] = {}

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from hoyle.check import ir, operators, scenarios  # noqa: F401  (They enter their rules in the scope's tables.)
+from hoyle.check import ir
 from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
-from hoyle.check.assembly import assemble
 from hoyle.check.clock import settle_clock
-from hoyle.check.definitions import define, evaluate
-from hoyle.check.effects import report_effects, spread_effects
-from hoyle.check.entries import Entry, new_entry
-from hoyle.check.loops import check_loops
+from hoyle.check.declarations.assembly import assemble
+from hoyle.check.declarations.definitions import define, evaluate
+from hoyle.check.expressions import operators  # noqa: F401  (Imported for the rules that it enters.)
+from hoyle.check.index import Index
+from hoyle.check.review import effects, idle, inputs, loops, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
-from hoyle.diagnostics import Diagnostic, in_order
+from hoyle.check.statements import scenarios  # noqa: F401  (Likewise.)
+from hoyle.check.tables.entries import Entry, new_entry
+from hoyle.diagnostics import Diagnostic, has_errors, in_order
 from hoyle.syntax import nodes
 
 # Values are typed as they are needed, so a chain of them is as deep in Python as it is long.
@@ -29,6 +31,7 @@ class Checked:
     def __init__(self, analysis: Analysis, program: ir.Program) -> None:
         self._analysis = analysis
         self.program = program
+        self.index = Index(analysis)
         self.diagnostics = in_order(analysis.out.diagnostics)
 
     def statements(self, block: nodes.Block, locals: Locals) -> tuple[ir.Block, Locals, list[Diagnostic]]:
@@ -51,7 +54,7 @@ class Checked:
         cx.at_prompt = True
         with _room_to_recurse():
             checked = cx.fill(block, "prompt")
-            report_effects(an, unit.calls, unit)
+            effects.report_effects(an, unit.calls, unit)
         return checked, cx.locals, in_order(unit.diagnostics)
 
 
@@ -76,12 +79,25 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
             if not an.stale:
                 break
         lessons.closed = True
-        spread_effects(an)
-        report_effects(an, an.calls, an.out)
+        effects.spread_effects(an)
+        effects.report_effects(an, an.calls, an.out)
         program = assemble(an, found)
-        check_loops(an, program)
-        _check_settings(an, settings)
+        _review(an, program, settings)
     return Checked(an, program)
+
+
+def _review(an: Analysis, program: ir.Program, settings: Mapping[str, nodes.Expr]) -> None:
+    loops.check_loops(an, program)
+    inputs.check_settings(an, settings)
+    inputs.check_renames(an)
+    yaml_names.check_mentions(an)
+    yaml_names.check_yaml_names(an)
+    idle.check_stage_ranges(an)
+    idle.check_titles(an, program)
+    # What seems idle beside a mistake is most often just what the mistake meant to name.
+    if not an.survey.broken_block and not has_errors(an.out.diagnostics):
+        idle.check_slots(an)
+        idle.check_uses(an)
 
 
 def _define_all(an: Analysis) -> list[Entry]:
@@ -106,12 +122,3 @@ def _define_all(an: Analysis) -> list[Entry]:
         if entry.kind not in ("type", "trait"):
             define(an, entry)
     return found
-
-
-def _check_settings(an: Analysis, settings: Mapping[str, nodes.Expr]) -> None:
-    for name, value in settings.items():
-        if found := an.consts_called(name):
-            an.names.one_pack(found, value.place, an.out)
-        else:
-            known = [*an.names.known(("const",), None), *an.consts]
-            an.out.unknown("unknown-setting", f"there is no const `{name}` to set", value.place, name, known)

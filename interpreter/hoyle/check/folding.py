@@ -1,4 +1,4 @@
-"""Works out what constant expressions come to, so that stages, shares, counts and the clock can be checked."""
+"""Works out constant expressions, so that stages, shares, counts and the clock can be checked."""
 
 import operator
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import Any
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.entries import Entry
+from hoyle.check.tables.entries import Entry
 
 _STEPS = 5_000  # Past this much work a value is left to the engine, which has its own limits.
 

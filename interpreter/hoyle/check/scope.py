@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from hoyle.check import ir
 from hoyle.check.analysis import ACTS, CHANCE, SCENARIO, WORLD, Analysis, CallSite, Mode, Unit
-from hoyle.check.entries import Declaration, Effect, Entry, Holder
-from hoyle.check.findings import Findings
-from hoyle.check.fitting import AMOUNTS, describe, fits, is_open, join, narrowed
-from hoyle.check.kinds import Keys
+from hoyle.check.tables.entries import Declaration, Effect, Entry, Holder
+from hoyle.check.tables.findings import Findings
+from hoyle.check.tables.fitting import AMOUNTS, describe, fits, is_open, join, narrowed
+from hoyle.check.tables.kinds import Keys
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 
@@ -93,6 +93,7 @@ class Scope:
     result: ir.Type | None = None
     in_loop: bool = False
     at_prompt: bool = False
+    is_query: bool = False
 
     def inner(self, mode: Mode | None = None) -> "Scope":
         """A copy, whose new locals do not show outside it."""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from hoyle.check import ir
 from hoyle.check.analysis import ACTS
-from hoyle.check.entries import Declaration, Entry
-from hoyle.check.findings import an, quoted
-from hoyle.check.fitting import fits, join_all
-from hoyle.check.library import SIGNATURES, call_built_in
-from hoyle.check.members import VALUES, find_members, settle
-from hoyle.check.names import GLOBALS
+from hoyle.check.expressions.library import SIGNATURES, call_built_in
+from hoyle.check.expressions.members import VALUES, find_members, settle
+from hoyle.check.expressions.words import as_ref, far_members, near_members
 from hoyle.check.scope import Scope, checks, declaration_of, unknown
-from hoyle.check.words import as_ref, far_members, near_members
+from hoyle.check.tables.entries import Declaration, Entry
+from hoyle.check.tables.findings import an, quoted
+from hoyle.check.tables.fitting import fits, join_all
+from hoyle.check.tables.names import GLOBALS
 from hoyle.diagnostics import Place, nearest
 from hoyle.syntax import nodes
 

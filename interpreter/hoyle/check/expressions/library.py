@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.check.analysis import CHANCE, SCENARIO, WORLD
-from hoyle.check.fitting import AMOUNTS
+from hoyle.check.expressions.lists import alike, collection
+from hoyle.check.expressions.members import navigate
+from hoyle.check.expressions.predicates import any_type, kinds_meant
+from hoyle.check.expressions.words import as_ref
 from hoyle.check.folding import fold
-from hoyle.check.lists import alike, collection
-from hoyle.check.members import navigate
-from hoyle.check.predicates import any_type, kinds_meant
 from hoyle.check.scope import Scope, unknown
-from hoyle.check.words import as_ref
+from hoyle.check.tables.fitting import AMOUNTS
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 

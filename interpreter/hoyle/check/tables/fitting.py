@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from hoyle.check import ir
-from hoyle.check.findings import an
-from hoyle.check.kinds import Kinds
+from hoyle.check.tables.findings import an
+from hoyle.check.tables.kinds import NO_KINDS, Kinds
 from hoyle.values import short_name
 
 AMOUNTS = (ir.NUMBER, ir.DURATION)
@@ -52,7 +52,7 @@ def fits(given: ir.Type, wanted: ir.Type, kinds: Kinds) -> bool:
         return True
     match given, wanted:
         case (ir.ObjectType(x), ir.ObjectType(y)) | (ir.TypeType(x), ir.TypeType(y)):
-            m, n = (getattr(type, "mutations", frozenset()) for type in (given, wanted))
+            m, n = (type.mutations if isinstance(type, ir.TypeType) else NO_KINDS for type in (given, wanted))
             overlap = not x.isdisjoint(y) or not m.isdisjoint(n)
             return overlap or not (x or m) or not (y or n) or not x.isdisjoint(kinds.incomplete)
         case ir.ListType(item), ir.ListType(wanted_item):

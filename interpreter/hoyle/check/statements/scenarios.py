@@ -2,9 +2,9 @@
 
 from hoyle.check import ir
 from hoyle.check.analysis import SCENARIO, WORLD, Mode
-from hoyle.check.fitting import AMOUNTS, is_open, join
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, checks
+from hoyle.check.tables.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
 _UNTIL = Mode("the condition of `wait until`", frozenset({WORLD, SCENARIO}))

@@ -2,18 +2,19 @@
 
 from hoyle.check import ir
 from hoyle.check.clock import period_length
-from hoyle.check.entries import Entry
-from hoyle.check.findings import quoted
-from hoyle.check.gates import check_gate
-from hoyle.check.kinds import NO_KINDS, Keys
-from hoyle.check.members import find_members
-from hoyle.check.passives import Around, check_hearing, check_lines, guarded, report_misplaced
-from hoyle.check.props import described, whole_count
+from hoyle.check.declarations.gates import check_gate
+from hoyle.check.declarations.passives import Around, check_hearing, check_lines, guarded, report_misplaced
+from hoyle.check.declarations.props import described, whole_count
+from hoyle.check.expressions.members import find_members
+from hoyle.check.expressions.words import mutation_value
 from hoyle.check.scope import Scope, drawn, steady
-from hoyle.check.statements import requirement
-from hoyle.check.words import mutation_value
+from hoyle.check.statements.plain import requirement
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import quoted
+from hoyle.check.tables.kinds import NO_KINDS, Keys
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
+from hoyle.trees import walk
 
 POLICIES = ("replace", "extend", "stack", "independent", "keep", "strongest")
 
@@ -127,4 +128,7 @@ def define_mutation(cx: Scope, entry: Entry) -> ir.Mutation:
     check_lines(
         cx, node.body, guarded(cx, Around(), f"mutation {entry.name}", had, place)._replace(hooks=hooks)
     )
-    return ir.Mutation(entry.name, when, tuple(hooks["gained"]), tuple(hooks["lost"]), **described(entry))
+    made = ir.Mutation(entry.name, when, tuple(hooks["gained"]), tuple(hooks["lost"]), **described(entry))
+    parts = (part for part in walk(when) if isinstance(part, ir.Expr)) if when else ()
+    made.share = next(filter(None, map(cx.an.shares.get, parts)), None)
+    return made

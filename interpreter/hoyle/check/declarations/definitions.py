@@ -3,19 +3,19 @@
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis, Unit
-from hoyle.check.entries import Declaration, Entry
-from hoyle.check.findings import an as article
-from hoyle.check.fitting import fits, join, join_all, spell
+from hoyle.check.declarations.gates import check_gate
+from hoyle.check.declarations.passives import Around, check_handler, check_line
+from hoyle.check.declarations.props import define_memory, define_prop, define_slot, described, time_taken
+from hoyle.check.declarations.specs import define_mutation, define_skill_line, define_stacking, may_be
+from hoyle.check.expressions.lists import knowing
+from hoyle.check.expressions.members import find_members
 from hoyle.check.folding import fold_or_fail
-from hoyle.check.gates import check_gate
-from hoyle.check.lists import knowing
-from hoyle.check.members import find_members
-from hoyle.check.mixing import SKILL_LINES
-from hoyle.check.passives import Around, check_handler, check_line
-from hoyle.check.props import define_memory, define_prop, define_slot, described, time_taken
 from hoyle.check.scope import ACTION, FORMULA, IN_SCENARIO, RULE, Scope, drawn, fixed, steady
-from hoyle.check.specs import define_mutation, define_skill_line, define_stacking, may_be
-from hoyle.check.statements import is_writable, opening_requires, timer, value_for
+from hoyle.check.statements.plain import is_writable, opening_requires, timer, value_for
+from hoyle.check.tables.entries import Declaration, Entry
+from hoyle.check.tables.findings import an as article
+from hoyle.check.tables.fitting import fits, join, join_all, spell
+from hoyle.check.tables.mixing import SKILL_LINES
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 
@@ -249,14 +249,15 @@ def _check_replacement(an: Analysis, new: Entry, old: Entry) -> None:
     ):
         problem = f"it is {article(new.noun)}, but replaces {article(old.noun)}"
     elif join(an.type_of(new), an.type_of(old)) is None:
-        problem = f"it gives {cx.describe(an.type_of(new))}, but replaces one that gives {cx.describe(an.type_of(old))}"
+        now, before = (cx.describe(an.type_of(entry)) for entry in (new, old))
+        problem = f"it gives {now}, but replaces one that gives {before}"
     elif new.space == "function":
         mine, theirs = ([local for local, _ in an.function(entry).parameters] for entry in (new, old))
         pairs = list(zip(mine, theirs, new.node.parameters, old.node.parameters, strict=False))
         if len(mine) != len(theirs) or not all(fits(b.type, a.type, an.kinds) for a, b, _, _ in pairs):
             wanted = ", ".join(f"{local.name}: {spell(local.type, an.kinds)}" for local in theirs)
             problem = f"its parameters must be like `({wanted})`"
-        elif lost := [a.name for a, _, now, before in pairs if before.default and not now.default]:
+        elif lost := [a.name for a, _, mine, its in pairs if its.default and not mine.default]:
             problem = f"its parameter `{lost[0]}` needs a default, as callers may leave it out"
     if problem:
         message = f"`{new.name}` does not match what it overrides: {problem}"

@@ -5,11 +5,11 @@ from math import inf
 from typing import NamedTuple
 
 from hoyle.check import ir
-from hoyle.check.entries import Entry
-from hoyle.check.fitting import AMOUNTS
+from hoyle.check.expressions.members import path_of
 from hoyle.check.folding import fold
-from hoyle.check.members import path_of
 from hoyle.check.scope import Scope, steady
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.fitting import AMOUNTS
 from hoyle.syntax import nodes
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}

@@ -6,10 +6,7 @@ from hoyle import numbers, values
 from hoyle.check import ir
 from hoyle.check.analysis import WORLD
 from hoyle.check.clock import tick_length
-from hoyle.check.entries import Entry
-from hoyle.check.findings import Loose, an, quoted
-from hoyle.check.fitting import join
-from hoyle.check.members import (
+from hoyle.check.expressions.members import (
     FACETS,
     NAVIGATION,
     VALUES,
@@ -19,8 +16,11 @@ from hoyle.check.members import (
     read_field,
     read_member,
 )
-from hoyle.check.names import GLOBALS
 from hoyle.check.scope import Fields, Scope, checks, unknown
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import Loose, an, quoted
+from hoyle.check.tables.fitting import join
+from hoyle.check.tables.names import GLOBALS
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 
@@ -321,7 +321,6 @@ def role(node: nodes.Role, cx: Scope, want: ir.Type | None) -> ir.Expr:
 def yaml_word(node: nodes.Word, cx: Scope, want: ir.Type | None) -> ir.Expr:
     name = ident_of(node)
     if want is ir.UNKNOWN:
-        cx.out.loose.append(Loose("word", node.text, node.place))
         return unknown(node.place)
     if want and (value := of_wanted_type(cx, name, want)):
         return value

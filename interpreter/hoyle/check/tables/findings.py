@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from hoyle.check import ir
-from hoyle.check.entries import Declaration, Entry, new_entry, part_nodes
+from hoyle.check.tables.entries import Declaration, Entry, new_entry, part_nodes
 from hoyle.diagnostics import Diagnostic, Note, Place, Severity, nearest
 
 
@@ -24,7 +24,10 @@ class Loose(NamedTuple):
 
 
 class Findings:
-    """`excused` are the names that a mistake already reported may account for; "" stands for all."""
+    """`excused` are the names that a mistake already reported may account for; "" stands for all.
+
+    `plain_locals` are those that are pointless unless they are used, as their values have no effect.
+    """
 
     def __init__(self, excused: set[str]) -> None:
         self.excused = excused
@@ -34,6 +37,7 @@ class Findings:
         self.expressions: list[ir.Expr] = []
         self.scopes: list[tuple[Place, Any]] = []
         self.loose: list[Loose] = []
+        self.plain_locals: list[ir.Local] = []
 
     def absorb(self, other: "Findings") -> None:
         self.diagnostics += other.diagnostics
@@ -42,6 +46,7 @@ class Findings:
         self.expressions += other.expressions
         self.scopes += other.scopes
         self.loose += other.loose
+        self.plain_locals += other.plain_locals
 
     def error(self, code: str, message: str, place: Place, help: str | None = None, *notes: Note) -> None:
         self.diagnostics.append(Diagnostic(code, message, place, help, notes=notes))

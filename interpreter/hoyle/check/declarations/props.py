@@ -3,14 +3,15 @@
 from typing import Any
 
 from hoyle import numbers
-from hoyle.check import built_in, ir
-from hoyle.check.entries import Entry
-from hoyle.check.findings import Loose, quoted
-from hoyle.check.fitting import AMOUNTS, is_open
+from hoyle.check import ir
+from hoyle.check.declarations.passives import Around, check_line, check_lines, guarded
+from hoyle.check.expressions.members import find_on_kinds
 from hoyle.check.folding import fold
-from hoyle.check.members import find_on_kinds
-from hoyle.check.passives import Around, check_line, check_lines, guarded
 from hoyle.check.scope import Scope, drawn, fixed, steady
+from hoyle.check.tables import built_in
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import quoted
+from hoyle.check.tables.fitting import AMOUNTS, is_open
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 
@@ -30,7 +31,7 @@ def whole_count(cx: Scope, node: nodes.Expr | None, what: str, least: int = 1) -
     return value
 
 
-def _shown(steps: int, type: ir.Type) -> str:
+def shown(steps: int, type: ir.Type) -> str:
     return numbers.show_duration(steps) if type is ir.DURATION else numbers.show_number(steps)
 
 
@@ -89,7 +90,7 @@ def _range(cx: Scope, node: nodes.Prop, prop: ir.Prop) -> None:
         cx.an.learn(cx.out.entry, prop.low.type)
     low, high = fold(cx.an, prop.low, tunable=False), fold(cx.an, prop.high, tunable=False)
     if prop.low and prop.high and type in AMOUNTS and low is not None and high is not None and low > high:
-        message = f"the range of `{name}` is empty: {_shown(low, type)} is above {_shown(high, type)}"
+        message = f"the range of `{name}` is empty: {shown(low, type)} is above {shown(high, type)}"
         cx.out.error("empty-range", message, prop.low.place, "write the lower end first")
 
 
@@ -102,7 +103,7 @@ def _stage(cx: Scope, entry: Entry, node: nodes.Stage) -> ir.Stage:
             message = f"a stage of `{entry.name}` must be a member of `{enum.name}`, and `{name}` is not"
             cx.out.unknown("unknown-stage", message, place, name, enum.parts)
         else:
-            cx.out.loose.append(Loose("staged", enum.full, place))
+            cx.out.refer(place, (enum.parts[name],))
         if node.start:
             message = f"a stage of an enum holds while that is `{name}`, so it takes no `from`"
             cx.out.error("bad-stage", message, node.start.place)
@@ -136,7 +137,6 @@ def _check_stage_order(cx: Scope, prop: ir.Prop) -> None:
     if prop.type not in AMOUNTS:
         return
     below: tuple[ir.Stage, int] | None = None
-    low, high = fold(cx.an, prop.low), fold(cx.an, prop.high)
     starts = [fold(cx.an, stage.start) for stage in prop.stages]
     for position, (stage, start) in enumerate(zip(prop.stages, starts, strict=True)):
         if position and not stage.start:
@@ -147,30 +147,13 @@ def _check_stage_order(cx: Scope, prop: ir.Prop) -> None:
         if below and start <= below[1]:
             cx.out.error(
                 "stage-order",
-                f"stages must ascend, but `{stage.name}` starts at {_shown(start, prop.type)}, "
-                f"after `{below[0].name}` at {_shown(below[1], prop.type)}",
+                f"stages must ascend, but `{stage.name}` starts at {shown(start, prop.type)}, "
+                f"after `{below[0].name}` at {shown(below[1], prop.type)}",
                 stage.place,
                 "put the stages in order, lowest first",
                 Note(f"`{below[0].name}` is declared here", below[0].place),
             )
             return
-        if high is not None and start > high and (low is None or low <= high):
-            message = f"the stage `{stage.name}` starts at {_shown(start, prop.type)}, above the range of `{prop.name}`"
-            cx.out.warn(
-                "stage-outside-range",
-                message,
-                stage.place,
-                f"`{prop.name}` is at most {_shown(high, prop.type)}",
-            )
-        if position and low is not None and start <= low:
-            lower = prop.stages[position - 1]
-            message = f"the stage `{lower.name}` ends at {_shown(start, prop.type)}, below the range of `{prop.name}`"
-            cx.out.warn(
-                "stage-outside-range",
-                message,
-                lower.place,
-                f"`{prop.name}` is at least {_shown(low, prop.type)}",
-            )
         below = stage, start
 
 

@@ -1,12 +1,12 @@
 """What the language itself declares: four events, and the members of every status and every skill."""
 
-from hoyle.check.entries import BUILT_IN
+from hoyle.check.tables.entries import BUILT_IN
 from hoyle.numbers import ONE
 from hoyle.syntax import nodes
 
 WAS_FULL = "was full"
 COUNTDOWNS = frozenset({"remaining", "time_left"})
-READ_ONLY = frozenset({"activations", "active", WAS_FULL, "mutations"})
+READ_ONLY = frozenset({"activations", "active", "ready", WAS_FULL, "mutations"})
 ALERTS = ("safe", "watch", "caution", "danger", "fatal")
 
 # The events that belong to an object or to one of its members, with where a handler of each may stand.

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from hoyle.check import ir
-from hoyle.check.entries import Declaration
-from hoyle.check.findings import Findings
+from hoyle.check.tables.entries import Declaration
+from hoyle.check.tables.findings import Findings
 from hoyle.diagnostics import NOWHERE
 from hoyle.syntax import nodes
 

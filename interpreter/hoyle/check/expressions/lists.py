@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from hoyle.check import ir
-from hoyle.check.fitting import AMOUNTS, is_open, join
-from hoyle.check.members import ANY_LIST, path_of
+from hoyle.check.expressions.members import ANY_LIST, path_of
+from hoyle.check.expressions.words import enums_with, is_bare_word
 from hoyle.check.scope import Scope, checks, unknown
-from hoyle.check.words import enums_with, is_bare_word
+from hoyle.check.tables.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
 
@@ -123,6 +123,7 @@ def query(node: nodes.Query, cx: Scope, want: ir.Type | None) -> ir.Expr:
     source, item_type = collection(cx, node.source, "what `for` goes through")
     take = cx.optional(node.take, ir.NUMBER, "the count after `take`")
     inner = cx.inner()
+    inner.is_query = True
     cx.out.scopes.append((node.place, inner))
     local = inner.bind(node.name, item_type)
     where = inner.test(node.where, "`where`") if node.where else None

@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from hoyle.check import built_in, ir
+from hoyle.check import ir
 from hoyle.check.analysis import ACTS
-from hoyle.check.calls import DISCARDED
-from hoyle.check.entries import Entry
-from hoyle.check.fitting import AMOUNTS, is_open, join, join_all, spell
+from hoyle.check.expressions.calls import DISCARDED
+from hoyle.check.expressions.lists import collection, knowing
+from hoyle.check.expressions.members import field_names
 from hoyle.check.folding import fold
-from hoyle.check.lists import collection, knowing
-from hoyle.check.members import field_names
 from hoyle.check.scope import RULE, Scope, checks, drawn
+from hoyle.check.tables import built_in
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.fitting import AMOUNTS, is_open, join, join_all, spell
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
+from hoyle.trees import walk
+
+_ACTIVE = (ir.Spawn, ir.Emit, ir.Try, ir.Call, ir.MethodCall)
 
 
 @checks(nodes.Broken)
@@ -34,7 +38,10 @@ def let(node: nodes.Let, cx: Scope) -> ir.Statement:
         value = cx.expr(node.value, learnt)
         type = join(value.type, learnt or ir.NONE) or value.type
         widens = id(node) if node.mutable else None
-    return ir.Let(cx.bind(node.name, type, node.mutable, widens), value, place=node.place)
+    local = cx.bind(node.name, type, node.mutable, widens)
+    if not cx.module.pack and not cx.module.codex and not any(isinstance(p, _ACTIVE) for p in walk(value)):
+        cx.out.plain_locals.append(local)
+    return ir.Let(local, value, place=node.place)
 
 
 def stored(cx: Scope, node: nodes.Expr, verb: str, want: ir.Type | None = None) -> ir.Read | None:
@@ -68,9 +75,8 @@ def as_stored(cx: Scope, target: ir.Expr, verb: str) -> ir.Read | None:
 
 
 def is_writable(cx: Scope, found: Sequence[Entry], place: Place, verb: str) -> bool:
-    if not found or any(
-        e.kind == "prop" and not (e.built_in and e.name in built_in.READ_ONLY) for e in found
-    ):
+    kinds = ("prop", "derived") if verb == "modified" else ("prop",)
+    if not found or any(e.kind in kinds and not (e.built_in and e.name in built_in.READ_ONLY) for e in found):
         return True
     name, kind = found[0].name, found[0].kind
     message, help = f"`{name}` is kept by the engine, so it cannot be {verb}", None

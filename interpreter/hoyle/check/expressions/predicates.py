@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 from hoyle import numbers, values
 from hoyle.check import ir
-from hoyle.check.entries import Entry
-from hoyle.check.findings import Loose, quoted
-from hoyle.check.fitting import is_open
+from hoyle.check.expressions.members import ANY_LIST, find_members, members_on, once
+from hoyle.check.expressions.words import as_ref, far_members, is_nearby, nearby_holds
 from hoyle.check.folding import fold
-from hoyle.check.kinds import NO_KINDS, Keys
-from hoyle.check.members import ANY_LIST, find_members, members_on, once
 from hoyle.check.scope import Fields, Scope, checks, fixed, unknown
-from hoyle.check.words import as_ref, far_members, is_nearby, nearby_holds
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import Loose, quoted
+from hoyle.check.tables.fitting import is_open
+from hoyle.check.tables.kinds import NO_KINDS, Keys
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 
@@ -98,9 +98,11 @@ def _stage_test(cx: Scope, node: nodes.Is, subject: ir.Read, found: Sequence[Ent
     known = list(dict.fromkeys(stage for entry in found for stage in entry.parts))
     if stages:
         cx.out.refer(place, stages)
-    elif not found or (cx.module.codex and not known):
-        cx.out.loose.append(Loose("stage" if found else "word", word, place))
-    elif not any(isinstance(part, nodes.Broken) and not part.name for e in found for part in e.node.body):
+    elif found and cx.module.codex and not known:
+        cx.out.loose.append(Loose("stage", word, place))
+    elif found and not any(
+        isinstance(part, nodes.Broken) and not part.name for e in found for part in e.node.body
+    ):
         message = f"`{subject.name}` has no stage `{word}`" if known else f"`{subject.name}` has no stages"
         help = f"its stages are {quoted(known, 'and')}" if known else "to compare values, write `==`"
         cx.out.unknown("unknown-stage", message, place, word, known, help)
@@ -137,9 +139,9 @@ def _type_test(cx: Scope, node: nodes.Is, subject: ir.Expr, word: str | None) ->
         if node.mode == "is":
             return ir.IsGone(subject, type=ir.BOOL, place=place)
         return _is_not(subject, lambda value: ir.IsGone(value, type=ir.BOOL, place=place), place)
-    if isinstance(subject.type, ir.TypeType) and word in subject.type.mutations:
-        if not cx.an.names.find(word or "", ("type", "trait"), cx.pack):
-            return _symbol_test(cx, node, subject)
+    is_mutation = isinstance(subject.type, ir.TypeType) and word in subject.type.mutations
+    if is_mutation and not cx.an.names.find(word or "", ("type", "trait"), cx.pack):
+        return _symbol_test(cx, node, subject)
     kinds = concrete(cx, kinds_meant(cx, node.what, "what follows `is`", ["gone"]))
     if node.mode == "is":
         return ir.Is(subject, kinds, type=ir.BOOL, place=place)
@@ -205,16 +207,15 @@ def share(node: nodes.Share, cx: Scope, want: ir.Type | None) -> ir.Expr:
     cx.out.scopes.append((place, inner))
     test = inner.test(node.test, "what follows `match`")
 
-    def count(where: ir.Expr | None) -> ir.Expr:
-        records: ir.Expr = ir.Read(this, node.memory.text, type=type, place=node.memory.place)
-        if where:
-            item = ir.LocalOf(local, type=each, place=place)
-            records = ir.Query(local, records, where, (), None, item, type=type, place=place)
-        return ir.Aggregate("count", records, type=ir.NUMBER, place=place)
-
-    enough = _boolean(">", count(None), ir.Value(0, type=ir.NUMBER, place=place), place)
+    kept = ir.Read(this, node.memory.text, type=type, place=node.memory.place)
+    item = ir.LocalOf(local, type=each, place=place)
+    matching = ir.Query(local, kept, test, (), None, item, type=type, place=place)
+    size, matches = (ir.Aggregate("count", some, type=ir.NUMBER, place=place) for some in (kept, matching))
+    enough = _boolean(">", size, ir.Value(0, type=ir.NUMBER, place=place), place)
     if least:
         total = ir.Read(this, ir.total_of(node.memory.text), type=ir.NUMBER, place=least.place)
         enough = _boolean("and", _boolean(">=", total, least, least.place), enough, place)
-    needed = ir.Binary("*", part, count(None), type=ir.NUMBER, place=place)
-    return _boolean("and", enough, _boolean(">=", count(test), needed, place), place)
+    needed = ir.Binary("*", part, size, type=ir.NUMBER, place=place)
+    whole = _boolean("and", enough, _boolean(">=", matches, needed, place), place)
+    cx.an.shares[whole] = node.memory.text, part, least, matching
+    return whole

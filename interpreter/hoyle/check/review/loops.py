@@ -27,7 +27,8 @@ def cycles(
     for start in starts:
         if start in done:
             continue
-        path, places, depths = [(start, iter(edges(start)))], [], {start: 0}
+        path, depths = [(start, iter(edges(start)))], {start: 0}
+        places: list[Place] = []
         looped: set[Node] = set()
         while path:
             edge = next(path[-1][1], None)
@@ -109,8 +110,10 @@ class LoopFinder:
                 return []
             if facet in ("min", "max"):
                 return self.edges_from(prop.low if facet == "min" else prop.high, prop.place)
-            if prop.derived or facet == "base":
-                return self.edges_from(prop.first, prop.first.place) if prop.derived or at_birth else []
+            if facet == "base":
+                return self.edges_from(prop.first, prop.first.place) if at_birth else []
+            if prop.derived:
+                return self.edges_from(prop.first, prop.place) + ([] if at_birth else modifiers.get(name, []))
             found = self.edges_from(prop.low, prop.place) + self.edges_from(prop.high, prop.place)
             return found + ([Edge(("base", name), prop.first.place)] if at_birth else modifiers.get(name, []))
 
@@ -129,7 +132,7 @@ class LoopFinder:
         def edges(node: Node) -> list[Edge]:
             assert isinstance(node, tuple)
             owner = program.consts[node[1]] if node[0] == "const" else node[0]
-            parts = list(walk(owner.value if node[0] == "const" else owner.body))
+            parts = list(walk(owner.value if isinstance(owner, ir.Const) else owner.body))
             found: list[Node] = [("const", part.name) for part in parts if isinstance(part, ir.ConstOf)]
             found += [(part.function, None) for part in parts if isinstance(part, ir.Call)]
             return [Edge(to, owner.place) for to in dict.fromkeys(found)]

@@ -5,12 +5,12 @@ from typing import Any
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.definitions import define_record
-from hoyle.check.entries import Entry, Pieces, Shape
-from hoyle.check.findings import Findings
-from hoyle.check.mixing import is_skill_line
-from hoyle.check.names import GLOBALS
-from hoyle.check.props import described
+from hoyle.check.declarations.definitions import define_record
+from hoyle.check.declarations.props import described
+from hoyle.check.tables.entries import Entry, Pieces, Shape
+from hoyle.check.tables.findings import Findings
+from hoyle.check.tables.mixing import is_skill_line
+from hoyle.check.tables.names import GLOBALS
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hoyle.check import built_in, ir
+from hoyle.check import ir
 from hoyle.check.clock import period_length
-from hoyle.check.entries import Entry
-from hoyle.check.findings import quoted
-from hoyle.check.fitting import AMOUNTS, fits
-from hoyle.check.gates import check_gate
-from hoyle.check.lists import collection, knowing
-from hoyle.check.objects import transfer
+from hoyle.check.declarations.gates import check_gate
+from hoyle.check.expressions.lists import collection, knowing
 from hoyle.check.scope import RULE, Fields, Scope, fixed, steady
-from hoyle.check.statements import declared_type, stored, value_for
+from hoyle.check.statements.objects import transfer
+from hoyle.check.statements.plain import declared_type, stored, value_for
+from hoyle.check.tables import built_in
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import quoted
+from hoyle.check.tables.fitting import AMOUNTS, fits
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 

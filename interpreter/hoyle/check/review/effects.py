@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from hoyle.check import ir
 from hoyle.check.analysis import CHANCE, SCENARIO, WORLD, Analysis, CallSite
-from hoyle.check.entries import Effect, Entry
-from hoyle.check.findings import Findings
 from hoyle.check.folding import fold
 from hoyle.check.scope import report_effect
+from hoyle.check.tables.entries import Effect, Entry
+from hoyle.check.tables.findings import Findings
 from hoyle.diagnostics import Note
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from hoyle.check import built_in
-from hoyle.check.entries import BUILT_IN, Entry, new_entry
-from hoyle.check.findings import Findings, an, listed, quoted
+from hoyle.check.tables import built_in
+from hoyle.check.tables.entries import BUILT_IN, Entry, new_entry
+from hoyle.check.tables.findings import Findings, an, listed, quoted
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 

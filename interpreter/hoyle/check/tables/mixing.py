@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hoyle.check import built_in, ir
-from hoyle.check.entries import Declaration, Entry, Holder, Shape, key_of, new_entry, trait_key
-from hoyle.check.findings import Findings, an
-from hoyle.check.names import KINDS, Names, report_rival_overrides
+from hoyle.check import ir
+from hoyle.check.tables import built_in
+from hoyle.check.tables.entries import Declaration, Entry, Holder, Shape, key_of, new_entry, trait_key
+from hoyle.check.tables.findings import Findings, an
+from hoyle.check.tables.names import KINDS, Names, report_rival_overrides
 from hoyle.diagnostics import NOWHERE, Note
 from hoyle.syntax import nodes
 
@@ -245,7 +246,7 @@ class Mixer:
             if entry.holder is standing.holder or standing.built_in:
                 self._clash(standing, entry, shape)
             elif standing.overrides and not self._builds_on(_holder(entry), _holder(standing), shape):
-                report_rival_overrides(*sorted((standing, entry), key=lambda e: e.place), self.out)
+                report_rival_overrides(*_by_place(standing, entry), self.out)
             elif _holder(entry).key and not self._builds_on(_holder(entry), _holder(standing), shape):
                 continue
             else:
@@ -269,7 +270,7 @@ class Mixer:
         return last
 
     def _over(self, entry: Entry, old: Entry) -> Entry:
-        """`entry`, replacing `old`. An extension of many types gets a copy for each thing that it replaces."""
+        """`entry`, replacing `old`. An extension gets a copy for each further thing that it replaces."""
         if entry.replaced is None or entry.replaced is old:
             entry.replaced = old
             return entry
@@ -289,7 +290,7 @@ class Mixer:
                 "duplicate-name", f"every {first.owner} already has `{first.name}`", second.place, help
             )
         elif upper is lower or not upper.key:
-            self.out.twice(*sorted((first, second), key=lambda entry: entry.place))
+            self.out.twice(*_by_place(first, second))
         elif lower in self.shapes[upper.key].holders:
             help = f"to replace the one from `{first.owner}`, write `override` before it"
             if first.kind == second.kind == "prop":
@@ -333,6 +334,10 @@ class Mixer:
 def _holder(entry: Entry) -> Holder:
     assert entry.holder
     return entry.holder
+
+
+def _by_place(a: Entry, b: Entry) -> tuple[Entry, Entry]:
+    return (b, a) if b.place.file == a.place.file and b.place < a.place else (a, b)
 
 
 def _position(entry: Entry, shape: Shape) -> int:

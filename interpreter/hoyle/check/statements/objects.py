@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from hoyle.check import ir
 from hoyle.check.analysis import ACTS
-from hoyle.check.calls import CALLABLE, FUNCTION, fields_for, skip_arguments
-from hoyle.check.entries import Entry
-from hoyle.check.fitting import is_open, join_all
-from hoyle.check.kinds import NO_KINDS, Keys, is_by_type
-from hoyle.check.members import ANY_LIST, find_members, find_on_kinds
-from hoyle.check.predicates import any_type, concrete, kinds_or_mutation
+from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_arguments
+from hoyle.check.expressions.members import ANY_LIST, find_members, find_on_kinds
+from hoyle.check.expressions.predicates import any_type, concrete, kinds_or_mutation
+from hoyle.check.expressions.words import as_ref, far_members, is_nearby, mutation_value, nearby_holds
 from hoyle.check.scope import Scope, checks
-from hoyle.check.statements import is_writable, stored, value_for
-from hoyle.check.words import as_ref, far_members, is_nearby, mutation_value, nearby_holds
+from hoyle.check.statements.plain import is_writable, stored, value_for
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.fitting import is_open, join_all
+from hoyle.check.tables.kinds import NO_KINDS, Keys, is_by_type
 from hoyle.syntax import nodes
 
 Values = tuple[tuple[str, ir.Expr], ...]
@@ -121,12 +121,10 @@ def become(node: nodes.Become, cx: Scope) -> ir.Statement:
     subject = cx.object(node.subject, "what follows `for`") if node.subject else cx.this(node.place)
     what, targets = _type_to_make(cx, node.what, "become")
     kinds, sources = cx.an.kinds, cx.kinds_of(subject)
-    if sources and targets and (targets <= kinds.statuses) != (sources <= kinds.statuses):
-        if sources.isdisjoint(kinds.statuses) or targets.isdisjoint(kinds.statuses):
-            message = (
-                f"{kinds.describe(sources)} cannot become {kinds.describe(targets)}: only one is a status"
-            )
-            cx.out.error("type-mismatch", message, what.place, "use `apply`, `spawn` or `destroy`")
+    ends = [keys for keys in (sources, targets) if keys]
+    if any(keys <= kinds.statuses for keys in ends) and any(keys.isdisjoint(kinds.statuses) for keys in ends):
+        message = f"{kinds.describe(ends[0])} cannot become {kinds.describe(ends[1])}: only one is a status"
+        cx.out.error("type-mismatch", message, what.place, "use `apply`, `spawn` or `destroy`")
     if sources and targets and not is_by_type(node.what):
         if isinstance(subject, ir.Self) and cx.holder:
             sources = cx.holder.kinds
@@ -178,13 +176,11 @@ def apply(node: nodes.Apply, cx: Scope) -> ir.Statement:
 def remove(node: nodes.Remove, cx: Scope) -> ir.Statement:
     target = cx.object(node.target, "what follows `from`")
     meant, mutation = kinds_or_mutation(cx, node.what, target, "what follows `remove`")
-    if isinstance(meant, frozenset) and not mutation and meant.isdisjoint(cx.an.kinds.statuses):
-        if not meant.isdisjoint(cx.an.kinds.concrete):
-            message = (
-                f"`remove` takes off a status or a mutation, and {cx.an.kinds.describe(meant)} is neither"
-            )
-            cx.out.error("type-mismatch", message, node.what.place, "use `destroy` or `move`")
-    return ir.Remove(target, concrete(cx, meant), mutation, place=node.place)
+    kinds, types = cx.an.kinds, concrete(cx, meant)
+    if isinstance(types, frozenset) and types and not mutation and types.isdisjoint(kinds.statuses):
+        message = f"`remove` takes off a status or a mutation, and {kinds.describe(types)} is neither"
+        cx.out.error("type-mismatch", message, node.what.place, "use `destroy` or `move`")
+    return ir.Remove(target, types, mutation, place=node.place)
 
 
 @checks(nodes.Grant)

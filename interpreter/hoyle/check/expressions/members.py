@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from hoyle.check import ir
-from hoyle.check.entries import Entry
-from hoyle.check.findings import Loose, listed
-from hoyle.check.fitting import fits, is_open, join_all
-from hoyle.check.kinds import NO_KINDS, Keys
 from hoyle.check.scope import Scope, unknown
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import Loose, listed
+from hoyle.check.tables.fitting import fits, is_open, join_all
+from hoyle.check.tables.kinds import NO_KINDS, Keys
 from hoyle.diagnostics import Note, Place, nearest
 from hoyle.syntax import nodes
 
@@ -107,7 +107,7 @@ def _report_no_type(cx: Scope, name: nodes.Ident, spaces: Sequence[str], target:
 def _why_those_types(cx: Scope, target: ir.Expr | None, keys: Keys) -> list[Note]:
     kinds = cx.an.kinds
     inner = cx.kinds_of(target.target) if isinstance(target, ir.Parent) else None
-    notes = []
+    notes: list[Note] = []
     for slot in kinds.slots_of(keys) if inner and keys != kinds.all else ():
         if inner and len(notes) < 3 and not kinds.held_by([slot]).isdisjoint(inner):
             accepts = ", ".join(ref.name.text for ref in slot.node.accepts)
@@ -256,6 +256,10 @@ def navigate(cx: Scope, target: ir.Expr, word: str, place: Place) -> ir.Expr:
     return ir.Contents(target, "every" if word == "every" else "contents", type=type, place=place)
 
 
+def _has_range(entry: Entry) -> bool:
+    return entry.kind == "prop" and bool(entry.node.low or entry.node.high)
+
+
 def read_facet(cx: Scope, read: ir.Read, name: nodes.Ident, place: Place) -> ir.Expr:
     """`p.base`, `p.min`, `p.max` or `p.stage`."""
     found, type, word = cx.an.meanings.get(read, ()), read.type, name.text
@@ -269,10 +273,9 @@ def read_facet(cx: Scope, read: ir.Read, name: nodes.Ident, place: Place) -> ir.
             type = ir.UNKNOWN
             if checked and not cx.an.survey.broken_block:
                 cx.out.error("unknown-member", f"`{read.name}` has no stages", name.place)
-    elif word != "base" and checked and not any(getattr(e.node, "high", None) for e in found):
-        if not any(getattr(entry.node, "low", None) for entry in found):
-            message = f"`{read.name}` has no range, so its `{word}` is always `none`"
-            cx.out.warn("no-range", message, name.place, f"give it one: `prop {read.name} = … in 0..100`")
+    elif word != "base" and checked and not any(map(_has_range, found)):
+        message = f"`{read.name}` has no range, so its `{word}` is always `none`"
+        cx.out.warn("no-range", message, name.place, f"give it one: `prop {read.name} = … in 0..100`")
     return _noted(cx, ir.Read(read.target, read.name, word, type=type, place=place), found)  # type: ignore[arg-type]
 
 

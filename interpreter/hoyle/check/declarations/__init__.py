@@ -1,0 +1,1 @@
+"""Checks declarations and members, and puts the program together from them."""

@@ -1,0 +1,1 @@
+"""Checks expressions. Each module enters its rules with `scope.checks`."""

@@ -1,0 +1,1 @@
+"""What can be judged only when the whole program has been checked."""

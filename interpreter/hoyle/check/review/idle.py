@@ -1,0 +1,85 @@
+"""Warns of rules that can never act, and of names that nothing uses."""
+
+from collections.abc import Iterator
+
+from hoyle.check import ir
+from hoyle.check.analysis import Analysis
+from hoyle.check.declarations.props import shown
+from hoyle.check.folding import fold
+from hoyle.check.tables.fitting import AMOUNTS
+from hoyle.diagnostics import Note, Place
+
+# Types, actions, events and members are left out, as a host may use them.
+_NEEDS_A_USE = ("const", "formula", "enum", "record", "trait")
+
+
+def check_stage_ranges(an: Analysis) -> None:
+    """A trait's stage is idle only if no type that has it can reach it."""
+    idle: dict[Place, tuple[str, str]] = {}
+    reached: set[Place] = set()
+    props = {
+        entry.made: 0 for holder in an.kinds.holders for entry in holder.entries if entry.space == "prop"
+    }
+    for prop in props:
+        for stage, why in _stage_verdicts(an, prop) if prop and prop.type in AMOUNTS else ():
+            if why:
+                idle[stage.place] = why
+            else:
+                reached.add(stage.place)
+    for place, (message, help) in idle.items():
+        if place not in reached:
+            an.out.warn("stage-outside-range", message, place, help)
+
+
+def _stage_verdicts(an: Analysis, prop: ir.Prop) -> Iterator[tuple[ir.Stage, tuple[str, str] | None]]:
+    low, high = fold(an, prop.low), fold(an, prop.high)
+    starts = [fold(an, stage.start) for stage in prop.stages]
+    for stage, start, end in zip(prop.stages, starts, [*starts[1:], None], strict=False):
+        subject, name = f"the stage `{stage.name}`", prop.name
+        if start is not None and high is not None and start > high:
+            message = f"{subject} starts at {shown(start, prop.type)}, above the range of `{name}`"
+            yield stage, (message, f"`{name}` is at most {shown(high, prop.type)}")
+        elif end is not None and low is not None and end <= low and (start is None or start < end):
+            message = f"{subject} ends at {shown(end, prop.type)}, below the range of `{name}`"
+            yield stage, (message, f"`{name}` is at least {shown(low, prop.type)}")
+        else:
+            yield stage, None
+
+
+def check_slots(an: Analysis) -> None:
+    kinds = an.kinds
+    for slot, accepts in kinds.accepts.items():
+        if accepts and accepts.isdisjoint(kinds.concrete) and not slot.module.pack:
+            message = f"the slot `{slot.name}` accepts only {kinds.describe(accepts)}, and no type is one"
+            an.out.warn("empty-slot", message, slot.place, "it stays empty until such a type is declared")
+
+
+def check_uses(an: Analysis) -> None:
+    used = {declaration for _, found in an.out.references for declaration in found}
+    for entry in an.names.current:
+        exempt = entry.module.pack or entry.overrides or (entry.module.codex and entry.kind == "trait")
+        if entry.kind in _NEEDS_A_USE and not exempt and used.isdisjoint((entry, *entry.parts.values())):
+            _report_unused(an, entry.kind, entry.name, entry.place)
+    places = {declaration.place for declaration in used if declaration.kind == "local"}
+    for local in an.out.plain_locals:
+        if local.place not in places:
+            _report_unused(an, "local", local.name, local.place)
+
+
+def _report_unused(an: Analysis, kind: str, name: str, place: Place) -> None:
+    if " " not in name and not name.startswith("_"):
+        an.out.warn("unused-name", f"nothing uses the {kind} `{name}`", place, "use it, or remove it")
+
+
+def check_titles(an: Analysis, program: ir.Program) -> None:
+    seen: dict[tuple[str, str], ir.Scenario] = {}
+    for scenario in program.scenarios:
+        first = seen.setdefault((scenario.place.file, scenario.name), scenario)
+        if first is not scenario:
+            place = scenario.place._replace(
+                end_line=scenario.place.line, end_column=scenario.place.column + 8
+            )
+            note = Note("the other is here", first.place)
+            an.out.warn(
+                "repeated-title", "two scenarios of this file have this title", place, "reword one", note
+            )

@@ -1,0 +1,1 @@
+"""Checks statements. Each module enters its rules with `scope.checks`."""
