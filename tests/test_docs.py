@@ -18,6 +18,7 @@ from typing import NamedTuple
 import pytest
 from markdown_it import MarkdownIt
 
+from hoyle import limits
 from hoyle.lab.scenarios import run_scenario
 from hoyle.program import Files, ParseCache, load
 from tests.conftest import require_clean, require_passed
@@ -147,3 +148,11 @@ def test_how_blocks_add_up():
         {"example.hoyle": "4\n"},
     ]
     assert blocks[-1].files == {"a.hoyle": "1\n3\n"}
+
+
+def test_every_limit_is_stated():
+    stated = "".join(page.read_text("utf-8") for page in PAGES)
+    known = {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert [
+        name for name, value in known.items() if not re.search(rf"(?<![\d,]){value:,}(?!,?\d)", stated)
+    ] == []

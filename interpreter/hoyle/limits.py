@@ -1,6 +1,7 @@
 """The stated limits, each well above real use, past which input is refused."""
 
 FILE_BYTES = 2_000_000
+USE_DEPTH = 500  # Files that each use the next.
 NESTING = 100  # Levels of brackets, blocks or YAML collections.
 CHAIN = 400  # Operators, dots, calls or `else if`s, each applied to the result of the last.
 SYNTAX_ERRORS = 200  # In one file, after which it is read no further.

@@ -75,6 +75,13 @@ def test_a_broken_program_fails_but_does_not_stop_the_others(write, cli):
     assert [path.name for path in Path("out").iterdir()] == ["report.xml"]
 
 
+def test_a_report_to_a_stream_is_added_to_it(cli):
+    with Path("log").open("a") as log:
+        print("before", file=log, flush=True)
+        cli("test", "--junit", f"/dev/fd/{log.fileno()}")
+    assert Path("log").read_text().startswith("before\n<?xml")
+
+
 def test_init_writes_a_working_project_once(cli):
     assert cli("init", "new game").status == 0
     assert cli("test", "new game", "--strict").status == 0

@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from hoyle import bundle
+from hoyle import bundle, limits
 from hoyle.program import (
     Files,
     ParseCache,
@@ -63,7 +63,8 @@ def test_a_folder_of_projects_is_a_program_each(write):
     programs = load_all(["all", "all/a"])
     assert list(map(files_of, programs)) == [["all/loose.hoyle"], ["all/a/x.hoyle"], ["all/a/inner/y.hoyle"]]
     assert all(loaded.ok for loaded in programs)
-    with pytest.raises(WrongCall, match="3 programs"):
+    assert files_of(load("all/a")) == ["all/a/x.hoyle"]
+    with pytest.raises(WrongCall, match="2 programs"):
         load("all")
 
 
@@ -107,6 +108,13 @@ def test_a_file_loads_once_by_any_route(write):
     loaded = load(["a/x.hoyle", top / "a/x.hoyle", "link"])
     assert loaded.ok
     assert len(files_of(loaded)) == 2
+
+
+def test_a_chain_of_uses_has_a_limit(write):
+    write({f"{n}.hoyle": f'use "{n + 1}.hoyle"' for n in range(limits.USE_DEPTH + 1)})
+    assert [(d.code, d.file) for d in load("0.hoyle").diagnostics] == [
+        ("limit", f"{limits.USE_DEPTH - 1}.hoyle")
+    ]
 
 
 def test_a_linked_file_uses_what_lies_beside_the_real_one(write):

@@ -81,8 +81,10 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
 def write_file(path: Path, text: str) -> None:
     """Writes all of a file or none of it, making its folder if need be."""
     try:
-        if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
-            path.write_text(text, "utf-8")
+        # A stream such as /dev/stdout must not be replaced, even where it leads to a plain file.
+        if (path.exists() and not path.is_file()) or (path.is_symlink() and path.is_relative_to("/dev")):
+            with path.open("a", encoding="utf-8") as stream:
+                stream.write(text)
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)

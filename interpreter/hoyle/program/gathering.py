@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from hoyle import limits
 from hoyle.diagnostics import CheckError, Diagnostic, Place, misspelt, nearest
 from hoyle.program.config import Config, read_config
 from hoyle.program.files import (
@@ -58,6 +59,7 @@ class _Gathering:
         self.configs: list[Source] = []
         self.problems: list[Diagnostic] = []
         self.whole = True
+        self.depth = 0
 
     def lack(self, *problems: Diagnostic) -> None:
         self.problems += problems
@@ -93,12 +95,14 @@ class _Gathering:
         return config
 
     def path(self, path: Path, named: bool) -> None:
+        self.depth += 1
         if not self.files.is_folder(path):
             self.file(path, named)
         elif self.files.is_file(path / CONFIG):
             self.project(path, named)
         else:
             self.folder(path, named)
+        self.depth -= 1
 
     def folder(self, folder: Path, named: bool) -> None:
         with self.reading():
@@ -148,6 +152,9 @@ class _Gathering:
         path = folder / target
         if not target or "\0" in target:
             self.lack(Diagnostic("missing-file", "this is not the name of a file or folder", place))
+        elif self.depth >= limits.USE_DEPTH:
+            message = f"this passes the limit on files that each use the next, {limits.USE_DEPTH}"
+            self.lack(Diagnostic("limit", message, place))
         elif not self.files.allows(path) and self.files.confine:
             message = f"`{target}` lies outside the folders that these rules may use"
             self.lack(Diagnostic("forbidden-path", message, place))

@@ -80,9 +80,8 @@ def load(
     cache: ParseCache | None = None,
 ) -> Loaded:
     """The one program that paths form. Mistakes in it are its diagnostics; the caller's raise `WrongCall`."""
-    plans = find_plans(
-        paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths], files
-    )
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    plans = find_plans(listed, files, nested=False)
     if len(plans) > 1:
         raise WrongCall(
             f"these paths hold {len(plans)} programs", f"name one of {', '.join(map(str, plans))}"

@@ -41,8 +41,11 @@ def plan_around(file: PathLike, files: Files | None = None) -> Plan:
     return Plan((project,), project=True) if project else Plan((Path(file),))
 
 
-def find_plans(paths: Iterable[PathLike], files: Files | None = None) -> list[Plan]:
-    """One plan for all loose paths, and one for each folder with a hoyle.toml among or under them."""
+def find_plans(paths: Iterable[PathLike], files: Files | None = None, nested: bool = True) -> list[Plan]:
+    """One plan for all loose paths, and one for each folder with a hoyle.toml among or under them.
+
+    Without `nested`, a project inside another is left out.
+    """
     files = files or Files()
     given = [found for path in paths for found in _locate(os.fspath(path), files)]
     if not given:
@@ -55,7 +58,7 @@ def find_plans(paths: Iterable[PathLike], files: Files | None = None) -> list[Pl
             plans.setdefault(pack, Plan(tuple(pack_folders(pack))))
         elif real(folder) not in plans:
             plans[real(folder)] = Plan((folder,), project=True)
-            for inner in _look(folder, files)[1]:
+            for inner in _look(folder, files)[1] if nested else ():
                 enter(inner)
 
     for path in given:
