@@ -34,8 +34,7 @@ class NaiveWorld(Expressions, Functions, Statements, Props, Objects, Events, Sta
         self.used = set()  # The top-level `once` handlers that have run.
         self.signals = Counter()
         self.measures = {}
-        self.errors = set()  # The places of statements that failed.
-        self.faults = set()  # The places of gates, amounts and derived values that failed.
+        self.errors = set()  # The places where blocks failed. An error in a gate or an amount is not kept.
         self.reached = Counter()  # What the run came upon, by name.
         self.depth = 0
         self.reading = []

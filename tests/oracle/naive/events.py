@@ -26,13 +26,16 @@ class Events:
         used, frame = thing.used if thing else self.used, Frame(thing, {handler.local: event})
         if handler in used or (thing and handler not in thing.type.handlers):
             return
-        if not all(self.quietly(value, frame) == event.values[index] for index, value in handler.filters):
-            return
-        if all(self.quietly(guard.test, frame) for guard in handler.guards):
+
+        def run(block, frame):
             self.reached["handler: once" if handler.once else "handler"] += 1
             if handler.once:
                 used.add(handler)
-            self.nested(handler.body, frame, self.guarded)
+            self.guarded(block, frame)
+
+        heard = all(self.quietly(value, frame) == event.values[index] for index, value in handler.filters)
+        if heard and all(self.quietly(guard.test, frame) for guard in handler.guards):
+            self.nested(handler.body, frame, run)
 
     def announce(self, name, event):
         for thing, handler in self.listeners(name, event):

@@ -47,7 +47,11 @@ def type_name(value):
 class Expressions:
     def value(self, node, frame):
         self.spend()
-        return getattr(self, "value_" + type(node).__name__)(node, frame)
+        try:
+            return getattr(self, "value_" + type(node).__name__)(node, frame)
+        except RuleError as error:
+            error.place = error.place or node.place
+            raise
 
     def maybe(self, node, frame):
         return None if node is None else self.value(node, frame)
@@ -169,7 +173,7 @@ class Expressions:
             if any(m == node.mutation or m in kinds for m in subject.stored.get(ir.MUTATIONS, ())):
                 return True
             subject = self.inside(subject)
-        return any(type_name(item) in kinds for item in subject or ())
+        return any(item and type_name(item) in {*kinds, node.mutation} for item in subject or ())
 
     def value_Narrow(self, node, frame):
         value = self.value(node.value, frame)
@@ -241,8 +245,7 @@ class Expressions:
 
     def value_MethodCall(self, node, frame):
         thing = self.value(node.receiver, frame)
-        function = thing and thing.type.functions.get(node.name)
-        return function and self.call(function, thing, node.arguments, frame)
+        return self.call(thing and thing.type.functions.get(node.name), thing, node.arguments, frame)
 
     def value_Spawn(self, node, frame):
         what = self.value(node.what, frame)

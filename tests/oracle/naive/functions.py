@@ -4,7 +4,9 @@ from hoyle import limits, numbers
 from hoyle.check import ir
 from hoyle.numbers import ONE
 from hoyle.values import TYPE, short_name, symbol
-from tests.oracle.naive.state import Frame, Returned, RuleError, Thing
+from tests.oracle.naive.state import Frame, Returned, RuleError, Runaway, Thing
+
+MOST_SKIPS = 50
 
 
 class Functions:
@@ -45,7 +47,10 @@ class Functions:
         return thing.parent, thing.slot
 
     def function_has_room(self, holder, name):
-        return not holder.gone and self.find_room(Thing(0, self.program.types[name]), holder) is not None
+        type = self.program.types[name]
+        measured = {slot.capacity_of for slot in holder.type.slots.values()} & set(type.props)
+        model = Thing(0, type, stored={name: self.fixed(type.props[name].first) for name in measured})
+        return self.find_room(model, holder) is not None
 
     def text(self, value, type):
         """Of the plain values only: how the others are shown is no matter of meaning."""
@@ -57,19 +62,25 @@ class Functions:
 
     def call(self, function, me, arguments, frame):
         given = [self.maybe(argument, frame) for argument in arguments]
+        if function is None:
+            return None
         inner = Frame(me, settles=function.for_scenarios)
         for index, (local, default) in enumerate(function.parameters):
             left_out = index >= len(arguments) or arguments[index] is None
             inner.locals[local] = self.maybe(default, inner) if left_out else given[index]
         if function.pure:
             return self.value(function.body.statements[0].value, inner)
-        return self.nested(function.body, inner, self.body)
+        if function.for_scenarios:
+            return self.body(function.body, inner)
+        return self.nested(function.body, inner, self.body, function.place)
 
-    def nested(self, block, frame, run):
+    def nested(self, block, frame, run, place=None):
         """One level deeper among handlers, actions and range ends."""
         if self.depth >= limits.CALL_DEPTH:
             self.reached["error: nested too deep"] += 1
-            self.errors.add(block.place)
+            self.errors.add(place or block.place)
+            if self.reached["error: nested too deep"] > MOST_SKIPS:
+                raise Runaway
             return None
         self.depth += 1
         try:

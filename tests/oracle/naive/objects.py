@@ -1,5 +1,6 @@
 """Makes, moves, changes and destroys objects."""
 
+from hoyle.check import ir
 from hoyle.numbers import ONE
 from tests.oracle.naive.props import FACETS, clamp
 from tests.oracle.naive.state import Frame, Refusal, RuleError, Runaway, Thing
@@ -12,9 +13,14 @@ def takes(accepts, thing):
     return accepts is None or thing.type.name in accepts
 
 
+def alike(a, b):
+    """Whether a value of one type can be carried over to a prop of the other."""
+    return a == b or (type(a) is type(b) and not isinstance(a, ir.Scalar | ir.EnumType | ir.RecordType))
+
+
 class Objects:
     def inside(self, holder):
-        return tuple(t for t in self.things if t.parent is holder)
+        return tuple(t for t in self.things if t.parent is holder and not t.loose)
 
     def items(self, holder, slot):
         """What a slot holds; with None, the statuses."""
@@ -31,7 +37,7 @@ class Objects:
 
     def accepts(self, slot, thing):
         in_a_cell = slot.cells is None or any(takes(cell.accepts, thing) for cell in slot.cells)
-        return takes(slot.accepts, thing) and in_a_cell
+        return takes(slot.accepts, thing) and in_a_cell and not thing.type.status
 
     def cell_for(self, thing, holder, slot):
         """The cell that would take it, or None. A slot with no cells counts as one that takes all."""
@@ -52,57 +58,66 @@ class Objects:
         return None
 
     def has_space(self, thing, holder, slot):
-        others = [t for t in self.items(holder, slot.name) if t is not thing]
+        together = (*self.items(holder, slot.name), thing)
         most = self.quietly(slot.holds, Frame(holder))
-        if most is not None and (len(others) + 1) * ONE > most:
+        if most is not None and len(together) * ONE > most:
             return False
         capacity = self.quietly(slot.capacity, Frame(holder))
         if (
             capacity is not None
-            and sum(t.stored.get(slot.capacity_of) or 0 for t in (*others, thing)) > capacity
+            and sum(self.read(t, slot.capacity_of, "base") or 0 for t in together) > capacity
         ):
             self.reached["slot: past its capacity"] += 1
             return False
         return self.cell_for(thing, holder, slot) is not None
 
-    def slots_for(self, thing, holder, name, manual=False):
-        """Those of `holder` that would accept it, with room or without."""
-        slots = [s for s in holder.type.slots.values() if name in (None, s.name) and self.accepts(s, thing)]
-        return [s for s in slots if (s.manual if manual else s.auto or name)]
-
     def find_room(self, thing, holder, name=None, manual=False):
-        slots = self.slots_for(thing, holder, name, manual)
-        return next((slot for slot in slots if self.has_space(thing, holder, slot)), None)
+        """The first slot that it is in already, or that would take it."""
+        if holder.gone or holder is thing or thing in holder.ancestors():
+            return None
+        for slot in holder.type.slots.values():
+            if slot.name == name or (name is None and (slot.manual if manual else slot.auto)):
+                if thing in self.items(holder, slot.name):
+                    return slot
+                if (
+                    self.accepts(slot, thing)
+                    and (slot.manual or not manual)
+                    and self.has_space(thing, holder, slot)
+                ):
+                    return slot
+        return None
 
     def enter(self, thing, holder, slot):
-        thing.cell = self.cell_for(thing, holder, slot)
-        thing.parent, thing.slot = holder, slot.name
-        if slot.dormant:
-            self.reached["slot: dormant"] += 1
+        if thing not in self.items(holder, slot.name):
+            thing.cell = self.cell_for(thing, holder, slot)
+            thing.parent, thing.slot, thing.loose = holder, slot.name, False
+            self.reached["slot: dormant"] += slot.dormant
+            self.pause_countdowns()
 
     def land(self, thing, holder, name=None):
         """Puts it in `holder`, or lets it fall from there. False if nothing takes it."""
-        for above in (holder, *holder.ancestors()):
-            slot = not above.gone and self.find_room(thing, above, name if above is holder else None)
-            if slot:
+        for above in (holder,) if thing.type.bound else (holder, *holder.ancestors()):
+            if not thing.placed:
+                thing.parent = above
+            if slot := self.find_room(thing, above, name if above is holder else None):
                 self.reached["falling"] += above is not holder
                 self.enter(thing, above, slot)
                 return True
-            if thing.type.bound:
-                break
         return False
 
-    def conceive(self, type, values, holder):
-        """An object with its first values, which is nowhere yet."""
+    def conceive(self, type, values):
+        """An object that is nowhere yet, and whose first values are still to be worked out."""
         if len(self.things) >= MOST_OBJECTS:
             raise Runaway
         self.born += 1
-        thing = Thing(self.born, type, holder)
-        self.give_first_values(thing, values)
+        thing = Thing(self.born, type)
+        self.give(thing, values)
         return thing
 
-    def give_first_values(self, thing, values):
+    def give(self, thing, values):
         thing.unborn = {name: values for name, prop in thing.type.props.items() if not prop.derived}
+
+    def give_first_values(self, thing):
         while thing.unborn:
             self.give_first_value(thing, next(iter(thing.unborn)))
 
@@ -123,9 +138,12 @@ class Objects:
 
     def spawn(self, type, values, holder, slot):
         self.require_single(type)
-        thing = self.conceive(type, values, holder)
-        thing.slot = slot
-        if holder is None or self.land(thing, holder, slot):
+        thing = self.conceive(type, values)
+        taken = holder is None or self.land(thing, holder, slot)
+        if not taken:
+            thing.parent = None
+        self.give_first_values(thing)
+        if taken:
             self.bring_to_life(thing)
         else:
             self.reached["a spawn that nothing takes"] += 1
@@ -135,21 +153,22 @@ class Objects:
     def bring_to_life(self, thing):
         thing.placed = True
         self.things = sorted([*self.things, thing], key=lambda t: t.number)
-        if thing.type.status:
-            self.choose_strongest(thing.parent, thing.type)
         if thing.type.skill:
             self.make_charges(thing)
-        self.start_members(thing, None)
+        self.start_members(thing)
         self.run_own(thing, "spawn")
 
-    def start_members(self, thing, old):
-        """Notes the stages and starts the timers that the type `old` did not have."""
+    def start_members(self, thing):
+        """Notes the stages, and starts the timers, that it does not have yet."""
         for prop in thing.type.props.values():
             if prop.stages and prop not in thing.noted:
                 thing.noted[prop] = self.read(thing, prop.name, "stage")
-        for timer in thing.type.timers:
-            if old is None or timer not in old.timers:
-                self.set_timer(timer, Frame(thing), member=True)
+        for source in thing.type.timers:
+            if not any(timer.source is source and timer.frame.me is thing for timer in self.timers):
+                try:
+                    self.set_timer(source, Frame(thing), member=True)
+                except RuleError as error:
+                    self.errors.add(error.place or source.place)
 
     def freeze(self, thing):
         thing.frozen = {(name, f): self.read(thing, name, f) for name in thing.type.props for f in FACETS}
@@ -167,85 +186,102 @@ class Objects:
         if thing.type.status:
             self.choose_strongest(thing.parent, thing.type)
         for content in self.inside(thing):
-            if not content.gone and content.parent is thing:
-                self.let_go(content, thing.parent)
+            self.let_go(content, thing)
 
     def let_go(self, thing, holder):
-        if thing.type.bound or holder is None or not self.land(thing, holder):
+        if thing.gone or thing.parent is not holder:
+            return
+        if thing.type.bound or holder.parent is None or not self.land(thing, holder.parent):
             self.reached["destroyed with its owner"] += 1
             self.destroy(thing)
         else:
             self.reached["contents fall"] += 1
 
-    def obstacle(self, thing, holder):
-        if thing.gone or holder.gone:
-            return "interrupted"
-        if holder is thing or thing in holder.ancestors():
-            return "inside_itself"
-        if thing.type.status or (thing.type.bound and thing.parent not in (None, holder)):
-            return "bound"
-        return None
+    def is_tied(self, thing, holder):
+        return thing.type.bound and thing.parent not in (None, holder)
 
     def move(self, thing, holder, name):
-        if not self.obstacle(thing, holder) and (slot := self.find_room(thing, holder, name)):
+        movable = thing.placed and not thing.gone and not self.is_tied(thing, holder)
+        if movable and (slot := self.find_room(thing, holder, name)):
             self.reached["move"] += 1
-            self.shift(thing, holder, slot)
-
-    def shift(self, thing, holder, slot):
-        if (thing.parent, thing.slot) != (holder, slot.name):
             self.enter(thing, holder, slot)
 
     def drop(self, thing, holder, name):
-        if thing.gone or self.obstacle(thing, holder) in ("inside_itself", "bound"):
-            return
-        if not self.land(thing, holder, name):
+        if thing.type.bound:
+            self.move(thing, holder, name)
+        elif thing.placed and not thing.gone and not self.land(thing, holder, name):
             self.destroy(thing)
 
     def room_to_put(self, thing, holder, name):
-        if reason := self.obstacle(thing, holder):
-            raise Refusal(reason)
-        if not self.slots_for(thing, holder, name, manual=True):
-            raise Refusal("not_accepted")
-        if not (slot := self.find_room(thing, holder, name, manual=True)):
-            raise Refusal("slot_full")
-        return slot
+        if thing.gone or holder.gone:
+            raise Refusal("interrupted")
+        if holder is thing or thing in holder.ancestors():
+            raise Refusal("inside_itself")
+        if self.is_tied(thing, holder):
+            raise Refusal("bound")
+        if slot := self.find_room(thing, holder, name, manual=True):
+            return slot
+        named = [slot for slot in holder.type.slots.values() if name in (None, slot.name)]
+        raise Refusal(
+            "slot_full" if any(s.manual and self.accepts(s, thing) for s in named) else "not_accepted"
+        )
 
     def put(self, thing, holder, name):
-        if not thing.gone and name is not None and (thing.parent, thing.slot) == (holder, name):
-            return
         slot = self.room_to_put(thing, holder, name)
-        if (thing.parent, thing.slot) != (holder, slot.name):
+        if thing not in self.items(holder, slot.name):
             self.take_time(self.maybe(slot.put_in, Frame(holder, {slot.item: thing})))
-            self.shift(thing, holder, self.room_to_put(thing, holder, slot.name))
+            self.enter(thing, holder, self.room_to_put(thing, holder, slot.name))
             self.reached["put"] += 1
 
     def become(self, thing, type):
         old = thing.type
-        if thing.gone or type is old:
+        if thing.gone or not thing.placed or type is old:
             return
         self.require_single(type)
         self.reached["become"] += 1
         carried = {
-            name: value
-            for name, value in thing.stored.items()
-            if name in type.props and type.props[name].type == old.props[name].type
+            name: self.read(thing, name, "base")
+            for name in thing.stored
+            if name in type.props and alike(type.props[name].type, old.props[name].type)
         }
-        thing.type, thing.stored, thing.ends, thing.ratios = type, {}, {}, {}
+        if ir.MUTATIONS in carried:
+            carried[ir.MUTATIONS] = tuple(name for name in carried[ir.MUTATIONS] if name in type.mutations)
+        thing.type, thing.stored, thing.ends, thing.ratios, thing.at_end = type, {}, {}, {}, set()
+        thing.shapes += 1
         thing.noted = {member: state for member, state in thing.noted.items() if member in type.reactions}
         thing.used &= set(type.handlers)
-        self.timers = [
-            t for t in self.timers if not (t.member and t.frame.me is thing and t.source not in type.timers)
-        ]
-        self.give_first_values(thing, carried)
-        self.start_members(thing, old)
-        for content in self.inside(thing):
-            if content.gone or content.slot is None or content.parent is not thing:
-                continue
-            slot = type.slots.get(content.slot)
-            if slot is None or not self.accepts(slot, content):
-                self.let_go(content, thing.parent)
-        slot = thing.parent and thing.parent.type.slots.get(thing.slot)
-        if slot and not thing.gone:
-            thing.cell = self.cell_for(thing, thing.parent, slot)
-            if thing.cell is None:
-                self.let_go(thing, thing.parent.parent)
+        lost = [t for t in self.timers if t.member and t.frame.me is thing and t.source not in type.timers]
+        self.timers = [timer for timer in self.timers if timer not in lost]
+
+        thing.loose = True
+        self.give(thing, carried)
+        self.give_first_values(thing)
+        thing.loose = False
+        home = thing.parent and thing.parent.type.slots.get(thing.slot)
+        if home and sum(t.cell == thing.cell for t in self.items(thing.parent, thing.slot)) > 1:
+            thing.cell = self.cell_for(thing, thing.parent, home)
+        misfits = self.refit(thing)
+        # What is carried over is held to its range as others' passives make that, and is not scaled.
+        for name, value in carried.items():
+            if name in thing.ends and value is not None:
+                thing.stored[name] = value
+        for prop in type.props.values():
+            if prop.name in thing.ends and carried.get(prop.name) is not None:
+                thing.ends[prop.name] = self.range_of(thing, prop)
+                self.hold(thing, prop)
+        self.start_members(thing)
+        for content in misfits:
+            self.let_go(content, thing)
+        if home and thing.cell is None and not thing.gone:
+            thing.loose = True
+            self.let_go(thing, thing.parent)
+
+    def refit(self, thing):
+        """Puts what it holds into the slots of its new type, and gives what no longer fits."""
+        contents = [content for content in self.inside(thing) if content.slot is not None]
+        for content in contents:
+            content.loose = True
+        for content in contents:
+            if slot := self.find_room(content, thing, content.slot):
+                self.enter(content, thing, slot)
+        return [content for content in contents if content.loose]

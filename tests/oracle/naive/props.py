@@ -1,16 +1,17 @@
 """Reads and writes props: effective values, ranges, range ends and transfers."""
 
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.numbers import ONE, rounded
 from hoyle.values import STAGE, symbol
-from tests.oracle.naive.expressions import calculate
 from tests.oracle.naive.state import Frame, RuleError, Runaway
 from tests.oracle.naive.statements import combine, numeric
 
-FACETS = ("value", "base", "min", "max", "stage")
+FACETS = ("value", "min", "max", "stage")
 
 
 def clamp(value, low, high):
@@ -25,20 +26,25 @@ def nearest(fraction):
     return rounded(fraction.numerator, fraction.denominator)
 
 
+@lru_cache(1024)
+def modifiers_of(type, name):
+    return [line for line in type.lines if isinstance(line, ir.Modifier) and line.target.name == name]
+
+
 class Props:
     def quietly(self, node, frame):
         """The value of a gate, an amount or a derived value, which is `none` after an error."""
         try:
             return self.maybe(node, frame)
         except RuleError:
-            self.faults.add(node.place)
+            self.reached["error: in a gate or an amount"] += 1
             return None
 
     def read(self, thing, name, facet="value"):
         prop = thing and thing.type.props.get(name)
         if prop is None:
             return None
-        if thing.gone:
+        if thing.gone and facet != "base":
             self.reached["a value of what is gone"] += 1
             return thing.frozen[name, facet]
         if name in thing.unborn:
@@ -74,47 +80,51 @@ class Props:
                 found = symbol(STAGE, stage.name)
         return found
 
-    def frames(self, scope, frame):
+    def frames(self, scope, frame, evaluate):
         """One for each target of the auras around a line, where all of its gates hold."""
         if not scope:
             yield frame
         elif isinstance(scope[0], ir.Guard):
-            if self.quietly(scope[0].test, frame):
-                yield from self.frames(scope[1:], frame)
+            if evaluate(scope[0].test, frame):
+                yield from self.frames(scope[1:], frame, evaluate)
         else:
-            for item in self.quietly(scope[0].source, frame) or ():
+            for item in evaluate(scope[0].source, frame) or ():
                 self.reached["aura"] += 1
-                yield from self.frames(scope[1:], frame.plus(scope[0].local, item))
+                yield from self.frames(scope[1:], frame.plus(scope[0].local, item), evaluate)
 
     def stacks(self, thing):
-        return self.read(thing, "stacks", "base") if thing.type.status else ONE
+        return self.read(thing, "stacks") if thing.type.status else ONE
 
     def modifiers(self, thing, name):
         """The operator, amount and owner of each line that applies, the oldest object's first."""
-        for owner in self.things:
-            for line in owner.type.lines:
-                if type(line) is not ir.Modifier or line.target.name != name or not owner.awake:
+        # Until it has its first values and its place, only its lines on itself count.
+        alone = thing.loose or not thing.placed
+        for owner in [thing] if alone else self.things:
+            for line in modifiers_of(owner.type, name):
+                aura = any(isinstance(around, ir.Loop) for around in line.scope)
+                if owner.placed and owner.dormant:
+                    continue
+                if alone and (aura or not isinstance(line.target.target, ir.Self)):
                     continue
                 # Asking for the target first keeps a value from seeming to depend on its namesake elsewhere.
-                aura = any(isinstance(around, ir.Loop) for around in line.scope)
                 if not aura and self.quietly(line.target.target, Frame(owner)) is not thing:
                     continue
-                for frame in self.frames(line.scope, Frame(owner)):
-                    if self.quietly(line.target.target, frame) is thing:
-                        try:
+                for frame in self.frames(line.scope, Frame(owner), self.quietly):
+                    if not aura or self.quietly(line.target.target, frame) is thing:
+                        with suppress(RuleError):
                             yield line.op, self.value(line.value, frame), owner
-                        except RuleError:
-                            self.faults.add(line.place)
 
     def effective(self, thing, prop):
         value = self.quietly(prop.first, Frame(thing)) if prop.derived else self.base(thing, prop)
-        lines = list(self.modifiers(thing, prop.name)) if thing.placed else []
+        lines = list(self.modifiers(thing, prop.name))
+        if not lines:
+            return clamp(value, *self.range_of(thing, prop))
         if numeric(prop.type):
             lines = [line for line in lines if line[1] is not None]
         self.reached.update(f"modifier {op}" for op, _, _ in lines)
         stand_ins = [amount for op, amount, _ in lines if op == "="]
         if stand_ins:
-            value = any(stand_ins) if prop.type == ir.BOOL else stand_ins[-1]
+            value = (prop.type == ir.BOOL and any(stand_ins)) or stand_ins[-1]
         if not numeric(prop.type) or value is None:
             return value
         if lines:
@@ -133,30 +143,31 @@ class Props:
             raise Runaway
         return value
 
-    def store(self, thing, prop, value):
-        if value != thing.stored[prop.name]:
-            thing.ratios.pop(prop.name, None)
-        thing.stored[prop.name] = value
+    def take_ends(self, thing, prop):
+        """Notes where the ends are now, scales a value that keeps its ratio, and says whether they moved."""
+        name, was, ends = prop.name, thing.ends[prop.name], self.range_of(thing, prop)
+        value, thing.ends[name] = thing.stored[name], ends
+        if prop.keeps_ratio and was != ends and None not in (*was, *ends, value):
+            ratio, gave = thing.ratios.get(name, (Fraction(1), None))
+            if gave != value and was[1] > was[0]:
+                ratio = Fraction(value - was[0], was[1] - was[0])
+            thing.stored[name] = ends[0] + nearest(ratio * max(0, ends[1] - ends[0]))
+            thing.ratios[name] = ratio, clamp(thing.stored[name], *ends)
+            self.reached["range: keeps ratio"] += 1
+        return was != ends
 
     def follow_range(self, thing, prop):
-        """Brings a stored value in line with ends that have moved, and says whether it changed."""
-        name, old = prop.name, thing.stored.get(prop.name)
-        if not (prop.low or prop.high) or old is None or name in thing.at_end:
-            return False
-        low, high = self.range_of(thing, prop)
-        was = thing.ends.get(name, (low, high))
-        thing.ends[name] = low, high
-        if prop.keeps_ratio and was != (low, high) and None not in (*was, low, high):
-            if name not in thing.ratios:
-                thing.ratios[name] = (
-                    Fraction(old - was[0], was[1] - was[0]) if was[1] > was[0] else Fraction(1)
-                )
-            thing.stored[name] = low + nearest(thing.ratios[name] * max(0, high - low))
-        else:
-            self.store(thing, prop, clamp(old, low, high))
-        if thing.stored[name] != old:
-            self.reached["range: keeps ratio" if prop.keeps_ratio else "range: a moving end clamps"] += 1
-        return thing.stored[name] != old
+        """Brings a stored value in line with ends that have moved, and says whether they had."""
+        moved = prop.name in thing.ends and self.take_ends(thing, prop)
+        if moved and prop.name not in thing.at_end:
+            self.reached["range: a moving end clamps"] += self.hold(thing, prop)
+        return moved
+
+    def hold(self, thing, prop):
+        """Clamps the stored value, and says whether that changed it."""
+        old = thing.stored[prop.name]
+        thing.stored[prop.name] = clamp(old, *thing.ends.get(prop.name, (None, None)))
+        return thing.stored[prop.name] != old
 
     def write(self, thing, name, op, amount):
         prop = thing and thing.type.props.get(name)
@@ -164,17 +175,26 @@ class Props:
             return
         self.follow_range(thing, prop)
         old = self.base(thing, prop)
-        self.store(thing, prop, combine(op, old, amount))
+        new = thing.stored[name] = combine(op, old, amount)
         if numeric(prop.type) and name not in thing.at_end:
             self.range_end(thing, prop, self.arrival(thing, prop, old))
-        if thing.type.status:
-            self.status_written(thing, name)
         if thing.type.skill:
             self.skill_written(thing, name)
+        if numeric(prop.type) and new is not None and new <= 0:
+            self.emptied(thing, name)
+
+    def emptied(self, thing, name):
+        """Ends a status or a skill, if that is a prop which it cannot be without."""
+        if thing.type.status and name in ("stacks", "remaining"):
+            self.destroy(thing)
+        elif thing.type.skill:
+            spends = thing.type.skill.kind in ("ammo", "next")
+            if name == "time_left" or (name == "ammo_left" and spends):
+                self.end_skill(thing)
 
     def arrival(self, thing, prop, old):
         """-1 or 1, if the stored value has come from `old` to an end that has a block."""
-        new, (low, high) = thing.stored[prop.name], self.range_of(thing, prop)
+        new, (low, high) = thing.stored[prop.name], thing.ends.get(prop.name, (None, None))
         if prop.on_min and None not in (old, new, low) and new <= low < old:
             return -1
         if prop.on_max and None not in (old, new, high) and old < high <= new:
@@ -183,32 +203,27 @@ class Props:
 
     def range_end(self, thing, prop, side):
         """Runs the block of that side for as long as it must, and clamps."""
-        name = prop.name
+        name, shapes = prop.name, thing.shapes
 
         def still_there():
-            return not thing.gone and thing.type.props.get(name) is prop
+            return not thing.gone and thing.shapes == shapes
 
         def past():
-            end = self.read(thing, name, "max" if side > 0 else "min")
+            end = thing.ends[name][side > 0]
             return end is not None and side * (thing.stored[name] - end) >= 0
 
-        if side:
+        while side and still_there() and past():
+            self.reached["range: on max" if side > 0 else "range: on min"] += 1
             thing.at_end.add(name)
-            while still_there() and past():
-                self.reached["range: on max" if side > 0 else "range: on min"] += 1
-                before = thing.stored[name]
-                self.run(prop.on_max if side > 0 else prop.on_min, thing)
-                if not still_there() or side * (thing.stored[name] - before) >= 0:
-                    break
+            before = thing.stored[name]
+            self.run(prop.on_max if side > 0 else prop.on_min, thing)
+            if still_there():
+                self.take_ends(thing, prop)
+            if not still_there() or side * (thing.stored[name] - before) >= 0:
+                break
+        if thing.shapes == shapes:
             thing.at_end.discard(name)
-        if (
-            not thing.gone
-            and (prop := thing.type.props.get(name))
-            and not prop.derived
-            and numeric(prop.type)
-        ):
-            thing.ends[name] = self.range_of(thing, prop)
-            self.store(thing, prop, clamp(thing.stored[name], *thing.ends[name]))
+            self.hold(thing, prop)
 
     def transfer_parts(self, node, frame):
         amount = self.value(node.amount, frame)
@@ -221,21 +236,20 @@ class Props:
 
     def transfer(self, node, amount, source, target, arriving, linked):
         sides = (source, node.source.name), (target, node.target.name)
-        if amount is None or arriving is None or amount <= 0 or arriving < 0:
+        present = [(t, t.type.props[name]) for t, name in sides if t and not t.gone and name in t.type.props]
+        for thing, prop in present:
+            self.follow_range(thing, prop)
+        if len(present) < 2 or amount is None or arriving is None or amount <= 0:
             return
-        for thing, name in sides:
-            if self.read(thing, name, "base") is None or thing.gone:
-                return
-        for thing, name in sides:
-            self.follow_range(thing, thing.type.props[name])
-        moved = min(amount, self.read(*sides[0], "base") - (self.read(*sides[0], "min") or 0))
-        landing = rounded(moved * arriving, amount)
+        has, holds = (self.read(*side, "base") for side in sides)
+        if has is None or holds is None:
+            return
+        share = min(Fraction(1), Fraction(has - (self.read(*sides[0], "min") or 0), amount))
         high = None if node.overflow else self.read(*sides[1], "max")
-        if high is not None and landing > (room := max(0, high - self.read(*sides[1], "base"))):
-            moved, landing = rounded(room * amount, arriving), room
-        if moved > 0:
-            self.reached["transfer" if moved == amount else "transfer of a part"] += 1
-            self.write(*sides[0], "-=", moved)
-            self.write(*sides[1], "+=", landing)
-            for thing, name, whole in linked:
-                self.write(thing, name, "+=", calculate(lambda n: rounded(n * moved, amount), whole))
+        if high is not None and arriving > 0:
+            share = min(share, Fraction(high - holds, arriving))
+        if share > 0:
+            self.reached["transfer" if share == 1 else "transfer of a part"] += 1
+            self.write(*sides[0], "-=", nearest(amount * share))
+            for thing, name, whole in [(*sides[1], arriving), *linked]:
+                self.write(thing, name, "+=", whole and nearest(whole * share))

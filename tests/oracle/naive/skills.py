@@ -12,7 +12,7 @@ class Skills:
         if skill.type.skill.kind == "passive" or skill.gone:
             return False
         own, before = skill.stored, dict(skill.stored)
-        cost, charges = self.read(skill, "cost") or 0, self.read(skill, "charges") or 0
+        cost, charges = self.read(skill, "cost") or 0, numbers.floor(self.read(skill, "charges") or 0)
         if own["was full"] and own["stored"] < charges:
             own["points"] = 0
         while own["stored"] < charges and own["points"] >= cost:
@@ -21,35 +21,31 @@ class Skills:
             own["stored"] += ONE
         own["was full"] = own["stored"] >= charges
         if own["was full"]:
-            own["points"] = cost
+            own.update(points=cost, stored=charges)
         return own != before
 
     def skill_written(self, skill, name):
-        if skill.gone:
-            return
         if name in ("points", "stored"):
             self.make_charges(skill)
-        elif (
-            name in ("ammo_left", "time_left") and skill.stored[name] is not None and skill.stored[name] <= 0
-        ):
-            self.end_skill(skill)
+        elif name == "time_left" and not skill.stored["active"]:
+            skill.stored[name] = 0
 
     def is_ready(self, skill):
         return skill.awake and self.read(skill, "ready")
 
-    def unmet(self, skill):
+    def unmet(self, skill, evaluate):
         """The reason of its first `require` line that does not hold."""
-        return next(
-            (r.reason for r in skill.type.skill.requires if not self.quietly(r.test, Frame(skill))), None
-        )
+        return next((r.reason for r in skill.type.skill.requires if not evaluate(r.test, Frame(skill))), None)
 
     def activate(self, skill):
-        if reason := self.unmet(skill) if self.is_ready(skill) else "not_ready":
+        if skill.awake:
+            self.make_charges(skill)
+        if reason := self.unmet(skill, self.value) if self.is_ready(skill) else "not_ready":
             raise Refusal(reason)
         self.start_skill(skill)
 
     def trigger(self, skill):
-        if self.is_ready(skill) and not self.unmet(skill):
+        if self.is_ready(skill) and not self.unmet(skill, self.quietly):
             self.start_skill(skill)
 
     def start_skill(self, skill):
@@ -61,9 +57,11 @@ class Skills:
         self.make_charges(skill)
         own["time_left"] = self.read(skill, "duration") if spec.kind in ("duration", "ammo") else None
         own["ammo_left"] = {"ammo": self.read(skill, "ammo") or 0, "next": ONE}.get(spec.kind, 0)
+        activations = own["activations"]
         self.run(spec.on_start, skill)
         self.emit("started", skill)
-        if spec.kind == "instant":
+        spent = spec.kind == "instant" or (spec.kind == "ammo" and not own["ammo_left"])
+        if spent and own["activations"] == activations:
             self.end_skill(skill)
 
     def end_skill(self, skill):
@@ -81,9 +79,10 @@ class Skills:
     def skill_step(self, skill, node, frame):
         own = skill.stored
         if node.step == "trigger":
+            self.make_charges(skill)
             self.trigger(skill)
         elif node.step == "spend":
-            if own["active"] and not skill.ending:
+            if own["active"]:
                 self.reached["skill: ammo spent"] += 1
                 self.write(skill, "ammo_left", "-=", ONE)
         elif not own["active"] and skill not in frame.locals[node.event].deaf:

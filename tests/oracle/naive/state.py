@@ -44,6 +44,8 @@ class Thing:
     slot: str | None = None
     cell: int | None = None
     placed: bool = False
+    loose: bool = False  # Out of its slot during a `become`.
+    shapes: int = 0  # How often it has become another type.
     gone: bool = False
     going: bool = False
     waiting: bool = False  # Under a stronger status of its kind.

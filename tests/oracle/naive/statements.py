@@ -44,7 +44,8 @@ class Statements:
 
     def run(self, blocks, me):
         for block in blocks:
-            self.nested(block, Frame(me), self.guarded)
+            if not me.gone:
+                self.nested(block, Frame(me), self.guarded)
 
     def execute_Let(self, node, frame):
         frame.locals[node.local] = self.value(node.value, frame)
@@ -73,7 +74,8 @@ class Statements:
 
     def execute_For(self, node, frame):
         try:
-            for frame.locals[node.local] in self.value(node.source, frame) or ():
+            for item in self.value(node.source, frame) or ():
+                frame.locals[node.local] = item
                 if node.where is None or self.value(node.where, frame):
                     self.block(node.body, frame)
         except Broke:
@@ -134,9 +136,11 @@ class Statements:
     def execute_Do(self, node, frame, tried=False):
         party = [self.maybe(part, frame) for part in (node.subject, node.instrument, node.agent)]
         subject, instrument, agent = party
-        interaction = subject and subject.type.interactions.get(node.name)
-        if interaction is None:
+        if subject is None:
             return
+        interaction = subject.type.interactions.get(node.name)
+        if interaction is None:
+            raise RuleError("no such interaction")
         if any(thing and thing.gone for thing in party):
             raise Refusal("interrupted")
         if instrument is None:
@@ -149,9 +153,11 @@ class Statements:
         for require in interaction.requires:
             self.execute(require, inner)
         span = self.maybe(interaction.takes, inner)
-        self.run(filter(None, [interaction.opening]), subject)
+        if interaction.opening:
+            self.nested(interaction.opening, inner, self.guarded)
         self.take_time(span)
-        self.run(filter(None, [interaction.closing]), subject)
+        if interaction.closing:
+            self.nested(interaction.closing, inner, self.guarded)
         if any(thing and thing.gone for thing in party):
             raise Refusal("interrupted")
         self.reached["interaction"] += 1
@@ -218,7 +224,7 @@ class Statements:
             raise Failure
         if node.until is None:
             self.wait(span)
-        elif not self.wait(span, lambda: self.value(node.until, frame)):
+        elif not self.wait(span, lambda: self.quietly(node.until, frame)):
             raise Failure
 
     def execute_Expect(self, node, frame):

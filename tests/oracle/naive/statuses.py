@@ -1,8 +1,7 @@
 """Applies statuses, by each policy of stacking."""
 
+from hoyle.check import ir
 from hoyle.numbers import ONE
-
-BUILT_IN = ("stacks", "remaining")
 
 
 class Statuses:
@@ -12,68 +11,71 @@ class Statuses:
     def apply(self, type, values, target, duration, source):
         if target.gone:
             return
-        newcomer = self.conceive(type, {**values, "source": source}, target)
+        newcomer = self.conceive(type, values if source is None else {**values, "source": source})
+        newcomer.parent = target
+        self.give_first_values(newcomer)
+        duration = newcomer.stored["remaining"] if duration is None else duration
         *_, duration, cancelled = self.emit("applying", target, source, newcomer, duration)
-        if cancelled or target.gone or newcomer.gone or (duration is not None and duration <= 0):
+        rivals, survivor = self.of_kind(target, type), None
+        empty = self.read(newcomer, "stacks") <= 0 or (duration is not None and duration <= 0)
+        if cancelled or empty or target.gone or newcomer.gone:
             self.reached["status: does not take hold"] += 1
-            if not newcomer.gone:
-                self.freeze(newcomer)
-            return
-        newcomer.stored["remaining"] = duration
-        rivals, policy = self.of_kind(target, type), type.status.policy
-        if rivals:
-            self.reached[f"status: {policy}"] += 1
-        if rivals and policy in ("extend", "stack", "keep"):
-            survivor = rivals[0]
-            self.merge(survivor, newcomer)
-            self.freeze(newcomer)
         else:
-            survivor = newcomer
-            if policy != "strongest":
-                most = self.fixed(type.status.most) // ONE if policy == "independent" else 1
-                for rival in rivals[: max(0, len(rivals) + 1 - most)]:
-                    self.destroy(rival)
-            if target.gone:
-                self.freeze(newcomer)
-                return
-            if policy == "stack":
-                newcomer.stored["stacks"] = min(newcomer.stored["stacks"], self.fixed(type.status.most))
-            self.bring_to_life(newcomer)
-        self.emit("applied", target, source, survivor, not rivals)
-
-    def merge(self, first, newcomer):
-        status, left = first.type.status, [s.stored["remaining"] for s in (first, newcomer)]
-        if status.policy == "extend":
-            first.stored["remaining"] = None if None in left else max(left)
-            for name, value in newcomer.stored.items():
-                if name not in BUILT_IN:
-                    self.store(first, first.type.props[name], value)
-        elif status.policy == "stack":
-            first.stored["remaining"] = left[1]
-            first.stored["stacks"] = min(
-                first.stored["stacks"] + newcomer.stored["stacks"], self.fixed(status.most)
+            self.reached[f"status: {type.status.policy}"] += bool(rivals)
+            merges = rivals and type.status.policy in ("extend", "stack", "keep")
+            survivor = (
+                self.merge(rivals[0], newcomer, duration)
+                if merges
+                else self.attach(newcomer, rivals, duration)
             )
+        if not newcomer.placed and not newcomer.gone:
+            self.freeze(newcomer)
+        if survivor:
+            self.emit("applied", target, source, survivor, not rivals)
+
+    def attach(self, newcomer, rivals, duration):
+        status = newcomer.type.status
+        if status.policy == "stack":
+            newcomer.stored["stacks"] = min(newcomer.stored["stacks"], self.fixed(status.most))
+        if status.policy == "strongest":
+            newcomer.waiting = self.strongest([*rivals, newcomer]) is not newcomer
+            for rival in rivals:
+                rival.waiting |= not newcomer.waiting
+        else:
+            most = self.fixed(status.most) // ONE if status.policy == "independent" else 1
+            for rival in rivals[: max(0, len(rivals) + 1 - most)]:
+                self.destroy(rival)
+        if newcomer.parent.gone or newcomer.gone:
+            return None
+        newcomer.stored["remaining"] = duration
+        self.bring_to_life(newcomer)
+        return newcomer
+
+    def merge(self, first, newcomer, duration):
+        status, left = first.type.status, first.stored["remaining"]
+        if status.policy == "extend":
+            first.stored["remaining"] = None if None in (left, duration) else max(left, duration)
+            for name in first.type.props:
+                if name in newcomer.stored and name not in ("stacks", "remaining", ir.MUTATIONS):
+                    self.write(first, name, "=", newcomer.stored[name])
+        elif status.policy == "stack":
+            first.stored["remaining"] = duration
+            stacks = first.stored["stacks"] + self.read(newcomer, "stacks")
+            self.write(first, "stacks", "=", min(stacks, self.fixed(status.most)))
+        return first
+
+    def strongest(self, rivals):
+        strengths = [self.read(rival, rival.type.status.by) for rival in rivals]
+        return rivals[strengths.index(max((s for s in strengths if s is not None), default=None))]
 
     def choose_strongest(self, holder, type):
         """Says whether another one acts now."""
-        if type.status.policy != "strongest":
+        rivals = self.of_kind(holder, type) if type.status.policy == "strongest" else ()
+        if not rivals:
             return False
-        rivals = self.of_kind(holder, type)
-        strengths = [self.read(rival, type.status.by) for rival in rivals]
-        top = max((strength for strength in strengths if strength is not None), default=None)
-        was = [rival.waiting for rival in rivals]
+        best = self.strongest(rivals)
+        changed = best.waiting
+        self.reached["status: a weaker one resumes"] += changed
         for rival in rivals:
-            rival.waiting = rival is not rivals[strengths.index(top)]
-        now = [rival.waiting for rival in rivals]
-        self.reached["status: a weaker one resumes"] += (True, False) in zip(was, now, strict=True)
-        return was != now
-
-    def status_written(self, status, name):
-        if (
-            name in BUILT_IN
-            and not status.gone
-            and status.stored[name] is not None
-            and status.stored[name] <= 0
-        ):
-            self.reached["status: ended by a write"] += 1
-            self.destroy(status)
+            rival.waiting = rival is not best
+        return changed

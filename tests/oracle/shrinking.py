@@ -1,0 +1,41 @@
+"""Cuts a program down to the lines that a failure needs."""
+
+from tests.oracle.comparison import IllTyped
+
+
+def cuts(lines, start):
+    """Ways to take out the line or block that begins at `start`, the boldest first."""
+    line = lines[start]
+    if line.lstrip().startswith("}"):
+        return
+    if not line.endswith("{"):
+        yield lines[:start] + lines[start + 1 :]
+        return
+    end = lines.index(" " * (len(line) - len(line.lstrip())) + "}", start)
+    yield lines[:start] + lines[end + 1 :]
+    yield lines[:start] + lines[start + 1 : end] + lines[end + 1 :]
+
+
+def shrink(files, fails):
+    """`fails(files)` says whether the failure is still there."""
+
+    def still_fails(candidate):
+        try:
+            return fails(candidate)
+        except IllTyped:
+            return False
+
+    while True:
+        before = files
+        for name in sorted(before):
+            lines, start = files[name].splitlines(), 0
+            while start < len(lines):
+                for shorter in cuts(lines, start):
+                    candidate = files | {name: "".join(line + "\n" for line in shorter)}
+                    if still_fails(candidate):
+                        files, lines = candidate, shorter
+                        break
+                else:
+                    start += 1
+        if files is before:
+            return files
