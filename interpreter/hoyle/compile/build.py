@@ -17,7 +17,13 @@ _COMPARISONS: dict[str, ast.cmpop] = {
     "is": ast.Is(),
     "is not": ast.IsNot(),
 }
-_OPERATORS: dict[str, ast.operator] = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult(), "|": ast.BitOr()}
+_OPERATORS: dict[str, ast.operator] = {
+    "+": ast.Add(),
+    "-": ast.Sub(),
+    "*": ast.Mult(),
+    "//": ast.FloorDiv(),
+    "|": ast.BitOr(),
+}
 
 
 def load(code: Code) -> ast.expr:

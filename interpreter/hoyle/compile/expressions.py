@@ -6,6 +6,7 @@ reads who is reading, and a number may be a line that moves with the clock.
 
 import ast
 from collections.abc import Callable, Sequence
+from math import gcd
 from typing import TYPE_CHECKING
 
 from hoyle.check import ir
@@ -205,9 +206,14 @@ class ExpressionWriter:
             if isinstance(code, ast.Constant) and code.value is not None:
                 present.append(code)
                 continue
-            name = self.temporary()
-            test = b.is_none(b.named(name, code))
-            absent = test if absent is None else b.operate(absent, "|", test)
+            name = code.id if isinstance(code, ast.Name) else self.temporary()
+            test = b.is_none(name if isinstance(code, ast.Name) else b.named(name, code))
+            if absent is None:
+                absent = test
+            elif any(isinstance(part, ast.Call) for part in ast.walk(code)):
+                absent = b.operate(absent, "|", test)
+            else:  # Evaluating it could have no effect, so it may be passed over.
+                absent = b.either(absent, test)
             present.append(b.load(name))
         result = combine(*present)
         return result if absent is None else b.choose(absent, b.literal(otherwise), result)
@@ -238,9 +244,29 @@ class ExpressionWriter:
             return b.choose(b.is_none(b.named(name, left)), right, name)
         if op in ("join", "merge"):
             return b.call(op, "w", left, right)
-        if op == "*" and ONE in (getattr(left, "value", None), getattr(right, "value", None)):
-            return right if getattr(left, "value", None) == ONE else left
-        return b.call(_HELPERS[op], left, right)
+        return self._by_constant(op, left, right) or b.call(_HELPERS[op], left, right)
+
+    def _by_constant(self, op: str, left: ast.expr, right: ast.expr) -> ast.expr | None:
+        """A product or quotient with a constant, spelt out in small whole numbers."""
+        if op == "*" and isinstance(left, ast.Constant):
+            left, right = right, left
+        if op not in ("*", "/") or not isinstance(right, ast.Constant) or type(right.value) is not int:
+            return None
+        top, bottom = (right.value, ONE) if op == "*" else (ONE, right.value)
+        if top == bottom:
+            return left
+        if self.watched or not 0 < top < bottom:  # Past 1 it could grow beyond the limit.
+            return None
+        common = gcd(top, bottom)
+        top, bottom = top // common, bottom // common
+
+        def rounded(x: ast.expr) -> ast.expr:
+            doubled = b.operate(x, "*", b.literal(2 * top))
+            up = b.operate(b.operate(doubled, "+", b.literal(bottom)), "//", b.literal(2 * bottom))
+            down = b.operate(b.operate(b.literal(bottom), "-", doubled), "//", b.literal(2 * bottom))
+            return b.choose(b.compare(x, ">=", b.literal(0)), up, ast.UnaryOp(ast.USub(), down))
+
+        return self._unless_none([left], rounded)
 
     def _truth(self, expr: ir.Expr) -> ast.expr:
         """A condition as a bool, so that `and` and `or` never give `none`."""
@@ -277,6 +303,9 @@ class ExpressionWriter:
 
     def _builtin(self, expr: ir.Builtin) -> ast.expr:
         arguments = list(map(self.expr if expr.name in _TAKE_LINES else self.still, expr.arguments))
+        if expr.name in ("min", "max") and len(arguments) == 2:
+            op = "<" if expr.name == "min" else ">"
+            return self._unless_none(arguments, lambda x, y: b.choose(b.compare(y, op, x), y, x))
         if expr.name == "text":
             arguments.append(self.constant(expr.arguments[0].type))
         function = self.compiler.library[expr.name]

@@ -7,11 +7,12 @@ from hoyle.check import ir
 from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter
+from hoyle.trees import walk
 
 if TYPE_CHECKING:
     from hoyle.compile.compiler import Compiler
 
-_WRITES = {"=": "write", "+=": "write_sum", "-=": "write_difference", "*=": "write_product"}
+_WRITES = {"=": "write", "+=": "write_sum", "*=": "write_product"}
 _UPDATES = {"+=": "plus", "-=": "minus", "*=": "scaled"}
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
@@ -32,8 +33,20 @@ class StatementWriter(ExpressionWriter):
         if self.compiler.coverage:
             code.append(b.run(b.attribute("w", "reached", "add"), self.constant(block)))
         for statement in block.statements:
-            code += self.statement(statement)
+            code += self._keep_event(statement, block) or self.statement(statement)
         return code
+
+    def _keep_event(self, statement: ir.Statement, block: ir.Block) -> list[ast.stmt]:
+        """For `let x = emit …`: it is read as it lies, and made a record only where it is used whole."""
+        if self.settles or not isinstance(statement, ir.Let) or not isinstance(statement.value, ir.Emit):
+            return []
+        local = statement.local
+        if any(isinstance(p, ir.Assign) and getattr(p.target, "local", None) is local for p in walk(block)):
+            return []
+        self.compiler.live_events.add(local)
+        return [
+            self.compiler.unit.mark(b.assign(self.name(local), self.emit(statement.value)), statement.place)
+        ]
 
     def statement(self, statement: ir.Statement) -> list[ast.stmt]:
         code = self._control(statement) or [self._check(statement) or ast.Expr(self._effect(statement))]
@@ -108,6 +121,8 @@ class StatementWriter(ExpressionWriter):
         target, op = statement.target, statement.op
         if isinstance(target, ir.Read):
             prop = [self.expr(target.target), b.literal(target.name), self.expr(statement.value)]
+            if op == "-=":
+                op, prop[2] = "+=", self.expr(ir.Unary("-", statement.value))
             return b.run(_WRITES[op], *prop) if op in _WRITES else b.run("write_with", op, *prop)
         old, value = self.expr(target), self.expr(statement.value)
         if op in _UPDATES:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from hoyle.numbers import LARGEST
 from hoyle.runtime.agenda import NEVER
 from hoyle.runtime.clock_face import watch_now
 from hoyle.runtime.errors import FAULTS, RuleError
@@ -31,12 +32,18 @@ class Cell(Node):
 
     `rate` is the sum of its rates, and `slope` the same unless an end holds the value. `value` is the
     effective value while `fresh`. Once `retired` it keeps that for good.
+
+    A write that leaves `base` strictly between `floor` and `ceiling` meets no end, now or before the tick
+    that is booked, and so needs no more than that sum. They are equal when that is not known.
     """
 
     __slots__ = (
         "base",
+        "ceiling",
+        "disturbed",
         "ending",
         "ends",
+        "floor",
         "fresh",
         "high",
         "links",
@@ -44,9 +51,11 @@ class Cell(Node):
         "owner",
         "rate",
         "readers",
+        "sentry",
         "since",
         "slope",
         "spec",
+        "trip",
         "value",
     )
 
@@ -65,6 +74,11 @@ class Cell(Node):
         self.ends = Ends(self) if spec.ends else None
         self.links: dict[Link, list[tuple[Any, ...]]] | None = None
         self.ending = False  # Its `on min` or `on max` is running.
+        self.floor = self.ceiling = 0
+        self.disturbed = False  # It has been written since its slope was set.
+        # Told when a rate has moved it: on reaching `trip`, or without that, on every tick.
+        self.sentry: Node | None = None
+        self.trip: int | None = None
 
     def __str__(self) -> str:
         return f"`{self.spec.name}` of {self.owner}"
@@ -85,8 +99,20 @@ class Cell(Node):
         self.base = value
         if self.rate or self.slope:
             self.since = self.world.tick
+            self.floor = self.ceiling = 0
             self.world.restless[self] = None
         self.invalidate()
+
+    def fence(self, due: int = NEVER) -> None:
+        """Sets `floor` and `ceiling`, for a value that moves until the tick `due`, or that has no rate."""
+        slope, since = self.slope, self.since
+        low, high = self.low, self.high if self.trip is None else self.trip
+        self.floor = -LARGEST if low is None else low
+        self.ceiling = LARGEST if high is None else high
+        if slope:
+            so_far, in_all = self.world.tick - since, (self.world.tick if due == NEVER else due - 1) - since
+            self.floor -= slope * (so_far if slope > 0 else in_all)
+            self.ceiling -= slope * (in_all if slope > 0 else so_far)
 
     def invalidate(self) -> None:
         if self.retired:
@@ -103,7 +129,7 @@ class Cell(Node):
     def compute(self) -> Any:
         """Works out the effective value, and keeps it."""
         spec = self.spec
-        if self.links or spec.modifiers or spec.derived or spec.ends or spec.node.countdown:
+        if self.links or not spec.plain:
             if self.asker is not None:
                 raise loop_error(self)
             value = self.evaluate(self._effective, self.owner)
@@ -134,6 +160,7 @@ class Cell(Node):
     def freeze(self, value: Any) -> None:
         """From now on the effective value is `value`, and the stored one stays as it is."""
         self.base = self.stored()
+        self.floor = self.ceiling = 0
         if self.slope:
             self.slope = 0
             self.world.arrivals.book(self, NEVER)
@@ -159,13 +186,29 @@ class Cell(Node):
             elif end is not None:
                 ticks = -((value - end) // slope)
                 if ticks > 0:
-                    due = world.tick + ticks
+                    # Booking half way leaves room for more writes, which then need no new booking.
+                    due = world.tick + ((ticks + 1) // 2 if self.disturbed else ticks)
                 else:
                     slope = 0
+        if slope and self.sentry is not None:
+            if self.trip is None:
+                due = world.tick + 1
+            elif slope > 0:
+                due = min(due, world.tick + max(1, -((value - self.trip) // slope)))
         if slope != self.slope:
             self.base, self.since, self.slope = value, world.tick, slope
             self.invalidate()
         world.arrivals.book(self, due)
+        self.floor = self.ceiling = 0
+        if self.disturbed and slope and self.may_fence():
+            self.fence(due)
+        self.disturbed = False
+
+    def may_fence(self) -> bool:
+        """Whether a write within the range is all that it seems."""
+        if self.retired or self.spec.node.countdown or (self.ends and self.ends in self.world.ranges):
+            return False
+        return self.spec.after_write is None or self.trip is not None
 
 
 class Ends(Watcher):
@@ -187,6 +230,7 @@ class Ends(Watcher):
     def invalidate(self) -> None:
         if not self.retired:
             self.fresh = False
+            self.cell.floor = self.cell.ceiling = 0
             self.queue[self] = None
             tell(self)
 

@@ -171,7 +171,7 @@ def _tick(world: "World", tick: int) -> None:
     if world.triggers or world.armed:
         try_triggers(world)
         settle(world)
-    audience = world.audiences.get("tick")
+    audience = world.channels.get("tick")
     if audience is not None and audience.by_owner:
         dispatch(world, audience.read(), [False, False, 0])
         settle(world)

@@ -41,11 +41,13 @@ class Engine:
         self._timers: dict[ir.Timer, TimerSpec] = {}
 
         # For each event, the fields by which some handler asks for `self` or `parent`.
-        self.near_keys: dict[str, list[tuple[str, int]]] = {}
+        self.near_keys: dict[str, dict[str, int]] = {}
+        self.heard = {handler.event for handler in program.handlers}
         for handler in {h: None for node in program.types.values() for h in node.handlers}:
-            index, _ = near_filter(program, handler)
-            if index is not None and (handler.event, index) not in self.near_keys.get(handler.event, ()):
-                self.near_keys.setdefault(handler.event, []).append((handler.event, index))
+            self.heard.add(handler.event)
+            key, field, _ = near_filter(program, handler)
+            if key is not None:
+                self.near_keys.setdefault(handler.event, {})[key] = field
 
     def kind(self, name: str) -> Kind:
         kind = self._kinds.get(name)

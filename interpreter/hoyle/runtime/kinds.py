@@ -1,5 +1,6 @@
 """A type as the runtime wants it: compiled, with what is fixed worked out, and shared by all worlds."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -76,6 +77,9 @@ class PropSpec:
         self.modifiers: list[ModifierSpec] = []  # The type's own lines that aim straight at it.
         self.after_write: Hook | None = None
         self.when_empty: Hook | None = None  # What the runtime itself does when it runs down to 0.
+        self.plain = not (
+            node.derived or node.countdown or self.ends
+        )  # With no modifier, it is what is stored.
         self.stage_index = {stage.name: index for index, stage in enumerate(node.stages)}
         starts = [compiler.fixed(stage.start) for stage in node.stages]
         self.bands = list(zip(starts, [*starts[1:], None], strict=False))  # Where each starts, and the next.
@@ -112,17 +116,18 @@ class SlotSpec:
 
 
 class HandlerSpec(NamedTuple):
-    """`near` is a field that must be `self`, or its parent, by which the handler is found."""
+    """If `field` must be `self`, or its parent, the handler is found by that object, under the key `near`."""
 
     node: ir.Handler
     order: int
     position: int
     function: Compiled
-    near: int | None
+    near: str | None
+    field: int
     of_parent: bool
 
 
-def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[int | None, bool]:
+def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[str | None, int, bool]:
     for index, value in handler.filters:
         while isinstance(value, ir.Narrow):
             value = value.value
@@ -130,8 +135,8 @@ def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[int | None, b
         if (of_parent or isinstance(value, ir.Self)) and not program.records[handler.event].fields[
             index
         ].mutable:
-            return index, of_parent
-    return None, False
+            return sys.intern(f"{handler.event} {index}"), index, of_parent
+    return None, 0, False
 
 
 def handler_specs(compiler: Compiler, handlers: tuple[ir.Handler, ...]) -> list[HandlerSpec]:
@@ -194,3 +199,4 @@ class Kind:
                 self.links.append(spec)
             elif line.target.name in self.props:
                 self.props[line.target.name].modifiers.append(spec)
+                self.props[line.target.name].plain = False

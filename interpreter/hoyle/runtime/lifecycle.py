@@ -282,6 +282,8 @@ def _fall_from(holder: Object, thing: Object) -> None:
 
 def _freeze(thing: Object) -> None:
     values = thing.values
+    for name in thing.kind.countdowns:
+        values[name] = thing.cells[name].stored()
     if len(values) < len(thing.kind.props):
         with thing.world.quietly():
             last = {name: values[name] for name in thing.kind.props if name not in values}

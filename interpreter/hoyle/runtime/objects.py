@@ -121,7 +121,7 @@ class Object:
         self.watchers: list[Watcher] = []
         self.timers: dict[Timer, None] = {}
         self.spent: frozenset[str] = _NOTHING_SPENT  # Keys of the `once` handlers that have run.
-        self.audiences: dict[tuple[str, int], Audience] = {}  # Those who listen for events that name it.
+        self.audiences: dict[str, Audience] = {}  # Those who listen for events that name it.
         self.listening: list[Audience] = []
         self.take_kind(kind)
 

@@ -24,7 +24,8 @@ def watch(thing: "Object | None", name: str, reader: Node) -> Any:
     """An effective value, which may be a line."""
     if thing is None:
         return None
-    cell = thing.cells.get(name) or thing.cell(name)
+    cells = thing.cells
+    cell = cells[name] if name in cells else thing.cell(name)
     if cell is None:
         thing.readers[reader] = None
         return None
@@ -183,9 +184,10 @@ def singleton(world: "World", name: str, reader: Node | None) -> "Object | None"
 
 
 def signals(world: "World", name: str, reader: Node | None) -> int:
+    channel = world.channel(name)
     if reader is not None:
-        world.announcements[name].readers[reader] = None
-    return world.counts.get(name, 0) * ONE
+        channel.readers[reader] = None
+    return channel.count * ONE
 
 
 def narrow(value: Any, kinds: frozenset[str], wanted: str) -> Any:

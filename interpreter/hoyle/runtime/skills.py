@@ -1,5 +1,6 @@
 """Skills: turning points into charges, starting and ending. All their state is in ordinary props."""
 
+from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, Any
 
 from hoyle.check import ir
@@ -7,19 +8,20 @@ from hoyle.compile.compiler import Compiler
 from hoyle.numbers import ONE
 from hoyle.runtime.cells import Countdown
 from hoyle.runtime.errors import Refusal
-from hoyle.runtime.events import announce
-from hoyle.runtime.graph import Node, drain, rank_of
+from hoyle.runtime.events import emit
+from hoyle.runtime.graph import drain
 from hoyle.runtime.kinds import Kind
 from hoyle.runtime.lines import still, times
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reactions import Gate, Upkeep
-from hoyle.runtime.reading import read, read_base
+from hoyle.runtime.reading import watch
 from hoyle.runtime.writing import store, write, write_difference, write_sum
 
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
 _WAS_FULL = "was full"
+_KEPT = ("points", "stored", "active", "activations", "ammo_left", _WAS_FULL)
 
 
 def equip(compiler: Compiler, kind: Kind, skill: ir.Skill) -> None:
@@ -30,49 +32,66 @@ def equip(compiler: Compiler, kind: Kind, skill: ir.Skill) -> None:
     props["time_left"].when_empty = deactivate
     if skill.kind in ("ammo", "next"):
         props["ammo_left"].when_empty = deactivate
-    kind.wiring.append(lambda thing: Upkeep(thing, _needs_banking, bank))
+    kind.wiring.append(_banker)
     kind.at_birth = bank
     if skill.triggers:
         triggers = [compiler.gate([test]) for test in skill.triggers]
         allowed = compiler.gate([require.test for require in skill.requires])
 
         def would_start(world: "World", thing: Object) -> Any:
-            ready = read(thing, "ready", world.reader)
-            return ready and any(test(world, thing) for test in triggers) and allowed(world, thing)
+            reader = world.reader
+            if watch(thing, "stored", reader) < ONE or watch(thing, "active", reader):
+                return False
+            return any(test(world, thing) for test in triggers) and (
+                not skill.requires or allowed(world, thing)
+            )
 
         kind.wiring.append(lambda thing: Gate(thing, thing.world.triggers, thing.world.armed, would_start))
 
 
-def _figures(thing: Object, reader: Node | None) -> tuple[Any, int, int, int, bool]:
-    points = read_base(thing, "points", reader) or 0
-    stored = still(read_base(thing, "stored", reader)) or 0
-    cost, charges = (still(read(thing, name, reader)) or 0 for name in ("cost", "charges"))
-    return points, stored, cost, charges - charges % ONE, read(thing, _WAS_FULL, reader)
+def _banker(thing: Object) -> Upkeep:
+    """Banks when the cost or the number of charges changes, or a rate brings enough points."""
+    for name in _KEPT:
+        thing.cell(name)
+    upkeep = Upkeep(thing, _watch_terms, bank)
+    thing.cells["points"].sentry = thing.cells["stored"].sentry = upkeep
+    return upkeep
 
 
-def _needs_banking(world: "World", thing: Object) -> bool:
-    points, stored, cost, charges, was_full = _figures(thing, world.reader)
-    if stored < charges:
-        return bool(was_full or points >= cost)
-    return bool(stored > charges or not was_full or points != cost)
+def _watch_terms(world: "World", thing: Object) -> bool:
+    still(watch(thing, "cost", world.reader))
+    still(watch(thing, "charges", world.reader))
+    return True
 
 
 def bank(thing: Object) -> None:
     """Turns points into charges."""
-    points, stored, cost, charges, was_full = _figures(thing, None)
+    if not thing.born:
+        return
+    cells, values = thing.cells, thing.values
+    points_cell, stored_cell, full_cell = cells["points"], cells["stored"], cells[_WAS_FULL]
+    had_points, had_stored, was_full = points_cell.stored(), stored_cell.stored(), full_cell.base
+    cost, charges = values["cost"] or 0, (values["charges"] or 0) // ONE * ONE
+    points, stored = had_points or 0, had_stored or 0
     if stored < charges:
-        if not was_full and points < cost:
-            return
         if was_full:
             points = 0
         made = points // cost if cost else charges // ONE
         points, stored = points - made * cost, stored + made * ONE
-    if stored >= charges:
+    full = stored >= charges
+    if full:
         points, stored = cost, charges
-    for name, value in (("points", points), ("stored", stored), (_WAS_FULL, stored >= charges)):
-        cell = thing.cell(name)
-        assert cell is not None
-        store(cell, cell.stored(), value)
+    if points_cell.trip != (trip := None if full else cost):
+        points_cell.trip = trip
+        points_cell.floor = points_cell.ceiling = 0
+        if points_cell.rate:
+            thing.world.restless[points_cell] = None
+    if points != had_points:
+        store(points_cell, had_points, points)
+    if stored != had_stored:
+        store(stored_cell, had_stored, stored)
+    if full != was_full:
+        full_cell.base = full_cell.value = values[_WAS_FULL] = full
 
 
 def _run(thing: Object, blocks: tuple[ir.Block, ...]) -> None:
@@ -111,44 +130,54 @@ def activate(thing: Object | None) -> None:
 
 
 def _start(thing: Object, skill: ir.Skill) -> None:
-    write(thing, "active", True)
-    write_difference(thing, "stored", ONE)
-    write_sum(thing, "activations", ONE)
-    ammo = ONE if skill.kind == "next" else thing.values["ammo"] if skill.kind == "ammo" else 0
-    if (cell := thing.cell("ammo_left")) is not None:
-        store(cell, cell.stored(), ammo or 0)
-    _set_time(thing, thing.values["duration"] if skill.kind in ("duration", "ammo") else None, running=True)
-    activations = thing.values["activations"]
+    cells, values = thing.cells, thing.values
+    active, stored, activations = cells["active"], cells["stored"], cells["activations"]
+    store(active, active.base, True)
+    store(stored, stored.stored(), max(0, stored.stored() - ONE))
+    bank(thing)
+    store(activations, activations.base, count := activations.base + ONE)
+    if skill.kind in ("ammo", "next"):
+        store(
+            cells["ammo_left"],
+            cells["ammo_left"].stored(),
+            ONE if skill.kind == "next" else values["ammo"] or 0,
+        )
+    elif cells["ammo_left"].base:
+        write(thing, "ammo_left", 0)
+    _set_time(thing, values["duration"] if skill.kind in ("duration", "ammo") else None, running=True)
     _run(thing, skill.on_start)
-    announce(thing.world, "started", thing)
+    emit(thing.world, "started", [thing, False, False, 0])
     spent = skill.kind == "instant" or (skill.kind == "ammo" and not thing.values["ammo_left"])
-    if spent and thing.values["activations"] == activations:
+    if spent and thing.values["activations"] == count:
         deactivate(thing)
 
 
 def deactivate(thing: Object | None) -> None:
     skill = thing.kind.node.skill if thing else None
-    if thing is None or skill is None or skill.kind == "passive" or thing.gone:
+    if thing is None or skill is None or skill.kind == "passive" or thing.gone or not thing.born:
         return
     world = thing.world
-    if not read_base(thing, "active", None) or thing in world.skills_ending:
+    if not thing.cells["active"].base or thing in world.skills_ending:
         return
     world.skills_ending.add(thing)
     try:
         _run(thing, skill.on_end)
         write(thing, "active", False)
-        write(thing, "ammo_left", 0)
+        if thing.values["ammo_left"] or skill.kind in ("ammo", "next"):
+            write(thing, "ammo_left", 0)
         _set_time(thing, 0, running=False)
     finally:
         world.skills_ending.discard(thing)
-    world.skills_ended[thing] = world.events_emitted
-    announce(world, "ended", thing)
+    if world.chain:
+        world.skills_ended[thing] = world.events_emitted
+    emit(world, "ended", [thing, False, False, 0])
 
 
 def skill_gain(thing: Object, event: int, amount: int | None) -> None:
-    values = thing.values
-    if not values["active"] and event > thing.world.skills_ended.get(thing, 0):
-        write_sum(thing, "points", times(amount, values["gain_rate"]))
+    values, ended = thing.values, thing.world.skills_ended
+    if not values["active"] and (not ended or event > ended.get(thing, 0)):
+        rate = values["gain_rate"]
+        write_sum(thing, "points", amount if rate == ONE else times(amount, rate))
 
 
 def skill_spend(thing: Object) -> None:
@@ -166,14 +195,20 @@ def skill_trigger(thing: Object) -> None:
 
 def try_triggers(world: "World") -> None:
     """Step 4 of a tick: oldest first, each tested at its turn."""
+    stale, armed = world.triggers, world.armed
+    waiting = [(gate.rank, id(gate), gate) for gate in armed]
+    heapify(waiting)
     last = -1
     while True:
-        for gate in drain(world.triggers):
+        for gate in drain(stale) if stale else ():
             gate.refresh()
-        gate = min((gate for gate in world.armed if gate.rank > last), key=rank_of, default=None)
-        if gate is None:
+            if gate.rank > last and gate in armed:
+                heappush(waiting, (gate.rank, id(gate), gate))
+        while waiting and (waiting[0][0] <= last or waiting[0][2] not in armed):
+            heappop(waiting)
+        if not waiting:
             return
-        last = gate.rank
+        last, _, gate = heappop(waiting)
         skill = gate.owner.kind.node.skill
         assert skill is not None
         _start(gate.owner, skill)

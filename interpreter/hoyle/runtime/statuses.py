@@ -66,7 +66,9 @@ def apply(
     wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and newcomer.values["stacks"] > 0
     if wanted and (duration is None or duration > 0):
         survivor = _take_hold(newcomer, kind.status, older, duration)
-    if not newcomer.born and not newcomer.gone:
+    # One that was not let in need only be made gone if something could have seen it.
+    seen = "applying" in world.engine.heard or world.journal is not None or len(kind.made_at_birth) > 1
+    if seen and not newcomer.born and not newcomer.gone:
         discard(newcomer)
     if survivor is not None:
         announce(world, "applied", target, source, survivor, not older)

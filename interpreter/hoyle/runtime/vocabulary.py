@@ -40,7 +40,7 @@ _NAMES = {
     skills: "activate deactivate skill_gain skill_spend skill_trigger",
     statuses: "apply remove",
     timers: "set_timer",
-    writing: "write write_sum write_difference write_product write_with transfer",
+    writing: "write write_sum write_product write_with transfer",
 }
 
 VOCABULARY: dict[str, object] = {

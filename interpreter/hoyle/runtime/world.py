@@ -1,7 +1,6 @@
 """One world: its state, the queues of what is stale in it, and the running of a block."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
@@ -16,7 +15,7 @@ from hoyle.runtime.cells import Cell, Countdown, Ends
 from hoyle.runtime.chance import Chance
 from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher, relink
 from hoyle.runtime.errors import FAULTS, Refusal, RuleError, Runaway, describe, overworked
-from hoyle.runtime.events import Audience
+from hoyle.runtime.events import Channel
 from hoyle.runtime.graph import Node, Readable, Source
 from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
@@ -64,7 +63,7 @@ class World:
         self.objects: dict[int, Object] = {}
         self.timers: dict[Timer, None] = {}
         self.objects_made = self.timers_made = 0
-        self.counts: dict[str, int] = {}
+        self.channels: dict[str, Channel] = {}
         self.spent: frozenset[str] = frozenset()
 
         # What a run leaves to report.
@@ -79,8 +78,6 @@ class World:
         self.rosters_of: dict[str, list[Group]] = {}
         self.singletons: dict[str, Object] = {}
         self.indexes: dict[object, Index] = {}
-        self.audiences: defaultdict[str, Audience] = defaultdict(Audience)
-        self.announcements: defaultdict[str, Source] = defaultdict(Source)
         self.singleton_changes = Source()
         self.between_ticks = Source()
 
@@ -117,10 +114,21 @@ class World:
         self._hushed: list[Node] | None = None
 
         for spec in engine.handlers:
-            self.audiences[spec.node.event].add(None, spec)
+            self.channel(spec.node.event).add(None, spec)
             if spec.node.event == "tick":
                 nobody = Object(self, engine.top_level, 0)
                 Gate(nobody, self.tick_gates, self.ticking, engine.tick_gate(spec.node))
+
+    def channel(self, name: str) -> Channel:
+        channel = self.channels.get(name)
+        if channel is None:
+            channel = self.channels[name] = Channel(self.engine.near_keys.get(name, {}))
+        return channel
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How often each signal and event has been announced."""
+        return {name: channel.count for name, channel in self.channels.items() if channel.count}
 
     def roster(self, kinds: frozenset[str]) -> Group:
         """The active objects of those types, kept up to date from now on."""
@@ -240,7 +248,7 @@ class World:
     def _sources(self) -> Iterator[Readable]:
         yield from (self.singleton_changes, self.between_ticks)
         yield from self.rosters.values()
-        yield from self.announcements.values()
+        yield from self.channels.values()
         for index in self.indexes.values():
             yield from index.sources()
         for thing in self.objects.values():

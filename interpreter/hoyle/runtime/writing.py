@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle.numbers import LARGEST, bounded, multiply, rounded
 from hoyle.runtime.cells import Cell
 from hoyle.runtime.contributions import relink
-from hoyle.runtime.graph import drain
+from hoyle.runtime.graph import drain, tell
 from hoyle.runtime.kinds import clamped
 from hoyle.runtime.library import OMITTED
 
@@ -33,18 +33,37 @@ def write(thing: "Object | None", name: str, value: Any) -> None:
         return
     if not cell.spec.numeric:
         store(cell, cell.base, value)
-    elif value is not None:
+    elif value is None:
+        return
+    elif cell.floor < value < cell.ceiling and not cell.slope:
+        store(cell, cell.base, value)
+    else:
         put_number(cell, cell.stored(), value)
 
 
 def write_sum(thing: "Object | None", name: str, amount: int | None) -> None:
-    if amount is not None and (cell := writable(thing, name)) and (old := cell.stored()) is not None:
+    if amount is None or thing is None:
+        return
+    cell = thing.cells.get(name)
+    if (
+        cell is not None
+        and cell.floor != cell.ceiling
+        and cell.floor < (base := cell.base + amount) < cell.ceiling
+    ):
+        world = thing.world
+        if world.journal is None and world.history is None:
+            cell.base = base
+            if cell.fresh or cell.readers:
+                cell.invalidate()
+                if world.links:
+                    relink(world)
+            return
+    if (cell := writable(thing, name)) and (old := cell.stored()) is not None:
         put_number(cell, old, old + amount)
 
 
 def write_difference(thing: "Object | None", name: str, amount: int | None) -> None:
-    if amount is not None and (cell := writable(thing, name)) and (old := cell.stored()) is not None:
-        put_number(cell, old, old - amount)
+    write_sum(thing, name, amount and -amount)
 
 
 def write_product(thing: "Object | None", name: str, factor: int | None) -> None:
@@ -62,7 +81,14 @@ def store(cell: Cell, old: Any, value: Any) -> None:
     if value == old:
         return
     world = cell.world
-    cell.set_base(value)
+    spec = cell.spec
+    if spec.plain and not (cell.links or cell.rate or cell.slope or cell.ending):
+        cell.base = cell.value = cell.owner.values[spec.name] = value
+        cell.fresh = True
+        if cell.readers:
+            tell(cell)
+    else:
+        cell.set_base(value)
     if world.links:
         relink(world)
     if world.journal is not None or world.history is not None:
@@ -84,11 +110,16 @@ def put_number(cell: Cell, old: int | None, value: int) -> None:
     if cell.ending or ((high is None or value < high) and (low is None or value > low)):
         store(cell, old, value)
     elif side := _arrival(cell, old, value):
+        cell.ending = True
         store(cell, old, value)
         _arrive(cell, side)
     else:
         store(cell, old, clamped(value, low, high))
     spec = cell.spec
+    if cell.rate or cell.slope:
+        cell.disturbed = True
+    elif cell.floor == cell.ceiling and cell.may_fence():
+        cell.fence()
     if spec.after_write is not None and not cell.retired:
         spec.after_write(cell.owner)
     if value <= 0 and spec.when_empty is not None and not cell.retired:
@@ -161,6 +192,7 @@ def _take_ends(cell: Cell) -> None:
     if low == old_low and high == old_high:
         return
     cell.low, cell.high = low, high
+    cell.floor = cell.ceiling = 0
     if cell.rate:
         world.restless[cell] = None
     if not cell.spec.node.keeps_ratio or old_low is None or old_high is None or None in (low, high, value):
@@ -189,6 +221,8 @@ def handle_ends(world: "World", due: list[Cell]) -> None:
                 moved[cell] = value - cell.rate
                 cell.slope = 0
                 cell.set_base(value)
+                if cell.sentry is not None:
+                    cell.sentry.invalidate()
         pending = [
             e.cell for e in world.ranges if e.cell.rate and e.cell not in moved and e.cell.base is not None
         ]

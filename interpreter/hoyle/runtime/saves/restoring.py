@@ -156,7 +156,7 @@ class _Restorer:
         world.objects_made, world.timers_made = count(data, "objects_made"), count(data, "timers_made")
         known = {*world.program.signals, *world.program.records}
         for name in (signals := part(data, "signals", dict)):
-            world.counts[self.names.of_global(name, known) or name] = count(signals, name)
+            world.channel(self.names.of_global(name, known) or name).count = count(signals, name)
 
     def _make(self, entry: Entry) -> None:
         id, saved = count(entry, "id"), part(entry, "type", str)
