@@ -133,7 +133,7 @@ def new_findings(loaded: program.Loaded, token: Token, wrong: str) -> list[Diagn
 
 def verdict(findings: list[Diagnostic], token: Token) -> str:
     here = [d for d in findings if (d.file, d.line) == token[:2]]
-    if any(d.fix == token.word or f"`{token.word}`?" in (d.help or "") for d in here):
+    if any(d.fix == token.word or re.match(f"did you mean .*`{token.word}`", d.help or "") for d in here):
         return "caught"
     return "no near miss" if here else "other lines" if findings else "silent"
 

@@ -131,7 +131,7 @@ def test_the_sample_has_no_findings():
 )
 def test_an_undeclared_name_is_one_finding_with_its_near_miss(right, wrong, severity):
     text = (MILL / "mill.yaml").read_text("utf-8").replace(right, wrong, 1)
-    (finding,) = [d for d in findings(text) if not d.code.startswith("unused")]
+    (finding,) = [d for d in findings(text) if d.code != "lonely-name"]
     assert finding.severity == severity
     assert wrong.replace(marked(text, finding), finding.fix) == right
 

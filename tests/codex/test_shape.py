@@ -128,6 +128,8 @@ def test_whatever_the_shape_every_finding_has_a_place():
         ("{slots: {s: {cell: {accept: {objet: a}}}}}", "objet", "object"),
         ("{props: {p: {value: 1}}, passives: [{add: {slef: {p: 1}}}]}", "slef", "self"),
         ("{actions: {go: {destroy: [self, 'actr']}}}", "actr", "actor"),
+        ("{props: {p: {value: 1}}, actions: {go: {conditions: [{prop: p, gtee: 1}]}}}", "gtee", "gte"),
+        ("{props: {p: {value: 1, stages: [{name: s}, {nam: t, min: 1}]}}}", "nam", "name"),
         ("{stackable: flase}", "flase", "false"),
     ],
 )
@@ -155,6 +157,11 @@ def test_a_key_that_is_left_out_on_purpose_is_refused_by_name(text, key, words):
     assert marked(text, error) == key
     assert f"`{key}`" in error.message
     assert words in said(error)
+
+
+def test_near_misses_that_tie_are_all_named():
+    (error,) = errors("traits: {t: {passives: [{conditions: [{prop: p, gtx: 1}]}]}}")
+    assert error.help == "did you mean `gt` or `gte`?"
 
 
 def test_what_has_a_mistake_is_still_declared_and_the_rest_is_checked():

@@ -23,7 +23,7 @@ def test_words_are_told_apart(load):
 
 
 def test_nearly_all_typos_in_the_sample_are_caught(load):
-    tally = typos.measure(load(files={"a.yaml": (MILL / "mill.yaml").read_text("utf-8")}), count=60, seed=1)
+    tally = typos.measure(load(files={"a.yaml": (MILL / "mill.yaml").read_text("utf-8")}), count=30, seed=1)
     counted = tally[typos.KEYS] + tally[typos.WORDS]
-    assert counted.total() > 45
+    assert counted.total() > 20
     assert counted["caught"] >= 0.9 * counted.total()

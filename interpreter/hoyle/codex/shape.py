@@ -15,7 +15,7 @@ from typing import Any
 
 from hoyle import bundle
 from hoyle.codex.data import BROKEN, Item
-from hoyle.diagnostics import Diagnostic, Place, nearest
+from hoyle.diagnostics import Diagnostic, Place, edit_distance, nearest
 
 Schema = dict[str, Any]
 
@@ -254,15 +254,28 @@ class Shape:
         if refusal := _REFUSED.get((title, key)):
             self.diagnostics.append(Diagnostic("unsupported-key", f"`{key}` {refusal}", value.key))
             return None
-        near = nearest(key, [name for name in known if name not in item]) or nearest(key, known)
-        hint = f"did you mean `{near}`?" if near else f"it takes {listing([f'`{name}`' for name in known])}"
+        unused = _nearest_ones(key, [name for name in known if name not in item])
+        # A guess is acted on only if the value suits it; otherwise its mistakes would be the guess's.
+        suitable = [name for name in unused if _suits(value, schema["properties"][name])]
+        guesses = suitable or unused or _nearest_ones(key, known)
+        names = listing([f"`{name}`" for name in guesses or known])
+        hint = f"did you mean {names}?" if guesses else f"it takes {names}"
         if ":" in key:
             hint = "a key's `:` needs a space after it"
         code, noun = ("unknown-role", "role") if "self" in known else ("unknown-key", "key")
-        self.diagnostics.append(Diagnostic(code, f"{title} has no {noun} `{key}`", value.key, hint, fix=near))
-        if near is None or near in item:
-            return None
-        # A guess is kept only if the value suits it; otherwise its mistakes would be the guess's.
-        trial = Shape([], set())
-        trial.sound(value, schema["properties"][near], "")
-        return None if any(d.code == "wrong-shape" for d in trial.diagnostics) else near
+        fix = guesses[0] if guesses else None
+        self.diagnostics.append(Diagnostic(code, f"{title} has no {noun} `{key}`", value.key, hint, fix=fix))
+        return suitable[0] if len(suitable) == 1 else None
+
+
+def _nearest_ones(word: str, known: list[str]) -> list[str]:
+    """The near miss, and any others that are only one edit away."""
+    best = nearest(word, known)
+    others = [name for name in known if name != best and edit_distance(word, name, 1) == 1]
+    return [best, *others] if best else []
+
+
+def _suits(value: Item, schema: Schema) -> bool:
+    trial = Shape([], set())
+    trial.sound(value, schema, "")
+    return not any(mistake.code in ("wrong-shape", "unknown-word") for mistake in trial.diagnostics)
