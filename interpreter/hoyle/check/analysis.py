@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hoyle.check import ir
 from hoyle.check.tables.entries import Effect, Entry, Pieces
 from hoyle.check.tables.findings import Findings
-from hoyle.check.tables.fitting import join
+from hoyle.check.tables.fitting import join, join_all
 from hoyle.check.tables.kinds import Kinds
 from hoyle.check.tables.names import Names
 from hoyle.check.tables.survey import Survey
@@ -52,8 +52,8 @@ class Lessons:
 class Unit(Findings):
     """One try at checking a declaration, which counts only if it is kept. If `stale`, a `var` widened."""
 
-    def __init__(self, excused: set[str], entry: Entry | None) -> None:
-        super().__init__(excused)
+    def __init__(self, within: Findings, entry: Entry | None) -> None:
+        super().__init__(within)
         self.entry = entry
         self.effects: dict[str, Effect] = {}
         self.calls: list[CallSite] = []
@@ -73,7 +73,7 @@ class Analysis:
         lessons: Lessons,
         evaluate: Callable[["Analysis", Entry, Unit], ir.Expr | None],
     ) -> None:
-        self.out = Findings(set())
+        self.out = Findings()
         self.lessons, self._evaluate = lessons, evaluate
         self.names = Names(modules, self.out)
         self.survey = Survey(self.names.modules, self.out)
@@ -93,6 +93,7 @@ class Analysis:
         self.memories: dict[str, str] = {}
         self.prompts = 0
         self._open: dict[Entry, int] = {}
+        self._joined: dict[int, tuple[Sequence[Entry], ir.Type | None]] = {}
         self._guesses: dict[Entry, ir.Type] = {}
         self._busy: set[Entry] = set()
         self._reach, self._changes = _UNREACHED, 0
@@ -108,7 +109,7 @@ class Analysis:
     def tries(self, entry: Entry | None, work: Callable[[Unit], object]) -> Unit:
         """Does `work` until the types of its locals stand still."""
         for count in range(TRIES):
-            unit = Unit(self.out.excused, entry)
+            unit = Unit(self.out, entry)
             unit.last_try = count == TRIES - 1
             work(unit)
             if not unit.stale:
@@ -185,6 +186,17 @@ class Analysis:
             entry.type = self._stated(entry)
         return entry.type or self._infer(entry)
 
+    def type_of_all(self, found: Sequence[Entry]) -> ir.Type | None:
+        """What holds the value of any of them. Many types may declare one name, so the answer is kept."""
+        if len(found) == 1:
+            return self.type_of(found[0])
+        if id(found) in self._joined:
+            return self._joined[id(found)][1]
+        type = join_all([self.type_of(entry) for entry in found])
+        if all(entry.type for entry in found):
+            self._joined[id(found)] = found, type
+        return type
+
     def _infer(self, entry: Entry) -> ir.Type:
         """Values that read each other start as unknown, and are gone through until no type changes."""
         if entry in self._open:
@@ -223,7 +235,7 @@ class Analysis:
         return type
 
     def _try_value(self, entry: Entry) -> tuple[Unit, ir.Expr | None]:
-        unit = Unit(self.out.excused, entry)
+        unit = Unit(self.out, entry)
         return unit, self._evaluate(self, entry, unit)
 
     def value_of(self, entry: Entry) -> ir.Expr | None:
@@ -241,6 +253,13 @@ class Analysis:
             self._reach = min(outer, self._reach)
             return value
         return entry.value
+
+    def report_endless_chain(self) -> None:
+        first = next(iter(self._open), None) or min(self._busy or self.names.entries, key=lambda e: e.place)
+        message = (
+            f"`{first.name}` starts a chain of values, each read by the last, that is past the limit on depth"
+        )
+        self.out.error("limit", message, first.place, "declare each one after those that it reads")
 
     def is_busy(self, entry: Entry) -> bool:
         return entry in self._busy

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from hoyle import numbers
 from hoyle.check import ir
 from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
 from hoyle.check.clock import settle_clock
@@ -16,6 +17,7 @@ from hoyle.check.review import effects, idle, inputs, loops, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
 from hoyle.check.statements import scenarios  # noqa: F401  (Likewise.)
 from hoyle.check.tables.entries import Entry, new_entry
+from hoyle.check.tables.findings import Findings
 from hoyle.diagnostics import Diagnostic, has_errors, in_order
 from hoyle.syntax import nodes
 
@@ -41,7 +43,8 @@ class Checked:
         """
         an = self._analysis
         an.prompts += 1
-        unit = Unit(set(), None)
+        an.survey.visit(block)
+        unit = Unit(Findings(), None)
         cx = Scope(
             an,
             unit,
@@ -75,7 +78,11 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
         for count in range(TRIES):
             lessons.closed = count == TRIES - 1
             an = Analysis(modules, settings, lessons, evaluate)
-            found = _define_all(an)
+            try:
+                found = _define_all(an)
+            except RecursionError:
+                an.report_endless_chain()
+                return Checked(an, ir.Program(numbers.SECOND))
             if not an.stale:
                 break
         lessons.closed = True

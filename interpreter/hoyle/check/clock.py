@@ -27,7 +27,7 @@ def settle_clock(an: Analysis) -> int:
     for module in an.names.modules:
         for node in module.declarations:
             if isinstance(node, nodes.Clock):
-                cx = Scope(an, Unit(an.out.excused, None), module, mode=fixed("the clock"))
+                cx = Scope(an, Unit(an.out, None), module, mode=fixed("the clock"))
                 if length := _length(cx, node):
                     clocks.append((module, node, length))
                 an.keep(cx.out)

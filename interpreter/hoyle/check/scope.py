@@ -105,7 +105,7 @@ class Scope:
     def aside(self) -> "Scope":
         """A copy whose findings count for nothing, for a look ahead."""
         copy = self.inner()
-        copy.out = Unit(self.out.excused, self.out.entry)
+        copy.out = Unit(self.out, self.out.entry)
         return copy
 
     @property

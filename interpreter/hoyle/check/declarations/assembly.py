@@ -78,7 +78,7 @@ class Assembler:
         form = "skill" if is_skill_line(member.node) else "status" if member.kind == "stacking" else None
         if member.pieces and any(member.pieces.hooks.values()):
             form = "skill"
-        if form in (None, shape.form):
+        if form in (None, shape.form) or not shape.concrete:
             return (
                 form == "skill"
                 and shape.entry.node.skill == "passive"
@@ -111,7 +111,7 @@ class Assembler:
         return self.copies[member, first]
 
     def _report_open(self, shape: Shape, member: Entry) -> None:
-        if shape.incomplete or shape.entry.module.codex or self.an.out.excuses(member.name):
+        if shape.incomplete or not shape.concrete or self.an.out.excuses(member.name):
             return
         own = member.holder is shape.holder or not (member.holder and member.holder.key)
         self.an.out.error(
@@ -201,7 +201,7 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     for entry in names.current:
         if entry.owner and entry.kind in GLOBALS:
             program.names[entry.full] = entry.full
-    aside = Findings(set())
+    aside = Findings()
     for name in (*program.names, *kinds.tags):
         pack, _, short = name.rpartition(".")
         keys = kinds.find(nodes.Ref(nodes.Ident(short), nodes.Ident(pack) if pack else None), None, aside)
@@ -214,6 +214,13 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
             if isinstance(node, nodes.Renamed):
                 program.renames[tuple(part.text for part in node.old)] = node.new.text
     return program
+
+
+def unused_traits(an: Analysis) -> list[ir.TypeDef]:
+    """Each trait that no type has, as if it were a type."""
+    assembler, kinds = Assembler(an), an.kinds
+    shapes = (s for s in kinds.shapes.values() if s.holder.kinds.isdisjoint(kinds.concrete))
+    return [assembler.type_def(shape) for shape in shapes]
 
 
 def _merged(old: Any, new: Any) -> Any:

@@ -14,7 +14,7 @@ from hoyle.check.scope import ACTION, FORMULA, IN_SCENARIO, RULE, Scope, drawn, 
 from hoyle.check.statements.plain import is_writable, opening_requires, timer, value_for
 from hoyle.check.tables.entries import Declaration, Entry
 from hoyle.check.tables.findings import an as article
-from hoyle.check.tables.fitting import fits, join, join_all, spell
+from hoyle.check.tables.fitting import fits, join, spell
 from hoyle.check.tables.mixing import SKILL_LINES
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
@@ -74,7 +74,7 @@ def _first_value(cx: Scope, node: nodes.FirstValue) -> ir.Expr | None:
     if not found or not is_writable(cx, found, name.place, "given a first value"):
         cx.expr(node.value, ir.UNKNOWN)
         return None
-    type = join_all(map(cx.an.type_of, found)) or ir.UNKNOWN
+    type = cx.an.type_of_all(found) or ir.UNKNOWN
     return value_for(cx, node.value, found, type, f"the first value of `{name.text}`")
 
 
@@ -226,7 +226,7 @@ def _interaction(cx: Scope, entry: Entry) -> ir.Interaction:
     requires, count = opening_requires(cx.inner(drawn("a `require` line")), node.body)
     body = cx.inner().fill(node.body, label, count)
     opening, closing = (block and cx.block(block, label) for block in (node.opening, node.closing))
-    types = None if accepts is None else accepts & kinds.concrete
+    types = None if accepts is None else kinds.types_among(accepts)
     return ir.Interaction(
         entry.name,
         types,
@@ -243,7 +243,7 @@ def _interaction(cx: Scope, entry: Entry) -> ir.Interaction:
 
 def _check_replacement(an: Analysis, new: Entry, old: Entry) -> None:
     """Whatever was written for the replaced one must still work."""
-    cx, problem = Scope(an, Unit(an.out.excused, new), new.module), None
+    cx, problem = Scope(an, Unit(an.out, new), new.module), None
     if new.kind != old.kind and (
         new.space == "function" or "memory" in (new.kind, old.kind) or new.kind == "derived"
     ):

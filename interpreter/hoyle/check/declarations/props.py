@@ -168,7 +168,7 @@ def define_slot(cx: Scope, entry: Entry) -> ir.Slot:
     node, kinds = entry.node, cx.an.kinds
 
     def types(keys: frozenset[str] | None) -> frozenset[str] | None:
-        return None if keys is None else keys & kinds.concrete
+        return None if keys is None else kinds.types_among(keys)
 
     slot = ir.Slot(entry.name, types(kinds.accepts[entry]), dormant=node.dormant, **described(entry))
     slot.holds = cx.inner(steady("a slot's `holds`")).optional(

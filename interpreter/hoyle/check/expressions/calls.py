@@ -180,7 +180,7 @@ def _result(cx: Scope, found: Sequence[Entry], node: nodes.Call, want: ir.Type |
         cx.need(ACTS, node.place, f"the action `{name}`")
     if all(entry.kind == "formula" for entry in found) or ACTS in cx.mode.allows:
         cx.calls(found, node.place)
-    type = join_all(cx.an.type_of(entry) for entry in found) or ir.UNKNOWN
+    type = cx.an.type_of_all(found) or ir.UNKNOWN
     if type is ir.NONE and want is not DISCARDED and all(entry.kind == "action" for entry in found):
         if ACTS in cx.mode.allows:
             help = "call it on a line of its own, or declare what it returns, as in `-> number`"
@@ -204,7 +204,7 @@ def _call_member(
     found = find_members(cx, receiver, name, FUNCTION)
 
     def agree(some: Sequence[Entry]) -> bool:
-        results = want is DISCARDED or join_all(map(cx.an.type_of, some)) is not None
+        results = want is DISCARDED or cx.an.type_of_all(some) is not None
         return results and _parameters(cx, some) is not None
 
     def suits(entry: Entry) -> bool:

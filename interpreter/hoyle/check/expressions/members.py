@@ -6,9 +6,9 @@ from hoyle.check import ir
 from hoyle.check.scope import Scope, unknown
 from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.findings import Loose, listed
-from hoyle.check.tables.fitting import fits, is_open, join_all
+from hoyle.check.tables.fitting import fits, is_open
 from hoyle.check.tables.kinds import NO_KINDS, Keys
-from hoyle.diagnostics import Note, Place, nearest
+from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 
 VALUES = ("prop", "slot")
@@ -18,9 +18,10 @@ ANY_LIST = ir.ListType(ir.UNKNOWN)
 
 
 def members_on(cx: Scope, kinds: Keys, name: str, spaces: Sequence[str]) -> Sequence[Entry]:
-    if len(spaces) == 1:
-        return cx.an.kinds.members(kinds, spaces[0], name)
-    return [entry for space in spaces for entry in cx.an.kinds.members(kinds, space, name)]
+    found: tuple[Entry, ...] = ()
+    for space in spaces:
+        found += cx.an.kinds.members(kinds, space, name)
+    return found
 
 
 def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Sequence[str]) -> Sequence[Entry]:
@@ -79,7 +80,7 @@ def report_lack(
         )
         help = f"`{word}` exists, but on {owners}"
     notes = _why_those_types(cx, target, keys)
-    if elsewhere and nearest(word, known) and elsewhere[0].place.file:
+    if elsewhere and cx.out.near_miss(word, known) and elsewhere[0].place.file:
         notes.append(Note(f"`{word}` exists, but on `{elsewhere[0].owner}`", elsewhere[0].place))
     cx.out.unknown("unknown-member", f"{subject} {noun}`{word}`", name.place, word, known, help, notes)
 
@@ -205,10 +206,10 @@ def _summary(cx: Scope, entry: Entry) -> str:
 
 
 def _type_of_all(cx: Scope, found: Sequence[Entry]) -> ir.Type | None:
-    slots = sum(entry.kind == "slot" for entry in found)
-    if slots:
-        return ir.ListType(ir.ObjectType(cx.an.kinds.held_by(found))) if slots == len(found) else None
-    return join_all([entry.type or cx.an.type_of(entry) for entry in found])
+    """Slots come last among members of one name."""
+    if found[-1].kind != "slot":
+        return cx.an.type_of_all(found)
+    return ir.ListType(ir.ObjectType(cx.an.kinds.held_by(found))) if found[0].kind == "slot" else None
 
 
 def read_member(
@@ -220,6 +221,8 @@ def read_member(
         own = members_on(cx, keys, word, ("prop",) if word == "contents" else VALUES)
         if not any(cx.an.names.visible(cx.pack, entry.module.pack) for entry in own):
             return navigate(cx, target, word, place)
+    if word == ir.MUTATIONS and keys is not None and not members_on(cx, keys, word, VALUES):
+        return ir.ListOf((), type=cx.an.type_of(cx.an.kinds.mutations_prop), place=place)
     found = find_members(cx, target, name, spaces)
     type = _type_of_all(cx, found) if found else ir.UNKNOWN
     if type is None:

@@ -145,10 +145,14 @@ def _cannot_compare(cx: Scope, node: nodes.Binary, a: ir.Type, b: ir.Type) -> No
 def _membership(node: nodes.Binary, cx: Scope) -> ir.Expr:
     span, place = node.right, node.place
     if isinstance(span, nodes.Binary) and span.op == "..":
-        parts, type = alike(cx, (node.left, span.left, span.right), N, "each end of the range")
-        if type not in AMOUNTS and not is_open(type) and not isinstance(type, ir.EnumType):
-            cx.mismatch(parts[0], "a number or a duration", "what is tested against a range")
-        return ir.Between(ranked(parts[0]), ranked(parts[1]), ranked(parts[2]), type=ir.BOOL, place=place)
+        value = cx.expr(node.left, N)
+        hint = value.type if not is_open(value.type) else N
+        (low, high), type = alike(cx, (span.left, span.right), hint, "each end of the range")
+        if join(value.type, type) is None:
+            _cannot_compare(cx, node, value.type, type)
+        elif type not in AMOUNTS and not is_open(type) and not isinstance(type, ir.EnumType):
+            cx.mismatch(value, "a number or a duration", "what is tested against a range")
+        return ir.Between(ranked(value), ranked(low), ranked(high), type=ir.BOOL, place=place)
     if isinstance(span, nodes.ListOf) and not (is_bare_word(cx, node.left) and not is_bare_word(cx, span)):
         item = cx.expr(node.left, shared_enum(cx, span.items) if is_bare_word(cx, span) else None)
         source = cx.expr(span, ANY_LIST if item.type is ir.NONE else ir.ListType(item.type))

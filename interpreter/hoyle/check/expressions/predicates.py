@@ -41,7 +41,7 @@ def kinds_meant(cx: Scope, node: nodes.Expr, what: str, also: Sequence[str] = ()
 
 
 def concrete(cx: Scope, meant: Keys | ir.Expr | None) -> Keys | ir.Expr:
-    return meant if isinstance(meant, ir.Expr) else (meant or NO_KINDS) & cx.an.kinds.concrete
+    return meant if isinstance(meant, ir.Expr) else cx.an.kinds.types_among(meant or NO_KINDS)
 
 
 def _word(node: nodes.Expr) -> str | None:

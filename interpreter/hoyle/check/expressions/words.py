@@ -64,7 +64,7 @@ def ident_of(node: nodes.Name | nodes.Word | nodes.Role) -> nodes.Ident:
 def near_members(cx: Scope, name: str, spaces: Sequence[str]) -> Sequence[Entry]:
     """The members of `self` that come before globals: those that the author of this body could see."""
     found = members_on(cx, cx.holder.near, name, spaces) if cx.holder else ()
-    return found and [entry for entry in found if cx.an.names.visible(cx.pack, entry.module.pack)]
+    return [e for e in found if cx.an.names.visible(cx.pack, e.module.pack)] if cx.pack else found
 
 
 def far_members(cx: Scope, name: str, spaces: Sequence[str]) -> Sequence[Entry]:
@@ -231,7 +231,12 @@ def global_value(cx: Scope, entry: Entry, want: ir.Type | None, place: Place) ->
     name = entry.name
     if entry.kind == "const":
         return ir.ConstOf(entry.full, type=cx.an.type_of(entry), place=place)
-    if entry.kind == "type" and entry.node.singleton and not isinstance(want, ir.TypeType):
+    if (
+        entry.kind == "type"
+        and entry.node.singleton
+        and not isinstance(want, ir.TypeType)
+        and (want or cx.mode.allows)
+    ):
         cx.need(WORLD, place, f"the singleton `{name}`")
         return ir.Singleton(
             entry.full, type=ir.ObjectType(cx.an.kinds.closed(frozenset({entry.full}))), place=place

@@ -55,7 +55,8 @@ def check_slots(an: Analysis) -> None:
 
 
 def check_uses(an: Analysis) -> None:
-    used = {declaration for _, found in an.out.references for declaration in found}
+    groups = {id(found): found for _, found in an.out.references}
+    used = {declaration for found in groups.values() for declaration in found}
     for entry in an.names.current:
         exempt = entry.module.pack or entry.overrides or (entry.module.codex and entry.kind == "trait")
         if entry.kind in _NEEDS_A_USE and not exempt and used.isdisjoint((entry, *entry.parts.values())):

@@ -1,15 +1,20 @@
 """Finds effective values, first values and consts that depend on themselves."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
+from hoyle.check.declarations.assembly import unused_traits
 from hoyle.diagnostics import Note, Place
 from hoyle.trees import Placed, walk
 
 # A facet of a prop, `(facet, name)`; a member formula, `("call", name)`; or a function's use of an object.
 Node = Hashable
+
+# How the object in question is named: None for `self`, a singleton's name for that too, or a parameter.
+Alias = ir.Local | str | None
 
 
 class Edge(NamedTuple):
@@ -53,24 +58,14 @@ class LoopFinder:
 
     def __init__(self, an: Analysis) -> None:
         self.an = an
-        self.reads: dict[tuple[Placed, ir.Local | None], list[Node]] = {}
+        self.reads: dict[tuple[Placed, Alias], list[Node]] = {}
         self.reported: set[frozenset[Place]] = set()
 
-    def reads_of(self, root: Placed, alias: ir.Local | None = None) -> list[Node]:
-        """What is read of `self`, or with `alias`, of the object in that parameter."""
+    def reads_of(self, root: Placed, alias: Alias) -> list[Node]:
         if isinstance(root, ir.Value):
             return []
         if (root, alias) not in self.reads:
-
-            def is_it(value: ir.Expr | None) -> bool:
-                if isinstance(value, ir.Narrow):
-                    value = value.value
-                return (
-                    isinstance(value, ir.LocalOf) and value.local is alias
-                    if alias
-                    else isinstance(value, ir.Self)
-                )
-
+            is_it = partial(_is_the_object, alias)
             found: list[Node] = []
             for part in walk(root):
                 if isinstance(part, ir.Read | ir.InStage) and is_it(part.target):
@@ -85,22 +80,24 @@ class LoopFinder:
             self.reads[root, alias] = list(dict.fromkeys(found))
         return self.reads[root, alias]
 
-    def edges_from(self, root: Placed | None, place: Place, alias: ir.Local | None = None) -> list[Edge]:
+    def edges_from(self, root: Placed | None, place: Place, alias: Alias) -> list[Edge]:
         return [Edge(node, place) for node in self.reads_of(root, alias)] if root else []
 
     def check_type(self, type: ir.TypeDef) -> None:
+        own = type.name if type.singleton else None
+        reads = partial(self.edges_from, alias=own)
         modifiers: dict[str, list[Edge]] = {}
         for line in type.lines:
-            if isinstance(line, ir.Modifier) and isinstance(line.target.target, ir.Self):
+            if isinstance(line, ir.Modifier) and _is_the_object(own, line.target.target):
                 for part in (*line.scope, line.value):
-                    modifiers.setdefault(line.target.name, []).extend(self.edges_from(part, line.place))
+                    modifiers.setdefault(line.target.name, []).extend(reads(part, line.place))
 
         def edges(node: Node, at_birth: bool) -> list[Edge]:
             assert isinstance(node, tuple)
             facet, name = node
             if facet == "call" or isinstance(facet, ir.Function):
                 function = type.functions.get(name) if facet == "call" else facet
-                alias = None if facet == "call" else name
+                alias = own if facet == "call" else name or own
                 return (
                     self.edges_from(function.body, function.place, alias)
                     if function and function.pure
@@ -109,12 +106,12 @@ class LoopFinder:
             if not (prop := type.props.get(name)):
                 return []
             if facet in ("min", "max"):
-                return self.edges_from(prop.low if facet == "min" else prop.high, prop.place)
+                return reads(prop.low if facet == "min" else prop.high, prop.place)
             if facet == "base":
-                return self.edges_from(prop.first, prop.first.place) if at_birth else []
+                return reads(prop.first, prop.first.place) if at_birth else []
             if prop.derived:
-                return self.edges_from(prop.first, prop.place) + ([] if at_birth else modifiers.get(name, []))
-            found = self.edges_from(prop.low, prop.place) + self.edges_from(prop.high, prop.place)
+                return reads(prop.first, prop.place) + ([] if at_birth else modifiers.get(name, []))
+            found = reads(prop.low, prop.place) + reads(prop.high, prop.place)
             return found + ([Edge(("base", name), prop.first.place)] if at_birth else modifiers.get(name, []))
 
         moving = [
@@ -158,6 +155,14 @@ class LoopFinder:
         self.an.out.error(code, message, steps[0][1], help, *notes)
 
 
+def _is_the_object(alias: Alias, value: ir.Expr | None) -> bool:
+    if isinstance(value, ir.Narrow):
+        value = value.value
+    if isinstance(alias, ir.Local):
+        return isinstance(value, ir.LocalOf) and value.local is alias
+    return isinstance(value, ir.Self) or (isinstance(value, ir.Singleton) and value.name == alias)
+
+
 def _is_plain(*values: ir.Expr | None) -> bool:
     return all(value is None or isinstance(value, ir.Value) for value in values)
 
@@ -177,5 +182,5 @@ def _name(node: Node) -> str:
 def check_loops(an: Analysis, program: ir.Program) -> None:
     finder = LoopFinder(an)
     finder.check_consts(program)
-    for type in program.types.values():
+    for type in (*program.types.values(), *unused_traits(an)):
         finder.check_type(type)

@@ -6,7 +6,7 @@ from hoyle.check import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.tables.entries import Declaration, Entry
 from hoyle.check.tables.findings import Loose
-from hoyle.diagnostics import Diagnostic, Note, Place, edit_distance, nearest
+from hoyle.diagnostics import Diagnostic, Note, Place, edit_distance
 from hoyle.syntax import nodes
 
 # By kind and then by name. The kind of a symbol is its enum's name.
@@ -61,7 +61,9 @@ def _report_undeclared(an: Analysis, declared: Occurrences, loose: dict[str, set
             continue
         noun = "symbol" if " " in kind else kind
         if (kind, name) not in misses:
-            found = filter(None, (nearest(name, declared.get(kind, ())), nearest(name, loose[kind])))
+            found = filter(
+                None, (an.out.near_miss(name, known) for known in (declared.get(kind, ()), loose[kind]))
+            )
             misses[kind, name] = min(found, key=lambda other: edit_distance(name, other, 3), default=None)
         near, prop = misses[kind, name], kind.split()[0]
         message = f"nothing declares the {noun} `{name}`"

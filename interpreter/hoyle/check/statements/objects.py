@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from hoyle.check import ir
 from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_arguments
+from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import ANY_LIST, find_members, find_on_kinds
 from hoyle.check.expressions.predicates import any_type, concrete, kinds_or_mutation
 from hoyle.check.expressions.words import as_ref, far_members, is_nearby, mutation_value, nearby_holds
 from hoyle.check.scope import Scope, checks
 from hoyle.check.statements.plain import is_writable, stored, value_for
 from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.fitting import is_open, join_all
+from hoyle.check.tables.fitting import is_open
 from hoyle.check.tables.kinds import NO_KINDS, Keys, is_by_type
 from hoyle.syntax import nodes
 
@@ -21,9 +22,12 @@ Values = tuple[tuple[str, ir.Expr], ...]
 def _type_to_make(cx: Scope, node: nodes.Expr, verb: str) -> tuple[ir.Expr, Keys | None]:
     """What follows `spawn`, `become` or `apply`, and the types that it may give."""
     kinds = cx.an.kinds
-    if isinstance(node, nodes.Call) and not node.arguments and (ref := as_ref(cx, node.callee)):
+    if isinstance(node, nodes.Call) and (ref := as_ref(cx, node.callee)):
         word = ref.name.text
-        if not cx.an.names.find(word, CALLABLE, cx.pack) and not far_members(cx, word, FUNCTION):
+        declared = cx.an.names.find(word, CALLABLE, cx.pack) or far_members(cx, word, FUNCTION)
+        if not declared and (word not in SIGNATURES or not node.arguments):
+            # Only labels tell the parser that brackets hold first values, so these have none.
+            _first_values(cx, None, node.arguments)
             node = node.callee
     want = ir.TypeType(kinds.all)
     what = cx.expr(node, want)
@@ -63,7 +67,7 @@ def _first_values(cx: Scope, keys: Keys | None, arguments: Sequence[nodes.Argume
         elif keys is not None:
             found = find_on_kinds(cx, keys, label, ("prop",))
         if label and found and is_writable(cx, found, label.place, "given a first value"):
-            type = join_all(map(cx.an.type_of, found)) or ir.UNKNOWN
+            type = cx.an.type_of_all(found) or ir.UNKNOWN
             given[label.text] = value_for(cx, argument.value, found, type, f"the value for `{label.text}`")
         else:
             cx.expr(argument.value, ir.UNKNOWN)
@@ -121,13 +125,13 @@ def become(node: nodes.Become, cx: Scope) -> ir.Statement:
     subject = cx.object(node.subject, "what follows `for`") if node.subject else cx.this(node.place)
     what, targets = _type_to_make(cx, node.what, "become")
     kinds, sources = cx.an.kinds, cx.kinds_of(subject)
+    if isinstance(subject, ir.Self) and cx.holder:
+        sources = cx.holder.kinds
     ends = [keys for keys in (sources, targets) if keys]
     if any(keys <= kinds.statuses for keys in ends) and any(keys.isdisjoint(kinds.statuses) for keys in ends):
         message = f"{kinds.describe(ends[0])} cannot become {kinds.describe(ends[1])}: only one is a status"
         cx.out.error("type-mismatch", message, what.place, "use `apply`, `spawn` or `destroy`")
-    if sources and targets and not is_by_type(node.what):
-        if isinstance(subject, ir.Self) and cx.holder:
-            sources = cx.holder.kinds
+    elif sources and targets and not is_by_type(node.what):
         cx.an.learn_becomes(sources, targets)
     return ir.Become(subject, what, place=node.place)
 

@@ -12,7 +12,7 @@ from hoyle.check.folding import fold
 from hoyle.check.scope import RULE, Scope, checks, drawn
 from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.fitting import AMOUNTS, is_open, join, join_all, spell
+from hoyle.check.tables.fitting import AMOUNTS, is_open, join, spell
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 from hoyle.trees import walk
@@ -96,13 +96,13 @@ def value_for(cx: Scope, node: nodes.Expr, found: Sequence[Entry], wanted: ir.Ty
     value = cx.expr(node, None if wanted is ir.NONE else wanted)
     if value.type is not wanted and any([cx.an.learn(entry, value.type) for entry in found]):  # noqa: C419
         return value
-    return cx.fit(value, wanted, what)
+    return cx.fit(value, ir.ObjectType(cx.an.kinds.all) if wanted is ir.NONE else wanted, what)
 
 
 def declared_type(cx: Scope, target: ir.Read) -> ir.Type:
     """What may be written to it, which leaves out what its value may later become."""
     found = cx.an.meanings.get(target)
-    return (found and join_all(map(cx.an.type_of, found))) or target.type
+    return (found and cx.an.type_of_all(found)) or target.type
 
 
 @checks(nodes.Assign)

@@ -7,6 +7,9 @@ from hoyle.check import ir
 from hoyle.check.tables.entries import Declaration, Entry, new_entry, part_nodes
 from hoyle.diagnostics import Diagnostic, Note, Place, Severity, nearest
 
+# Thousands of mistakes among thousands of names would take minutes, so the later ones get no near miss.
+_COMPARISONS = 100_000
+
 
 class Reference(NamedTuple):
     """A name in use. A member may mean a declaration in each of several types."""
@@ -29,8 +32,10 @@ class Findings:
     `plain_locals` are those that are pointless unless they are used, as their values have no effect.
     """
 
-    def __init__(self, excused: set[str]) -> None:
-        self.excused = excused
+    def __init__(self, within: "Findings | None" = None) -> None:
+        self.root: Findings = within.root if within else self
+        self.excused: set[str] = within.excused if within else set()
+        self.compared = 0
         self.diagnostics: list[Diagnostic] = []
         self.declarations: list[Declaration] = []
         self.references: list[Reference] = []
@@ -60,6 +65,11 @@ class Findings:
     def excuses(self, word: str) -> bool:
         return word in self.excused or "" in self.excused
 
+    def near_miss(self, word: str, known: Iterable[str]) -> str | None:
+        names = [name for name in known if " " not in name] if self.root.compared < _COMPARISONS else []
+        self.root.compared += len(names)
+        return nearest(word, names)
+
     def unknown(
         self,
         code: str,
@@ -74,7 +84,7 @@ class Findings:
         """Reports `word` with its near miss among `known`, or else with `help`."""
         if self.excuses(word):
             return
-        near = nearest(word, (name for name in known if " " not in name))
+        near = self.near_miss(word, known)
         hint = f"did you mean `{near}`?" if near else help
         self.diagnostics.append(Diagnostic(code, message, place, hint, severity, tuple(notes), near))
 

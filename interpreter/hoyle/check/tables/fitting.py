@@ -85,7 +85,7 @@ def spell(type: ir.Type, kinds: Kinds) -> str:
         case ir.Scalar(name):
             return name
         case ir.EnumType(name) | ir.RecordType(name):
-            return short_name(name)
+            return kinds.names.shown(name)
         case ir.ObjectType(keys):
             return " | ".join(kinds.name_for(keys)) or "none"
         case ir.TypeType(keys):

@@ -9,7 +9,6 @@ from hoyle.check.tables.mixing import ANY, BUILT_IN_TRAITS, Mixer, tag_key
 from hoyle.check.tables.names import KINDS, Names
 from hoyle.check.tables.survey import Survey
 from hoyle.syntax import nodes
-from hoyle.values import short_name
 
 Keys = frozenset[str]
 NO_KINDS: Keys = frozenset()
@@ -42,6 +41,7 @@ class Kinds:
 
         self._members: dict[tuple[Keys, str, str], tuple[Entry, ...]] = {}
         self._closed: dict[Keys, Keys] = {}
+        self._types: dict[Keys, Keys] = {}
         self._inside: dict[Keys, Keys] = {}
         self._parents: dict[Keys, Keys] = {}
         self._ancestors: dict[Keys, Keys] = {}
@@ -93,7 +93,9 @@ class Kinds:
         """What any of them matches; None, for anything, if there are none or one is unknown."""
         found = [self.matching(ref, pack, out) for ref in refs]
         known = [keys for keys in found if keys is not None]
-        return NO_KINDS.union(*known) if known and len(known) == len(found) else None
+        if not known or len(known) < len(found):
+            return None
+        return known[0] if len(known) == 1 else NO_KINDS.union(*known)
 
     def _accepted(self, slot: Entry, out: Findings) -> Keys | None:
         node, pack = slot.node, slot.module.pack
@@ -121,6 +123,12 @@ class Kinds:
     def _types_named(self, node: nodes.Expr, holder: Holder) -> list[str]:
         name = node.name.text if isinstance(node, nodes.Ref) else getattr(node, "text", "")
         return [entry.full for entry in self.names.find(name, ("type",), holder.module.pack)]
+
+    def types_among(self, kinds: Keys) -> Keys:
+        """Without the traits, which only the checker counts."""
+        if kinds not in self._types:
+            self._types[kinds] = kinds & self.concrete
+        return self._types[kinds]
 
     def closed(self, kinds: Keys) -> Keys:
         """With everything that they can become."""
@@ -161,29 +169,35 @@ class Kinds:
             self._inside[kinds] = self.held_by(self.slots_of(kinds))
         return self._inside[kinds]
 
-    def _invert_slots(self) -> dict[Keys, set[str]]:
-        """For each set of kinds that some slot accepts, the kinds with such a slot."""
+    def _invert_slots(self) -> dict[str, list[set[str]]]:
+        """For each kind, the owners of the slots that accept it. Slots that accept the same share a set."""
         owners: dict[Keys, set[str]] = {}
         held = {slot: self.held_by([slot]) for slot in self.accepts}
         for (space, _), having in self.owners.items():
             for key, slot in having.items() if space == "slot" else ():
                 owners.setdefault(held[slot], set()).add(key)
-        return owners
+        holders: dict[str, list[set[str]]] = {}
+        for keys, some in owners.items():
+            for key in keys:
+                holders.setdefault(key, []).append(some)
+        return holders
 
     def parents(self, kinds: Keys) -> Keys:
         if not kinds.isdisjoint(self.statuses):
             return self.all
         if kinds not in self._parents:
-            found = (owners for held, owners in self._holders_of.items() if not held.isdisjoint(kinds))
-            self._parents[kinds] = self.closed(NO_KINDS.union(*found))
+            found = {id(owners): owners for key in kinds for owners in self._holders_of.get(key, ())}
+            self._parents[kinds] = self.closed(NO_KINDS.union(*found.values()))
         return self._parents[kinds]
 
     def ancestors(self, kinds: Keys) -> Keys:
         if kinds not in self._ancestors:
-            found = self.parents(kinds)
-            while not (above := self.parents(found)) <= found:
+            found: set[str] = set()
+            above = self.parents(kinds)
+            while above:
                 found |= above
-            self._ancestors[kinds] = found
+                above = self.parents(above) - found
+            self._ancestors[kinds] = frozenset(found)
         return self._ancestors[kinds]
 
     def members(self, kinds: Keys, space: str, name: str) -> tuple[Entry, ...]:
@@ -213,7 +227,9 @@ class Kinds:
             if not rest.isdisjoint(keys):
                 rest -= keys
                 names.append(group)
-        return list(dict.fromkeys(short_name(name.rpartition(" ")[2]) for name in (*names, *sorted(rest))))
+        return list(
+            dict.fromkeys(self.names.shown(name.rpartition(" ")[2]) for name in (*names, *sorted(rest)))
+        )
 
     def describe(self, kinds: Keys) -> str:
         """As in `a camper`, or `a cat or a dog`."""

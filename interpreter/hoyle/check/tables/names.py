@@ -7,6 +7,7 @@ from hoyle.check.tables.entries import BUILT_IN, Entry, new_entry
 from hoyle.check.tables.findings import Findings, an, listed, quoted
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
+from hoyle.values import short_name
 
 GLOBALS = ("const", "enum", "record", "event", "formula", "action", "type", "trait")
 KINDS = ("type", "trait")
@@ -53,6 +54,11 @@ class Names:
 
     def within(self, pack: str | None, name: str, kinds: Collection[str]) -> list[Entry]:
         return [entry for entry in self.tables[pack].get(name, ()) if entry.kind in kinds]
+
+    def shown(self, full: str) -> str:
+        """A full name, without its pack if the program can leave that out."""
+        short = short_name(full)
+        return short if all(entry.full == full for entry in self.find(short, GLOBALS, None)) else full
 
     def known(self, kinds: Collection[str], pack: str | None) -> Iterator[str]:
         for other in (pack, *self.sees[pack], BUILT_IN):
