@@ -54,6 +54,8 @@ def coined(modules: Sequence[nodes.Module]) -> tuple[set[tuple[str, int, int]], 
             elif isinstance(node, nodes.Enum):
                 # Symbols are gathered from where they are used, so they count as references.
                 names += node.members if " " not in node.name.text else ()
+            elif isinstance(node, nodes.Extend):
+                names += [member for member in node.body if isinstance(member, nodes.Ident)]
             elif isinstance(node, nodes.Tags) and not module.codex:
                 names += node.names
             elif isinstance(node, nodes.Text):

@@ -29,6 +29,8 @@ def test_the_mill(passes):
         ("{prop: flag, eq: true}", True),
         ("{prop: mood, neq: none}", False),
         ("{prop: p, eq: {subject: parent, prop: top}}", True),
+        ("{prop: mood, eq: {subject: parent, prop: air}}", True),
+        ("{prop: mood, eq: {prop: air}}", False),
         ("{prop: p, lt: flag + 2}", True),
         ("{prop: nowhere, neq: 1}", False),
         ("{prop: nowhere, not_in: [wet]}", False),
@@ -56,7 +58,7 @@ def test_the_mill(passes):
 def test_conditions(runs, condition, holds):
     codex = f"""
     object_defs:
-      box: {{slots: {{inside: {{}}}}, props: {{top: {{value: 2}}}}}}
+      box: {{slots: {{inside: {{}}}}, props: {{top: {{value: 2}}, air: {{value: none}}}}}}
       a:
         props:
           p: {{value: 2, stages: [{{name: low}}, {{name: high, min: 2}}]}}
@@ -90,6 +92,34 @@ def test_same_slot_is_where_self_was_when_the_effects_began(runs):
         let loose = spawn moth
         do loose.moult
         expect count(instances(trace)) == 2""",
+    )
+
+
+def test_effects_and_transfers_reach_an_ancestor(runs):
+    codex = """
+    object_defs:
+      pond:
+        props: {water: {value: 5, range: {min: 2, max: 9}}, mud: {value: 0}, state: {value: calm}}
+        slots: {inside: {capacity: 1}}
+      reed:
+        props: {sap: {value: 0, range: {min: 0, max: 1}}, state: {value: 3}}
+        passives:
+          - transfer:
+              {from: ancestor, from_prop: water, to_prop: sap, amount: 2, allow_overflow: true,
+               linked_add: {ancestor: {mud: 4}}}
+        actions:
+          stir:
+            conditions: [{prop: state, gt: 2}, {subject: parent, prop: state, eq: calm}]
+            set: {ancestor: {state: rough}, actor: {mud: 1}}
+            add: {self: {state: 1}}
+    """
+    runs(
+        codex,
+        """let p = spawn pond; let r = spawn reed into p
+        wait 5 ticks
+        expect [p.water, p.mud, r.sap] == [2, 6, 1]
+        do r.stir
+        expect p.state == rough and r.state == 4""",
     )
 
 

@@ -68,16 +68,17 @@ def _test(scope: Scope, entry: Item, key: str, operand: Item) -> n.Expr | None:
         values = n.ListOf(tuple(_operand(scope, name, item) for item in operand.value), place=operand.place)
         test = build.binary(key.replace("_", " "), scope.reading(entry), values, place)
     else:
-        op = _ORDERINGS.get(key) or _EQUALITIES[key]
-        test = build.binary(
-            op, scope.reading(entry), _operand(scope, name, operand, key in _ORDERINGS), place
-        )
+        sides = [scope.reading(entry), _operand(scope, name, operand, key in _ORDERINGS)]
+        if operand.is_map and len({name, operand["prop"].value} & scope.context.symbols.keys()) == 2:
+            # Each prop has an enum of its own, but a symbol is only its name.
+            sides = [build.call("text", side.place, side) for side in sides]
+        test = build.binary(_ORDERINGS.get(key) or _EQUALITIES[key], sides[0], sides[1], place)
 
     # Hoyle's `==` and `!=` treat `none` as an ordinary value.
     guards = []
     if key in ("neq", "not_in") or (key == "eq" and operand.is_map):
         guards.append(build.present(scope.reading(entry)))
-    if key == "neq" and operand.is_map:
+    if key in _EQUALITIES and operand.is_map:
         guards.append(build.present(scope.reading(operand)))
     return build.joined("and", [*guards, test], place)
 

@@ -170,7 +170,10 @@ def _stages(scope: Scope, data: Item, symbolic: bool) -> list[n.Stage]:
             hint = "it holds while the prop's value is its name"
             context.report("key-conflict", "a stage of a symbol prop has no `min`", stage["min"].key, hint)
         start = None if symbolic else context.optional(stage, "min")
-        if stage.damaged and made and not (symbolic or start):
+        if not (symbolic or start) and any(other.start is None for other in made):
+            if not any(other.damaged for other in stages):
+                message = f"the stage `{stage['name'].value}` needs a `min`: only the lowest has none"
+                context.report("stage-order", message, stage["name"].place)
             start = context.unreadable(stage.place)
         body = passives(scope.at("a passive"), stage) + handlers(scope, stage, "enter", "exit")
         made.append(

@@ -36,6 +36,8 @@ _TYPE_WORDS = {
     "number": "a number",
     "integer": "a whole number",
 }
+_NEEDS_SPACE = "a key's `:` needs a space after it"
+_MOST_LISTED = 16
 _LATER = "belongs to a later version of the codex format, which Hoyle does not support"
 # Keys that the schema leaves out on purpose, by the title of their place.
 _REFUSED = {
@@ -156,11 +158,7 @@ class Shape:
             return meant if meant.is_broken else item.holding(meant.value == "true")
         if branch is None:
             wanted = listing([_wanted(*choice) for choice in choices.items() if choice[0] != "null"])
-            hint = None
-            if item.is_text and re.fullmatch(r"[^\s:]+:\S.*", item.value):
-                hint = "a key's `:` needs a space after it"
-            elif "array" in choices and item.value is not None:
-                hint = "start each element of a list with `- `, or put them in `[ ]`"
+            hint = _advice(item, choices)
             place = item.key if item.place.line != item.key.line else item.place
             return self.drop(
                 item, "wrong-shape", f"{label} must be {wanted}, not {_found(item)}", place, hint
@@ -185,7 +183,9 @@ class Shape:
     def meant_word(self, item: Item, schema: Schema, label: str) -> Item:
         narrow = unicodedata.normalize("NFKC", item.value)
         near = narrow if narrow in schema["enum"] else nearest(item.value, schema["enum"])
-        code = "unknown-role" if schema.get("title") == "a role" else "unknown-word"
+        if _is_role(item.value):
+            near = None
+        code = "unknown-role" if "self" in schema["enum"] else "unknown-word"
         hint = f"did you mean `{near}`?" if near else f"it can be {_wanted('string', schema)}"
         message = f"{label} cannot be {_found(item)}"
         place = item.inner
@@ -260,22 +260,41 @@ class Shape:
         guesses = suitable or unused or _nearest_ones(key, known)
         names = listing([f"`{name}`" for name in guesses or known])
         hint = f"did you mean {names}?" if guesses else f"it takes {names}"
+        if not guesses and len(known) > _MOST_LISTED:
+            hint = "`hoyle schema` lists its keys; a description goes under `doc`, or in a comment"
         if ":" in key:
-            hint = "a key's `:` needs a space after it"
+            hint = _NEEDS_SPACE
         code, noun = ("unknown-role", "role") if "self" in known else ("unknown-key", "key")
         fix = guesses[0] if guesses else None
         self.diagnostics.append(Diagnostic(code, f"{title} has no {noun} `{key}`", value.key, hint, fix=fix))
         return suitable[0] if len(suitable) == 1 else None
 
 
+def _is_role(word: str) -> bool:
+    """A role in the wrong place is no slip of the pen."""
+    return word == "child" or word in _schema()["$defs"]["role"]["enum"]
+
+
 def _nearest_ones(word: str, known: list[str]) -> list[str]:
     """The near miss, and any others that are only one edit away."""
-    best = nearest(word, known)
+    best = None if _is_role(word) else nearest(word, known)
     others = [name for name in known if name != best and edit_distance(word, name, 1) == 1]
     return [best, *others] if best else []
+
+
+def _advice(item: Item, choices: dict[str, Schema]) -> str | None:
+    """For a value of the wrong type."""
+    if item.is_text and re.fullmatch(r"[^\s:]+:\S.*", item.value):
+        return _NEEDS_SPACE
+    first = next(iter(choices.get("object", {}).get("properties", {}).items()), None)
+    if first and (item.is_number or _found(item) == f"`{item.value}`") and _suits(item, first[1]):
+        return f"did you mean `{{{first[0]}: {item.value}}}`?"
+    if "array" in choices and item.value is not None:
+        return "start each element of a list with `- `, or put them in `[ ]`"
+    return None
 
 
 def _suits(value: Item, schema: Schema) -> bool:
     trial = Shape([], set())
     trial.sound(value, schema, "")
-    return not any(mistake.code in ("wrong-shape", "unknown-word") for mistake in trial.diagnostics)
+    return not any(mistake.code != "unknown-key" and not mistake.fix for mistake in trial.diagnostics)

@@ -77,9 +77,8 @@ def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
         name = n.Ident(axis, place=value.key)
         message = f"no type has a variation axis `{axis}`"
         # `subject` is offered too: beside the axes, it is the one fixed key.
-        if not context.refer(name, {*context.axes, "subject"}, "unknown-axis", message):
-            known = False
-        elif value.value != "none" and _misspells_none(scope, value):
+        is_axis = context.refer(name, {*context.axes, "subject"}, "unknown-axis", message)
+        if not is_axis or _misspells_none(scope, value):
             known = False
         elif value.value != "none":
             context.mention(build.ident(value), "type")
