@@ -39,6 +39,13 @@ def test_a_chart_grows_to_part_stages_that_are_close():
     assert text.index("s55 ≥ 55") < text.index("s40 ≥ 40")
 
 
+def test_one_prop_of_two_objects_shares_a_scale():
+    twin = FALLING._replace(owner="bob", points=((0, 0), (HOUR, 10 * ONE)))
+    lines = drawn([FALLING, FALLING._replace(prop="luck"), twin], 4 * HOUR)
+    assert [line.split()[0] for line in lines if "→" in line] == ["ann.air", "bob.air", "ann.luck"]
+    assert lines[lines.index("bob.air  0 → 10") + 1].startswith("  100 ┤")
+
+
 def test_nothing_is_drawn_where_there_was_no_value():
     gapped = FALLING._replace(points=((0, 0), (HOUR, ONE), (HOUR, None), (3 * HOUR, None), (3 * HOUR, 0)))
     _, *rows, _, times = drawn([gapped], 4 * HOUR)

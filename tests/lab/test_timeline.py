@@ -35,10 +35,15 @@ def test_a_long_run_keeps_what_is_rare_and_counts_the_rest():
     moments = [Moment(n * MINUTE, "signal", "ping", f"ping {n}") for n in range(1000)]
     moments[500] = Moment(500 * MINUTE, "gone", "hero", "hero")
     folded = lines(moments)
-    assert len(folded) == 63
-    assert [line.split("│")[1] for line in folded[58:60]] == [" gone    hero", " signal  ping 999"]
-    assert folded[-1].strip() == "940 × signal ping"
+    assert [line.split("  ")[-1] for line in folded[:5]] == ["ping 0", "ping 1", "hero", "ping 999", ""]
+    assert folded[-1].strip() == "996 × signal ping"
     assert len(lines(moments, everything=True)) == 1000
+
+
+def test_a_long_event_is_cut_to_the_width():
+    moments = [Moment(0, "event", "hit", "x" * 300)]
+    assert len(lines(moments, columns=80)[0]) <= 80
+    assert lines(moments, columns=80, everything=True)[0].endswith("x" * 300)
 
 
 def test_with_too_many_topics_events_go_first():

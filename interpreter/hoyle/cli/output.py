@@ -14,6 +14,8 @@ from hoyle.diagnostics import NOWHERE, Diagnostic
 from hoyle.lab.rendering import diagnostic_data, render_diagnostic
 from hoyle.lab.terminal import counted, echo, paint, plain
 
+# The list that a command's JSON reply always has, beside its diagnostics.
+_LISTS = {"test": "scenarios", "run": "scenarios", "sim": "results", "solve": "results"}
 _IN_ASCII = dict(zip("─│┤┬└┈·…×→≥█", "-|+++...x>>#", strict=True)) | {
     chr(0x2800 + n): "*" for n in range(256)
 }
@@ -72,8 +74,7 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
     form = next((value for option, value in pairwise(words) if option == "--format"), None)
     diagnostic = Diagnostic(code, message, NOWHERE, advice)
     if form == "json":
-        lists = {"test": ["scenarios"], "run": ["scenarios"], "sim": ["results"]}.get(words[0], [])
-        reply([diagnostic], **{key: [] for key in lists})
+        reply([diagnostic], **({_LISTS[words[0]]: []} if words[0] in _LISTS else {}))
     elif form == "sarif":
         echo_sarif([diagnostic])
 

@@ -95,12 +95,12 @@ def _tell(recording: Recording, programs: Programs, everything: bool, wants_char
             + "\n"
         )
         moments, series = [moment for moment in moments if moment.kind == "show"], series * wants_charts
-    lines = render_timeline(moments, everything)
+    columns = min(shutil.get_terminal_size().columns, _WIDEST)
+    lines = render_timeline(moments, everything, columns)
     if recording.unrecorded:
         lines.append(
             paint(f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}", "warn")
         )
-    columns = min(shutil.get_terminal_size().columns, _WIDEST)
     echo("\n".join([*lines, *render_charts(series, recording.end, columns, everything), ""]))
     if not result.passed:
         echo(render_failure(result, programs.texts) + "\n")

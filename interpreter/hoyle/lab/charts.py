@@ -7,44 +7,52 @@ from plotille import Canvas  # type: ignore[import-untyped]
 
 from hoyle import numbers
 from hoyle.lab.recording import Band, Series
-from hoyle.lab.results import brief_duration, brief_number
+from hoyle.lab.results import ROUND_TIMES, brief_duration, brief_number
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, width
+
+Scale = tuple[int, int]
 
 _ROWS = range(5, 10)  # The fewest that give each stage a row of its own.
 _DRAWN = 6
 _LISTED = 14
 _BLANK = "\u2800"
-_ROUND_TIMES = [
-    count * numbers.UNITS[unit]
-    for unit, counts in (
-        ("ms", (1, 10, 50, 100, 250, 500)),
-        ("s", (1, 2, 5, 10, 15, 30)),
-        ("min", (1, 2, 5, 10, 15, 30)),
-        ("h", (1, 2, 3, 6, 12)),
-        ("d", [lead * 10**power for power in range(15) for lead in (1, 2, 5)]),
-    )
-    for count in counts
-]
 
 
 def render_charts(series: Sequence[Series], end: int, columns: int, everything: bool = False) -> list[str]:
     """The first few in full, and the next as one line each. All share one axis of time."""
     drawn = series[: 0 if not end else len(series) if everything else _DRAWN]
     listed = series[len(drawn) : None if everything else len(drawn) + _LISTED]
-    left = max((len(_show(s, extreme(s.values))) for s in drawn for extreme in (min, max)), default=0) + 2
-    right = max((width(_edge_label(s, band)) for s in drawn for band in _edges(s)), default=0) + 1
+    charts = _scaled(drawn)
+    left = max((len(_show(s, value)) for s, scale in charts for value in scale), default=0) + 2
+    right = (
+        max((width(_edge_label(s, band)) for s, scale in charts for band in _edges(s, scale)), default=0) + 1
+    )
     lines = []
-    for one in drawn:
-        lines += ["", *_chart(one, end, left, max(20, columns - left - right - 3))]
+    for one, scale in charts:
+        lines += ["", *_chart(one, scale, end, left, max(20, columns - left - right - 3))]
     if listed:
         title = max(width(one.title) for one in listed)
         lines.append("")
         for one in listed:
-            spark = "".join(_plot(one, end, 20, 1)) + "  " if end else ""
+            spark = "".join(_plot(one, _scale_of([one]), end, 20, 1)) + "  " if end else ""
             lines.append(f"{pad(paint(one.title, 'strong'), title)}  {spark}{_course(one)}")
     if more := len(series) - len(drawn) - len(listed):
         lines.append(paint(f"{more:,} more moved; --chart WORDS chooses, and --all draws every one", "faint"))
     return lines
+
+
+def _scale_of(series: Sequence[Series]) -> Scale:
+    values = [value for one in series for value in one.values]
+    return min(values), max(values)
+
+
+def _scaled(series: Sequence[Series]) -> list[tuple[Series, Scale]]:
+    """One prop of several objects stands together, on one scale, so that they can be compared."""
+    alike: dict[tuple[str, bool, tuple[Band, ...]], list[Series]] = {}
+    for one in series:
+        alike.setdefault((one.prop, one.is_duration, one.bands), []).append(one)
+    scales = [(group, _scale_of(group)) for group in alike.values()]
+    return [(one, scale) for group, scale in scales for one in group]
 
 
 def _show(series: Series, value: int) -> str:
@@ -60,8 +68,8 @@ def _course(series: Series) -> str:
     return " → ".join(_show(series, value) for value in ends) + paint(more, "faint")
 
 
-def _edges(series: Series) -> list[Band]:
-    low, high = min(series.values), max(series.values)
+def _edges(series: Series, scale: Scale) -> list[Band]:
+    low, high = scale
     return [band for band in series.bands if band.start is not None and low < band.start <= high]
 
 
@@ -73,9 +81,11 @@ def _dot(value: int, low: int, high: int, dots: int) -> int:
     return numbers.rounded((value - low) * (dots - 1), high - low) if high > low else 0
 
 
-def _plot(series: Series, end: int, columns: int, rows: int, rules: Sequence[int] = ()) -> list[str]:
+def _plot(
+    series: Series, scale: Scale, end: int, columns: int, rows: int, rules: Sequence[int] = ()
+) -> list[str]:
     """Rows from the top, each column in the colour of its worst stage. `rules` are rows to dot."""
-    low, high = min(series.values), max(series.values)
+    low, high = scale
     canvas = Canvas(columns, rows, xmax=columns * 2, ymax=rows * 4)
     dots = [
         None if value is None else (_dot(time, 0, end, columns * 2), _dot(value, low, high, rows * 4), value)
@@ -100,24 +110,25 @@ def _plot(series: Series, end: int, columns: int, rows: int, rules: Sequence[int
     return lines
 
 
-def _chart(series: Series, end: int, left: int, columns: int) -> list[str]:
-    low, high = min(series.values), max(series.values)
+def _chart(series: Series, scale: Scale, end: int, left: int, columns: int) -> list[str]:
+    low, high = scale
+    bands = _edges(series, scale)
     for rows in _ROWS:
-        edges = {rows - 1 - _dot(band.start or 0, low, high, rows * 4) // 4: band for band in _edges(series)}
-        if len(edges) == len(_edges(series)):
+        edges = {rows - 1 - _dot(band.start or 0, low, high, rows * 4) // 4: band for band in bands}
+        if len(edges) == len(bands):
             break
     lines = [f"{paint(series.title, 'strong')}  {_course(series)}"]
-    for row, drawing in enumerate(_plot(series, end, columns, rows, list(edges))):
-        scale = _show(series, high) if row == 0 else _show(series, low) if row == rows - 1 else ""
+    for row, drawing in enumerate(_plot(series, scale, end, columns, rows, list(edges))):
+        figure = _show(series, high) if row == 0 else _show(series, low) if row == rows - 1 else ""
         band = edges.get(row)
         label = paint(_edge_label(series, band), ALERTS[band.alert] or "faint") if band else ""
-        lines.append(f"{scale:>{left}} {paint('┤' if scale else '│', 'faint')}{drawing} {label}".rstrip())
+        lines.append(f"{figure:>{left}} {paint('┤' if figure else '│', 'faint')}{drawing} {label}".rstrip())
     return lines + [" " * (left + 1) + paint(line, "faint") for line in _time_axis(end, columns)]
 
 
 def _time_axis(end: int, columns: int) -> tuple[str, str]:
     """The line and its labels, at the shortest round interval whose labels have room."""
-    for interval in _ROUND_TIMES:
+    for interval in ROUND_TIMES:
         if interval * columns >= end * 8:
             times = range(0, end + 1, interval)
             marks = {

@@ -11,6 +11,19 @@ from hoyle.lab.terminal import paint, plain
 if TYPE_CHECKING:
     from hoyle.lab.scenarios import Outcome
 
+# The intervals at which an axis of time may be marked.
+ROUND_TIMES = [
+    count * numbers.UNITS[unit]
+    for unit, counts in (
+        ("ms", (1, 10, 50, 100, 250, 500)),
+        ("s", (1, 2, 5, 10, 15, 30)),
+        ("min", (1, 2, 5, 10, 15, 30)),
+        ("h", (1, 2, 3, 6, 12)),
+        ("d", [lead * 10**power for power in range(15) for lead in (1, 2, 5)]),
+    )
+    for count in counts
+]
+
 
 def matches(title: str, words: str | None) -> bool:
     """Whether a title holds every one of the words, in any case and order."""

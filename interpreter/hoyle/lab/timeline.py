@@ -9,6 +9,7 @@ from hoyle.lab.results import brief_duration
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, plain, width
 
 _LINES = 60
+_FEW = 3
 _TOPICS_LISTED = 6
 # What goes altogether, in this order, when even two of each topic are too many.
 _LESSER_KINDS = (("event",), ("move",), ("spawn", "gone"), ("status",))
@@ -21,7 +22,8 @@ def is_told_in_frames(moments: Sequence[Moment]) -> bool:
     return has_frames and sum(moment.kind != "show" for moment in moments) > _LINES
 
 
-def render_timeline(moments: Sequence[Moment], everything: bool = False) -> list[str]:
+def render_timeline(moments: Sequence[Moment], everything: bool = False, columns: int = 200) -> list[str]:
+    """Unless `everything` is wanted, a long run is folded, and an event is cut to the `columns`."""
     runs = [(moment, len(list(same))) for moment, same in groupby(moments)]
     kept, left_out = (runs, Counter[tuple[str, str]]()) if everything else _fold(runs)
     times = [brief_duration(moment.time) for moment, _ in kept]
@@ -31,7 +33,12 @@ def render_timeline(moments: Sequence[Moment], everything: bool = False) -> list
     for at, (moment, count) in enumerate(kept):
         time = "" if at and kept[at - 1][0].time == moment.time else times[at]
         margin = f"{pad(paint(time, 'strong'), time_width, right=True)} {paint('│', 'faint')} "
-        text = paint(moment.text, ALERTS.get(moment.alert or "") or _STYLES.get(moment.kind))
+        room = max(40, columns - time_width - kind_width - 10)
+        is_cut = moment.kind == "event" and not everything and len(moment.text) > room
+        text = paint(
+            moment.text[:room] + "…" if is_cut else moment.text,
+            ALERTS.get(moment.alert or "") or _STYLES.get(moment.kind),
+        )
         repeats = paint(f" ×{count}", "faint") if count > 1 else ""
         lines.append(f"{margin}{pad(paint(moment.kind, 'faint'), kind_width)}  {text}{repeats}".rstrip())
         margin = f"{' ' * time_width} {paint('│', 'faint')}   "
@@ -47,12 +54,14 @@ def render_timeline(moments: Sequence[Moment], everything: bool = False) -> list
 
 
 def _fold(runs: list[tuple[Moment, int]]) -> tuple[list[tuple[Moment, int]], Counter[tuple[str, str]]]:
-    """Keeps the first few and the last of each topic: as many as fit, so that what is rare stands out."""
+    """Rare topics stay whole, as many as fit. Each of the others keeps just its first few and its last."""
     totals = Counter((moment.kind, moment.topic) for moment, _ in runs if moment.kind != "show")
     dropped: list[str] = []
 
     def length(most: int) -> int:
-        return sum(min(count, most) for (kind, _), count in totals.items() if kind not in dropped)
+        return sum(
+            n if n <= most else min(most, _FEW) for (kind, _), n in totals.items() if kind not in dropped
+        )
 
     for kinds in _LESSER_KINDS:
         if length(2) > _LINES:
@@ -62,7 +71,9 @@ def _fold(runs: list[tuple[Moment, int]]) -> tuple[list[tuple[Moment, int]], Cou
     for moment, count in runs:
         topic = moment.kind, moment.topic
         seen[topic] += 1
-        if moment.kind in dropped or most <= seen[topic] < totals[topic]:
+        if moment.kind in dropped or (
+            totals[topic] > most and min(most, _FEW) <= seen[topic] < totals[topic]
+        ):
             left_out[topic] += count
         else:
             kept.append((moment, count))

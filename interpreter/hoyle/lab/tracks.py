@@ -157,6 +157,7 @@ def _rank(series: Series, is_named: bool) -> tuple[int, ...]:
     return (
         not _moves(dict(series.points).items()),
         not is_gauge,
+        series.is_duration and not is_gauge,  # Most often a note of when something happened.
         not is_named,
         -worst,
         not series.bands,
