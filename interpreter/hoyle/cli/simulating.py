@@ -1,0 +1,178 @@
+"""What `hoyle sim` and `hoyle solve` share: their workers, their progress bar, and ending early."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hoyle import limits
+from hoyle.check import ir
+from hoyle.cli import output
+from hoyle.cli.programs import Programs
+from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean
+from hoyle.lab.rendering import render_diagnostic
+from hoyle.lab.terminal import echo, paint
+from hoyle.program import Loaded, WrongCall
+
+if TYPE_CHECKING:
+    from hoyle.lab.sim.crews import Crew
+    from hoyle.lab.sim.running import Progress
+    from hoyle.lab.sim.studies import Study
+
+DEFAULT_RUNS = 1_000
+
+
+class Count(click.ParamType):  # type: ignore[type-arg]
+    """A whole number from 1 up to a limit."""
+
+    name = "N"
+
+    def __init__(self, limit: int, of: str) -> None:
+        self.limit, self.of = limit, of
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        count: int = click.INT.convert(value, param, ctx)
+        if count < 1:
+            self.fail("it must be 1 or more", param, ctx)
+        if count > self.limit:
+            self.fail(f"{count:,} is past the limit on {self.of}, {self.limit:,}", param, ctx)
+        return count
+
+
+RUNS = Count(limits.RUNS, "runs")
+jobs = click.option(
+    "--jobs", type=Count(limits.WORKERS, "workers"), help="Worker processes; one for each core unless given."
+)
+html = click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a report here, as one page."
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+
+
+class Session:
+    """Keeps what stopped the runs, so that those which are done can still be told."""
+
+    def __init__(
+        self,
+        paths: Sequence[str],
+        words: str | None,
+        settings: dict[str, str],
+        varied: Iterable[str],
+        form: str,
+    ) -> None:
+        from hoyle.lab.sim.jobs import PARSED
+        from hoyle.lab.sim.wording import Call
+
+        if twice := sorted(settings.keys() & varied):
+            raise WrongCall(f"`{twice[0]}` cannot be both set and varied", "leave it out of --set")
+        self.programs = Programs(paths, settings, cache=PARSED)
+        self.call = Call(paths, settings)
+        self.words = words
+        self.form = form
+        self.stops: list[Diagnostic] = []
+        self.status = 0
+
+    def stop(self, status: int, *why: Diagnostic) -> None:
+        self.status = status
+        self.stops += why
+
+    @contextmanager
+    def may_stop(self) -> Iterator[None]:
+        from hoyle.lab.sim.crews import CrewLost
+
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.stop(130, Diagnostic("interrupted", "stopped by Ctrl-C before all runs were done", NOWHERE))
+        except CrewLost as loss:
+            self.stop(2, Diagnostic("workers-lost", str(loss), NOWHERE))
+
+    def scenarios(self, wanted: Sequence[str]) -> list[tuple[Loaded, ir.Scenario]]:
+        """Those with a wanted measure, or else with any; a whole title wins. With none, the session stops."""
+        from hoyle.lab.sim.jobs import measures_of
+
+        if not self.programs.ok:
+            self.stop(1, *(d for d in self.programs.diagnostics if d.severity == "error"))
+            return []
+        found = self.programs.scenarios(self.words)
+        if not found:
+            self.stop(1, self.programs.no_scenario(self.words))
+            return []
+        found = [pair for pair in found if pair[1].name.casefold() == (self.words or "").casefold()] or found
+        measures = {scenario: measures_of(scenario, loaded.program) for loaded, scenario in found}
+        known = list(dict.fromkeys(name for names in measures.values() for name in names))
+        for name in wanted:
+            if name not in known:
+                hint = did_you_mean(name, known) or f"the measures are: {', '.join(known) or 'none'}"
+                raise WrongCall(f"there is no measure `{name}`", hint)
+        return [pair for pair in found if set(measures[pair[1]]) & set(wanted or known)] or found
+
+    def tell(self, studies: "Sequence[Study]") -> None:
+        from hoyle.lab.sim.text import render_study
+
+        for at, study in enumerate(studies):
+            echo("\n" * bool(at) + render_study(study, self.call, self.programs.texts))
+
+    def write_page(
+        self,
+        path: Path,
+        studies: "Sequence[Study]",
+        command: str,
+        given: Sequence[tuple[str, str]],
+        answer: Sequence[str] = (),
+        target: int | None = None,
+    ) -> None:
+        """`given` has the command's own options, for the line that reproduces the page."""
+        from hoyle.lab.report.sim_page import Telling, sim_page
+
+        line = self.call.line(command, self.words, *chain(*given), "--seed", str(studies[0].job.seed))
+        stops = [f"Not complete: {stop.message}." for stop in self.stops]
+        telling = Telling(self.call, line, self.programs.texts, stops, answer, target)
+        output.write_file(path, sim_page(studies, telling))
+        echo(paint(f"Wrote {path}", "faint"), err=self.form != "text")
+
+    def close(self, failed: bool, **reply: object) -> int:
+        """Gives the JSON reply, or else says what stopped the runs. Returns the exit status."""
+        if self.form == "json":
+            warnings = [d for d in self.programs.diagnostics if d.severity == "warning"]
+            output.reply(self.stops + warnings, complete=not self.stops, **reply)
+            return self.status or int(failed)
+        for diagnostic in self.stops:
+            echo("\n" + render_diagnostic(diagnostic, self.programs.texts), err=self.form == "csv")
+        if self.form == "text":
+            self.programs.hint_at_project()
+        return self.status or int(failed)
+
+
+@contextmanager
+def working(workers: int | None, address: str | None, most: int) -> "Iterator[tuple[Crew, Progress | None]]":
+    """A crew that has use for no more than `most` workers, and a progress bar if someone is watching."""
+    from hoyle.lab.sim.cluster import cluster_crew
+    from hoyle.lab.sim.crews import cores, local_crew
+
+    if workers and address is not None:
+        raise click.UsageError("--jobs is for this machine, and cannot go with --scheduler")
+    with ExitStack() as stack:
+        crew = local_crew(min(workers or cores(), most)) if address is None else cluster_crew(address)
+        yield stack.enter_context(crew), stack.enter_context(_bar()) if sys.stderr.isatty() else None
+
+
+@contextmanager
+def _bar() -> "Iterator[Progress]":
+    from rich import progress
+    from rich.console import Console
+
+    columns: Sequence[str | progress.ProgressColumn] = (
+        progress.BarColumn(),
+        "{task.completed:,} of {task.total:,} runs",
+        progress.TimeRemainingColumn(),
+        "[dim]Ctrl-C stops and reports",
+    )
+    # With no thread to redraw it, it is safe to fork workers.
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("", total=0, visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True, refresh=True)

@@ -1,0 +1,1 @@
+"""Many seeded runs of a scenario: workers, statistics, sweeps and solving."""

@@ -1,0 +1,99 @@
+"""The work that travels to a worker, and what comes back."""
+
+import pickle
+import zlib
+from functools import lru_cache
+from threading import Lock
+from time import perf_counter
+from typing import Literal, NamedTuple
+
+from hoyle.check import ir
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.lab.scenarios import run_scenario
+from hoyle.program import Loaded, ParseCache, Snapshot, WrongCall, build
+from hoyle.runtime.chance import Chance
+from hoyle.runtime.engine import Engine
+from hoyle.trees import walk
+
+Unit = Literal["bool", "number", "duration"]
+Values = tuple[tuple[str, str], ...]
+
+_UNITS: dict[ir.Type, Unit] = {ir.BOOL: "bool", ir.DURATION: "duration"}
+PARSED = ParseCache()
+# A worker of a cluster may have several threads, and an engine compiles as it goes.
+_ONE_AT_A_TIME = Lock()
+
+
+def seed_of(base: int, index: int) -> int:
+    """The seed of a run. It is short enough to type, and no two runs of one base have the same."""
+    return (Chance(base).bits() + index * 0x9E3779B1) % 2**32
+
+
+class Job(NamedTuple):
+    """A scenario with some consts set. `rules` is a packed snapshot, so that a worker needs no disk."""
+
+    rules: bytes
+    title: str
+    place: Place
+    seed: int
+    values: Values = ()
+
+    @classmethod
+    def of(cls, loaded: Loaded, scenario: ir.Scenario, seed: int = 0) -> "Job":
+        return cls(zlib.compress(pickle.dumps(loaded.snapshot)), scenario.name, scenario.place, seed)
+
+
+class Batch(NamedTuple):
+    """Consecutive runs. For each, `rows` has its measures or, if it failed, its first error."""
+
+    rows: list[dict[str, int] | Diagnostic]
+    units: dict[str, Unit]
+    seconds: float
+
+
+@lru_cache(maxsize=8)
+def compiled(rules: bytes, values: Values) -> Engine:
+    """Raises `WrongCall` for values that the rules cannot have."""
+    snapshot: Snapshot = pickle.loads(zlib.decompress(rules))
+    try:
+        return build(snapshot, dict(values), PARSED).engine()
+    except WrongCall as wrong:
+        raise WrongCall(f"at {where(values)}, {wrong.message}", wrong.help) from None
+
+
+def where(values: Values) -> str:
+    return ", ".join(f"{const} = {value}" for const, value in values)
+
+
+def run_batch(job: Job, start: int, stop: int) -> Batch:
+    with _ONE_AT_A_TIME:
+        engine = compiled(job.rules, job.values)
+        scenario = next(s for s in engine.program.scenarios if s.place == job.place)
+        rows: list[dict[str, int] | Diagnostic] = []
+        types: dict[str, ir.Type] = {}
+        began = perf_counter()
+        for index in range(start, stop):
+            outcome = run_scenario(engine, scenario, seed_of(job.seed, index))
+            rows.append(outcome.measures if outcome.passed else outcome.errors[0])
+            if outcome.passed:
+                for name, kind in outcome.world.measure_types.items():
+                    types[name] = kind if types.get(name, kind) == kind else ir.NUMBER
+        units = {name: _UNITS.get(kind, "number") for name, kind in types.items()}
+        return Batch(rows, units, perf_counter() - began)
+
+
+def measures_of(scenario: ir.Scenario, program: ir.Program) -> list[str]:
+    """The names of the measures in a scenario and in the actions that it calls."""
+    names: dict[str, None] = {}
+    bodies, seen = [scenario.body], set[ir.Function]()
+    for part in (part for body in bodies for part in walk(body)):
+        called = []
+        if isinstance(part, ir.Measure):
+            names[part.name] = None
+        elif isinstance(part, ir.Call):
+            called = [part.function]
+        elif isinstance(part, ir.MethodCall):
+            called = [t.functions[part.name] for t in program.types.values() if part.name in t.functions]
+        bodies += [function.body for function in called if function not in seen]
+        seen.update(called)
+    return list(names)

@@ -1,0 +1,116 @@
+"""Shares runs out in batches and puts them back in order, so that who ran what makes no difference."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field
+from time import monotonic
+from typing import NamedTuple
+
+from hoyle.lab.sim.crews import Crew, CrewLost
+from hoyle.lab.sim.intervals import estimate
+from hoyle.lab.sim.jobs import Batch
+from hoyle.lab.sim.quantities import Quantity
+from hoyle.lab.sim.samples import Sample
+from hoyle.numbers import multiply
+
+Progress = Callable[[int, int], None]
+
+FIRST_LOOK = 100
+_BATCH_SECONDS = 0.15
+_LARGEST_BATCH = 2_000
+_ROLL_SECONDS = 1
+
+
+class Goal(NamedTuple):
+    """So many runs; or with `error`, fewer if they do for the `measures`, which are all unless given."""
+
+    runs: int
+    error: Quantity | None = None
+    measures: Sequence[str] = ()
+
+    def next_stop(self, sample: Sample) -> int:
+        """The number of runs at which to look again. It follows from the runs so far, and nothing else."""
+        if self.error is None:
+            return self.runs
+        if not sample.runs:
+            return min(self.runs, FIRST_LOOK)
+        needed = self.needed(sample)
+        if needed is None or needed <= sample.runs:
+            return sample.runs
+        return min(self.runs, 2 * sample.runs, max(needed, sample.runs + sample.runs // 20))
+
+    def needed(self, sample: Sample) -> int | None:
+        """About how many runs would make every interval tight enough. None if nothing was measured."""
+        assert self.error is not None
+        counts = []
+        for name, unit in sample.units.items():
+            found = estimate(sample.values(name), unit) if name in (self.measures or sample.units) else None
+            if found is None:
+                continue
+            if found.low is None or found.high is None:
+                counts.append(2 * sample.runs)
+                continue
+            allowed = self.error.value
+            if self.error.is_percentage and unit != "bool":
+                allowed = multiply(allowed, abs(found.mean))
+            counts.append(-(-sample.runs * (found.high - found.low) ** 2 // max(1, 2 * allowed) ** 2))
+        return max(counts, default=None)
+
+    def is_met(self, sample: Sample) -> bool | None:
+        """Whether the error is as small as was asked, if it was."""
+        if self.error is None:
+            return None
+        needed = self.needed(sample)
+        return needed is not None and needed <= sample.runs
+
+
+@dataclass
+class _Task:
+    """`early` has the batches that came back before their turn, by their first run."""
+
+    sample: Sample
+    stop: int
+    sent: int
+    size: int = 1
+    early: dict[int, Batch] = field(default_factory=dict)
+
+    def take(self, start: int, batch: Batch, goal: Goal) -> None:
+        fitting = _BATCH_SECONDS * len(batch.rows) / (batch.seconds or 1e-9)
+        self.size = max(1, min(int(fitting), 8 * len(batch.rows), _LARGEST_BATCH))
+        self.early[start] = batch
+        while self.sample.runs in self.early:
+            self.sample.add(self.early.pop(self.sample.runs))
+        if self.sample.runs == self.stop:
+            self.stop = goal.next_stop(self.sample)
+
+
+def fill(samples: Sequence[Sample], goal: Goal, crew: Crew, progress: Progress | None = None) -> None:
+    """Runs until each sample has met the goal. If an exception ends it, each keeps what it had by then."""
+    tasks = [_Task(sample, goal.next_stop(sample), sample.runs) for sample in samples]
+    try:
+        _fill(tasks, goal, crew, progress)
+    except crew.losses as loss:
+        raise CrewLost(f"the workers were lost: {loss}") from None
+
+
+def _fill(tasks: list[_Task], goal: Goal, crew: Crew, progress: Progress | None) -> None:
+    out: dict[Future[Batch], tuple[_Task, int]] = {}
+    roll_due = 0.0
+    while True:
+        if monotonic() >= roll_due:
+            crew.call_roll()
+            roll_due = monotonic() + _ROLL_SECONDS
+        for task in tasks:
+            while task.sent < task.stop and len(out) < crew.room:
+                # Batches shrink towards the end, so that the workers finish together.
+                share = -(-sum(t.stop - t.sent for t in tasks) // crew.room)
+                stop = min(task.stop, task.sent + min(task.size, share))
+                out[crew.submit(task.sample.job, task.sent, stop)] = task, task.sent
+                task.sent = stop
+        if not out:
+            return
+        for future in wait(out, _ROLL_SECONDS, FIRST_COMPLETED).done:
+            task, start = out.pop(future)
+            task.take(start, future.result(), goal)
+        if progress:
+            progress(sum(task.sample.runs for task in tasks), sum(task.stop for task in tasks))

@@ -1,0 +1,108 @@
+"""A real Dask scheduler and two workers, all on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from hoyle.lab.sim import cluster
+from hoyle.lab.sim.summaries import summarise
+from tests.lab.sim.helpers import DICE, RISKY, job_of, sample_of
+
+# Refuses, before it is made, any connection or listener that is not on loopback.
+LAUNCH = """
+import importlib, sys
+def guard(event, arguments):
+    if event in ("socket.connect", "socket.bind") and arguments[1][0] != "127.0.0.1":
+        raise SystemExit(f"{event} {arguments[1]}")
+sys.addaudithook(guard)
+importlib.import_module("distributed.cli." + sys.argv.pop(1)).main()
+"""
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def launch(tmp_path_factory):
+    """Starts a scheduler or a worker, in a folder that holds no rules."""
+    folder, started = tmp_path_factory.mktemp("cluster"), []
+
+    def launch(program, *arguments):
+        command = [
+            sys.executable,
+            "-c",
+            LAUNCH,
+            program,
+            *LOOPBACK,
+            "--scheduler-file",
+            "at.json",
+            *arguments,
+        ]
+        started.append(subprocess.Popen(command, cwd=folder))
+        return started[-1]
+
+    launch.file = folder / "at.json"
+    yield launch
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+def eventually(attempt):
+    for _ in range(1200):
+        if found := attempt():
+            return found
+        time.sleep(0.05)
+    pytest.fail("the cluster did not come up")
+
+
+def test_a_cluster_gives_the_local_results_whatever_it_loses(launch, write, cli, monkeypatch):
+    scheduler = launch("dask_scheduler", "--port", "0")
+    workers = [launch("dask_worker", "--no-nanny", "--nthreads", n, "--local-directory", ".") for n in "12"]
+    address = json.loads(eventually(lambda: launch.file.exists() and launch.file.read_text()))["address"]
+
+    job, killed_at = job_of(RISKY), []
+
+    def kill_one(done, total):
+        if done > 500 and not killed_at:
+            workers[0].kill()
+            killed_at.append(done)
+
+    with cluster.cluster_crew(address) as crew:
+        eventually(lambda: crew.call_roll() or crew.workers == 2)
+        write({"a.hoyle": DICE + RISKY})
+        call = ["sim", "--sweep", "luck=0.2,0.4", "--runs", 400, "--until-error", "8%", "--format", "json"]
+        assert cli(*call, "--scheduler", address).json == cli(*call, "--jobs", 1).json
+        wrong = cli("sim", "--sweep", "luck=0,1s,1", "--runs", 2, "--scheduler", address)
+        assert (wrong.status, "cannot be set to `1s`" in wrong.err) == (2, True)
+        assert summarise(sample_of(job, 6000, crew, progress=kill_one)) == summarise(sample_of(job, 6000))
+        assert killed_at[0] < 6000
+
+        monkeypatch.setattr(cluster, "WITHOUT_WORKERS", 0.5)
+        workers[1].kill()
+        idle = cli("sim", "--scheduler", address)
+        assert (idle.status, "has had no worker" in idle.out) == (2, True)
+
+        scheduler.kill()
+        with pytest.raises(cluster.CrewLost):
+            sample_of(job, 10, crew)
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(write, cli, monkeypatch):
+    write({"a.hoyle": DICE})
+    monkeypatch.setattr(cluster, "CONNECTING", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        reply = cli("sim", "--scheduler", address, "--format", "json")
+    assert (reply.status, reply.json["results"]) == (2, [])
+    assert reply.err.startswith(f"error: no Dask scheduler answers at `{address}`")
+
+
+def test_without_dask_it_says_what_to_install(write, cli, monkeypatch):
+    write({"a.hoyle": DICE})
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    reply = cli("sim", "--scheduler", "127.0.0.1:1")
+    assert (reply.status, "hoyle[dask]" in reply.err) == (2, True)
