@@ -137,7 +137,7 @@ class Cell(Node):
             value = self.base
             if spec.numeric:
                 value = clamped(value, self.low, self.high)
-        elif self.world.step:
+        elif self.world.step or self.ending:
             value = self.evaluate(self._effective, self.owner)
         else:
             # The clock stops where this line meets an end, so it needs no clamp.
@@ -300,4 +300,8 @@ def make_cell(owner: "Object", spec: PropSpec, given: Any = OMITTED) -> Cell:
             owner.world.record(fault)
             value = None
     cell = owner.cells[spec.name] = (Countdown if spec.node.countdown else Cell)(owner, spec, value)
+    if cell.ends and given is OMITTED:
+        cell.low, cell.high = cell.ends.read()
+        cell.base = clamped(value, cell.low, cell.high)
+        cell.invalidate()
     return cell

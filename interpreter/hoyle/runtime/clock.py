@@ -156,10 +156,10 @@ def _tick(world: "World", tick: int) -> None:
         for node in world.expiries.take(tick):
             node.until = NEVER
             node.invalidate()
-    if world.arrivals.soonest <= tick or world.ranges:
-        handle_ends(world, world.arrivals.take(tick))
     if world.links:
         relink(world)
+    if world.arrivals.soonest <= tick or world.ranges:
+        handle_ends(world, world.arrivals.take(tick))
     for flow in flows:
         _flow(world, flow)
     settle(world)
@@ -173,7 +173,8 @@ def _tick(world: "World", tick: int) -> None:
         settle(world)
     audience = world.channels.get("tick")
     if audience is not None and audience.by_owner:
-        dispatch(world, audience.read(), [False, False, 0])
+        world.events_emitted += 1
+        dispatch(world, audience.read(), [False, False, world.events_emitted])
         settle(world)
 
 

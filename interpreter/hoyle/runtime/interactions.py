@@ -40,12 +40,12 @@ def check(thing: Object, name: str, instrument: Object | None, agent: Object | N
             "wrong-object", f"{thing} has no interaction `{name}`" + (f"; {hint}" if hint else "")
         )
     with _attempting(f"`{name}` on", thing):
+        if _anyone_gone(thing, instrument, agent):
+            raise Refusal("interrupted")
         if (instrument is None) != (node.accepts is None):
             raise Refusal("wrong_instrument", detail=f"it takes {'no' if instrument else 'an'} instrument")
         if instrument and not (instrument.kind.node.usable and instrument.kind.name in (node.accepts or ())):
             raise Refusal("wrong_instrument", detail=f"{instrument} is not of a kind that it takes")
-        if _anyone_gone(thing, instrument, agent):
-            raise Refusal("interrupted")
         requires = thing.world.engine.compiler.requires(node.requires, (node.instrument, node.agent))
         requires(thing.world, thing, instrument, agent)
     return node

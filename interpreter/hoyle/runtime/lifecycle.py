@@ -1,6 +1,6 @@
 """The life of an object: birth, moving, lying dormant, becoming another type, and going."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
@@ -52,10 +52,10 @@ def _give(thing: Object, given: Given) -> None:
             make_cell(thing, spec, value)
 
 
-def give_first_values(thing: Object) -> None:
+def give_first_values(thing: Object, but: Collection[str] = ()) -> None:
     for name in thing.kind.made_at_birth:
         cell = thing.cell(name)
-        if cell is not None and cell.ends:
+        if cell is not None and cell.ends and name not in but:
             fit(cell)
 
 
@@ -364,7 +364,7 @@ def become(thing: Object | None, name: str | None) -> None:
     _leave(thing)
     thing.take_kind(kind)
     _give(thing, carried)
-    give_first_values(thing)
+    give_first_values(thing, but=carried)
     _start_countdowns(thing)
     if home is not None:
         thing.seat = seat
@@ -377,6 +377,10 @@ def become(thing: Object | None, name: str | None) -> None:
     tell(thing)
     misfits = _refit_slots(thing)
     relink(world)
+    # Only now do the passives of others reach the ends that the carried values must lie between.
+    for name in kind.made_at_birth:
+        if name in carried and thing.cells[name].ends:
+            fit(thing.cells[name])
     note_birth_stages(thing)
     timers.start_members(thing)
     if world.journal is not None:

@@ -31,6 +31,10 @@ class Reaction(Watcher):
     def act(self, change: Any) -> None:
         """Does it."""
 
+    def stands(self) -> bool:
+        """Whether its object still has this member, as it may after becoming another type."""
+        return not self.retired or (not self.owner.gone and self.node in self.owner.kind.node.reactions)
+
 
 class WhenWatcher(Reaction):
     __slots__ = ("body", "test")
@@ -77,7 +81,7 @@ class StageWatcher(Reaction):
         if world.journal is not None:
             world.journal.staged(owner, self.spec.name, old, new)
         for block in (*(old.on_exit if old else ()), *(new.on_enter if new else ())):
-            if not self.retired:
+            if self.stands():
                 world.run(block, world.engine.compiler.block(block), owner)
 
 
@@ -164,7 +168,7 @@ def settle(world: "World") -> None:
         else:
             due = [(r, change) for r in drain(reactions) if r.owner.active and (change := r.notice())]
             for reaction, change in due:
-                if reaction.owner.active and not reaction.retired:
+                if reaction.owner.active and reaction.stands():
                     reaction.act(change)
             acted = acted[-8:] + [reaction for reaction, _ in due[:4]]
     if world.invariants:

@@ -28,6 +28,7 @@ def equip(compiler: Compiler, kind: Kind, skill: ir.Skill) -> None:
     if skill.kind == "passive":
         return
     props = kind.props
+    props["time_left"].after_write = _idle_has_no_time
     props["points"].after_write = props["stored"].after_write = bank
     props["time_left"].when_empty = deactivate
     if skill.kind in ("ammo", "next"):
@@ -106,6 +107,11 @@ def _set_time(thing: Object, left: int | None, running: bool) -> None:
     if isinstance(cell, Countdown) and not cell.retired:
         cell.run_for(left, running)
         thing.world.relink()
+
+
+def _idle_has_no_time(thing: Object) -> None:
+    if not thing.values["active"]:
+        _set_time(thing, 0, running=False)
 
 
 def check(thing: Object) -> ir.Skill:

@@ -176,27 +176,27 @@ def _clamp(cell: Cell) -> None:
 def fit(cell: Cell) -> None:
     """Brings the stored value in line with ends that may have moved. No block runs."""
     old = cell.stored()
-    _take_ends(cell)
-    if not cell.ending:
+    if _take_ends(cell) and not cell.ending:
         _clamp(cell)
     if cell.owner.born and cell.stored() != old:
         _report(cell, old, cell.stored(), "its range moving")
 
 
-def _take_ends(cell: Cell) -> None:
+def _take_ends(cell: Cell) -> bool:
+    """Says whether they had moved."""
     ends, world = cell.ends, cell.world
     assert ends is not None
     low, high = ends.read()
     world.ranges.pop(ends, None)
     old_low, old_high, value = cell.low, cell.high, cell.stored()
     if low == old_low and high == old_high:
-        return
+        return False
     cell.low, cell.high = low, high
     cell.floor = cell.ceiling = 0
     if cell.rate:
         world.restless[cell] = None
     if not cell.spec.node.keeps_ratio or old_low is None or old_high is None or None in (low, high, value):
-        return
+        return True
     # The ratio is remembered exactly, so that a range that comes back gives back the very same value.
     if ends.ratio is not None and (ends.ratio[2] == value or old_high <= old_low):
         part, whole, _ = ends.ratio
@@ -206,6 +206,7 @@ def _take_ends(cell: Cell) -> None:
     ends.ratio = (part, whole, clamped(scaled, low, high))
     cell.set_base(scaled)
     relink(world)
+    return True
 
 
 def handle_ends(world: "World", due: list[Cell]) -> None:
@@ -223,10 +224,10 @@ def handle_ends(world: "World", due: list[Cell]) -> None:
                 cell.set_base(value)
                 if cell.sentry is not None:
                     cell.sentry.invalidate()
+        relink(world)
         pending = [
             e.cell for e in world.ranges if e.cell.rate and e.cell not in moved and e.cell.base is not None
         ]
-    relink(world)
 
     arriving = []
     for cell in sorted(moved, key=lambda c: (c.ends is not None, c.owner.id, c.spec.position)):

@@ -5,13 +5,10 @@ from contextlib import suppress
 
 from hoyle.check import ir
 from hoyle.numbers import ONE, rounded
+from tests.oracle.naive.props import can_move
 from tests.oracle.naive.state import Event, Frame, RuleError, Runaway, Timer
 
 MOST_ROUNDS = 40
-
-
-def can_move(prop):
-    return any(end and not isinstance(end, ir.Value | ir.ConstOf) for end in (prop.low, prop.high))
 
 
 class Clock:

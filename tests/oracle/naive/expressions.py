@@ -76,7 +76,7 @@ class Expressions:
         return self.now
 
     def value_Singleton(self, node, frame):
-        return next((t for t in self.things if t.type.name == node.name), None)
+        return next((t for t in self.things if t.type.name == node.name and t.placed), None)
 
     def value_Instances(self, node, frame):
         return tuple(t for t in self.things if t.type.name in node.kinds and t.awake)

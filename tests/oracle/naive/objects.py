@@ -2,7 +2,7 @@
 
 from hoyle.check import ir
 from hoyle.numbers import ONE
-from tests.oracle.naive.props import FACETS, clamp
+from tests.oracle.naive.props import FACETS, can_move
 from tests.oracle.naive.state import Frame, Refusal, RuleError, Runaway, Thing
 from tests.oracle.naive.statements import numeric
 
@@ -115,22 +115,31 @@ class Objects:
         return thing
 
     def give(self, thing, values):
-        thing.unborn = {name: values for name, prop in thing.type.props.items() if not prop.derived}
+        """A value that is given is held to ends that can move only later, when they are known."""
+        for name, prop in thing.type.props.items():
+            if name in values and not (values[name] is None and numeric(prop.type)):
+                thing.stored[name] = values[name]
+                if not can_move(prop):
+                    self.bind(thing, prop)
+            elif not prop.derived:
+                thing.unborn.add(name)
 
-    def give_first_values(self, thing):
-        while thing.unborn:
-            self.give_first_value(thing, next(iter(thing.unborn)))
+    def bind(self, thing, prop):
+        if prop.low or prop.high:
+            thing.ends[prop.name] = self.range_of(thing, prop)
+            self.hold(thing, prop)
+
+    def give_first_values(self, thing, but=()):
+        for name, prop in thing.type.props.items():
+            if name in thing.unborn:
+                self.give_first_value(thing, name)
+            elif name not in thing.ends and name not in but:
+                self.bind(thing, prop)
 
     def give_first_value(self, thing, name):
-        prop, values = thing.type.props[name], thing.unborn.pop(name)
-        if name in values and not (values[name] is None and numeric(prop.type)):
-            value = values[name]
-        else:
-            value = self.quietly(prop.first, Frame(thing))
-        thing.stored[name] = value
-        if prop.low or prop.high:
-            thing.ends[name] = self.range_of(thing, prop)
-            thing.stored[name] = clamp(value, *thing.ends[name])
+        thing.unborn.remove(name)
+        thing.stored[name] = self.quietly(thing.type.props[name].first, Frame(thing))
+        self.bind(thing, thing.type.props[name])
 
     def require_single(self, type):
         if type.singleton and any(t.type is type for t in self.things):
@@ -253,22 +262,18 @@ class Objects:
         lost = [t for t in self.timers if t.member and t.frame.me is thing and t.source not in type.timers]
         self.timers = [timer for timer in self.timers if timer not in lost]
 
-        thing.loose = True
+        thing.loose, thing.placed = True, False
         self.give(thing, carried)
-        self.give_first_values(thing)
-        thing.loose = False
+        self.give_first_values(thing, but=carried)
+        thing.loose, thing.placed = False, True
         home = thing.parent and thing.parent.type.slots.get(thing.slot)
         if home and sum(t.cell == thing.cell for t in self.items(thing.parent, thing.slot)) > 1:
             thing.cell = self.cell_for(thing, thing.parent, home)
         misfits = self.refit(thing)
         # What is carried over is held to its range as others' passives make that, and is not scaled.
-        for name, value in carried.items():
-            if name in thing.ends and value is not None:
-                thing.stored[name] = value
         for prop in type.props.values():
-            if prop.name in thing.ends and carried.get(prop.name) is not None:
-                thing.ends[prop.name] = self.range_of(thing, prop)
-                self.hold(thing, prop)
+            if prop.name in carried and can_move(prop):
+                self.bind(thing, prop)
         self.start_members(thing)
         for content in misfits:
             self.let_go(content, thing)

@@ -7,10 +7,12 @@ from functools import lru_cache
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.numbers import ONE, rounded
+from hoyle.trees import walk
 from hoyle.values import STAGE, symbol
 from tests.oracle.naive.state import Frame, RuleError, Runaway
 from tests.oracle.naive.statements import combine, numeric
 
+READS = ir.Self | ir.Singleton | ir.Instances | ir.Now
 FACETS = ("value", "min", "max", "stage")
 
 
@@ -29,6 +31,11 @@ def nearest(fraction):
 @lru_cache(1024)
 def modifiers_of(type, name):
     return [line for line in type.lines if isinstance(line, ir.Modifier) and line.target.name == name]
+
+
+@lru_cache(1024)
+def can_move(prop):
+    return any(isinstance(part, READS) for end in (prop.low, prop.high) if end for part in walk(end))
 
 
 class Props:
@@ -63,6 +70,8 @@ class Props:
         return value if facet == "value" else self.stage_of(prop, value)
 
     def base(self, thing, prop):
+        if prop.name not in thing.stored and not prop.derived:
+            raise Runaway  # Its first value depends on itself.
         value = thing.stored.get(prop.name)
         return max(0, value) if prop.countdown and value is not None else value
 
@@ -98,11 +107,11 @@ class Props:
     def modifiers(self, thing, name):
         """The operator, amount and owner of each line that applies, the oldest object's first."""
         # Until it has its first values and its place, only its lines on itself count.
-        alone = thing.loose or not thing.placed
+        alone = not thing.placed
         for owner in [thing] if alone else self.things:
             for line in modifiers_of(owner.type, name):
                 aura = any(isinstance(around, ir.Loop) for around in line.scope)
-                if owner.placed and owner.dormant:
+                if not (owner.awake or (alone and not (owner.shapes and owner.dormant))):
                     continue
                 if alone and (aura or not isinstance(line.target.target, ir.Self)):
                     continue

@@ -51,7 +51,7 @@ class Thing:
     waiting: bool = False  # Under a stronger status of its kind.
     ending: bool = False  # A skill in its `on end`.
     stored: dict = field(default_factory=dict)
-    unborn: dict = field(default_factory=dict)  # The first values still to be worked out.
+    unborn: set = field(default_factory=set)  # The first values still to be worked out.
     frozen: dict = field(default_factory=dict)
     ends: dict = field(default_factory=dict)  # The range that each stored value was last brought into.
     ratios: dict = field(default_factory=dict)

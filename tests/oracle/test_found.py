@@ -1,0 +1,141 @@
+"""Cases on which the engine and the naive evaluator once differed, each with its right value."""
+
+
+def test_a_moving_value_reads_clamped_in_its_own_range_end(passes):
+    passes("""
+        type tank {
+          prop seen = 0
+          prop level = 3 in 0..10 { on max { seen = level } }
+          level += 1 per tick
+        }
+        scenario "overfilled" {
+          let t = spawn tank
+          wait 2s
+          t.level = 25
+          expect t.seen == 10
+        }
+    """)
+
+
+def test_a_shared_reaction_outlives_a_become_in_its_round(passes):
+    passes("""
+        trait pupa {
+          prop age = 0
+          when age >= 1 { become moth }
+          when age >= 1 { signal stirred }
+          prop warmth = 0 {
+            stage cold { on exit { signal thawed } }
+            stage warm from 5 { on enter { signal warmed } }
+          }
+          modify warmth += 10 * age
+        }
+        type grub: pupa {}
+        type moth: pupa {}
+        scenario "all at once" {
+          let g = spawn grub
+          g.age = 1
+          expect g is moth
+          expect [signals(stirred), signals(thawed), signals(warmed)] == [1, 1, 1]
+        }
+    """)
+
+
+def test_become_neither_heals_nor_hurts_under_gear(passes):
+    passes("""
+        trait body {
+          prop most = 100
+          prop health = most in 0..most keeps ratio
+          prop mana = 100 in 0..most
+          slot gear
+        }
+        type squire: body {}
+        type knight: body {}
+        type belt { modify parent.most += 100 }
+        scenario "knighted in a belt" {
+          let ann = spawn squire
+          spawn belt into ann
+          ann.health = 80
+          ann.mana = 150
+          become knight for ann
+          expect [ann.health, ann.mana] == [80, 150]
+        }
+    """)
+
+
+def test_a_first_value_reads_a_later_one_clamped(passes):
+    passes("""
+        type jug {
+          prop poured = fill.base
+          prop room = 4
+          prop fill = 9 in 0..room
+        }
+        scenario "born too full" {
+          let j = spawn jug
+          expect j.poured == 4
+        }
+    """)
+
+
+def test_an_end_that_an_aura_moves_makes_way_on_that_tick(passes):
+    passes("""
+        type plant {
+          prop age = 0
+          prop room = 2
+          prop height = 2 in 0..room
+          age += 1 per tick
+          height += 1 per tick
+        }
+        type trellis {
+          for p in [p for p in instances(plant) where p.age >= 3] { modify p.room += 10 }
+        }
+        scenario "it grows from the third tick on" {
+          let bean = spawn plant
+          spawn trellis
+          wait 5s
+          expect bean.height == 5
+        }
+    """)
+
+
+def test_a_skill_gains_on_the_tick_after_it_ends(passes):
+    passes("""
+        instant skill jab {
+          cost = 3
+          initial = 3
+          gain 1 on tick
+          trigger when ready
+          on start { deactivate self }
+        }
+        scenario "step 5 comes after step 4" {
+          let s = spawn jab
+          wait 1s
+          expect s.activations == 1
+          expect s.points == 1
+        }
+    """)
+
+
+def test_an_idle_skill_has_no_time_left(passes):
+    passes("""
+        duration skill shield { duration = 5s; trigger manual }
+        scenario "prolonging what is not running" {
+          let s = spawn shield
+          s.time_left += 2s
+          expect s.time_left == 0s
+          activate s
+          s.time_left += 2s
+          expect s.time_left == 7s
+        }
+    """)
+
+
+def test_what_is_gone_is_interrupted_whatever_the_instrument(passes):
+    passes("""
+        type key {}
+        type door { interaction unlock with key {} }
+        scenario "no door and no key" {
+          let d = spawn door
+          destroy d
+          expect refused interrupted { do d.unlock }
+        }
+    """)
