@@ -54,6 +54,11 @@ def free_locals(*roots: Placed | None) -> list[ir.Local]:
     return [local for local in used if local not in bound]
 
 
+def kept_by(timer: ir.Timer) -> list[ir.Local]:
+    """The locals that a timer must keep."""
+    return free_locals(timer if timer.repeats else timer.body)
+
+
 def contains(root: Placed, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in walk(root))
 

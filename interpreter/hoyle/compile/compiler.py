@@ -195,7 +195,10 @@ class Compiler:
             writer = ExpressionWriter(self, watched=True)
             names = [writer.name(local) for local in loop_locals(line)]
             gate = b.all_of([writer.expr(part.test) for part in line.scope if isinstance(part, ir.Guard)])
-            return names, [b.give(b.choose(gate, writer.expr(line.value), "OMITTED"))]
+            applies = [b.give(writer.expr(line.value))]
+            if self.coverage and line.origin is not None:  # Its gate may open and shut between two settlings.
+                applies.insert(0, b.run(b.attribute("w", "reached", "add"), self.unit.constant(line.origin)))
+            return names, [b.when(gate, applies), b.give("OMITTED")]
 
         return self._once(("amount", line), write)
 

@@ -190,8 +190,10 @@ class StatementWriter(ExpressionWriter):
             case ir.Signal():
                 return b.call("signal", "w", b.literal(statement.name), "self")
             case ir.Timer():
-                kept = [expr(ir.LocalOf(local)) for local in analysis.free_locals(statement)]
-                return b.call("set_timer", "w", self.constant(statement), "self", b.list_of(kept))
+                kept = [expr(ir.LocalOf(local)) for local in analysis.kept_by(statement)]
+                return b.call(
+                    "set_timer", "w", self.constant(statement), "self", b.list_of(kept), expr(statement.delay)
+                )
             case ir.Apply():
                 what = [expr(statement.what), self.values(statement.values), expr(statement.target)]
                 duration = b.load("OMITTED") if statement.duration is None else expr(statement.duration)

@@ -36,7 +36,9 @@ class _Phraser:
         return f"({text})" if level < least else text
 
     def _member(self, target: ir.Expr, name: str) -> str:
-        return name if isinstance(target, ir.Self) else f"{self.text(target, _ATOM)}.{name}"
+        # A made-up local, such as the record that a mutation's `match` looks at, is never written.
+        implied = isinstance(target, ir.Self) or (isinstance(target, ir.LocalOf) and " " in target.local.name)
+        return name if implied else f"{self.text(target, _ATOM)}.{name}"
 
     def _list(self, items: Sequence[ir.Expr | None]) -> str:
         return ", ".join(self.text(item) for item in items if item is not None)
@@ -53,6 +55,13 @@ class _Phraser:
         match expr:
             case ir.Narrow():
                 return self._operator(expr.value)
+            case ir.Binary(
+                "and",
+                ir.Binary("!=", left, ir.Value(None)),
+                ir.Unary("not", ir.Is(same) | ir.IsGone(same) as test),
+            ) if left is same:
+                what = self._kinds(test.kinds) if isinstance(test, ir.Is) else "gone"
+                return _TEST, f"{text(left, 5)} is not {what}"
             case ir.Binary(op, left, right):
                 level, word = _LEVELS.get(op, _TEST), "+" if op in ("join", "merge") else op
                 return level, f"{text(left, level + (level == _TEST))} {word} {text(right, level + 1)}"

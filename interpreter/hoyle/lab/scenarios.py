@@ -30,8 +30,16 @@ class Outcome(NamedTuple):
 def run_scenario(
     engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
 ) -> Outcome:
-    world = World(engine, seed, step, journal)
-    world.history = None if journal is None else History()
+    outcome = _run(World(engine, seed, step, journal), scenario, history=journal is not None)
+    if journal is None and outcome.errors and outcome.errors[0].code == "failed-expectation":
+        # Runs are repeatable, so the writes that explain a failure need only be recorded once there is one.
+        return _run(World(engine, seed, step), scenario, history=True)
+    return outcome
+
+
+def _run(world: World, scenario: ir.Scenario, history: bool) -> Outcome:
+    engine, journal = world.engine, world.journal
+    world.history = History() if history else None
     world.explain_invariant = failures.invariant
     last: tuple[Diagnostic, ...] = ()
     try:

@@ -19,7 +19,7 @@ from hoyle.runtime.world import World
 
 
 class TimerSpec(NamedTuple):
-    """`delay` takes the values of `kept`, and `body` the list of them."""
+    """`body` takes a list of the values of `kept`; an `every`'s `delay` takes the values themselves."""
 
     kept: list[ir.Local]
     delay: Compiled
@@ -62,7 +62,7 @@ class Engine:
     def timer(self, node: ir.Timer) -> TimerSpec:
         spec = self._timers.get(node)
         if spec is None:
-            kept = analysis.free_locals(node)
+            kept = analysis.kept_by(node)
             delay, body = self.compiler.value(node.delay, kept), self.compiler.block_keeping(node.body, kept)
             spec = self._timers[node] = TimerSpec(kept, delay, body)
         return spec

@@ -29,15 +29,16 @@ class Timer:
         self.paused = owner is not None and not owner.active
 
 
-def _delay(world: "World", node: ir.Timer, owner: "Object | None", kept: list[Any]) -> int | None:
-    delay: int | None = world.engine.timer(node).delay(world, owner, *kept)
+def _checked(node: ir.Timer, delay: int | None) -> int | None:
     if node.repeats and delay is not None and delay <= 0:
         raise RuleError("empty-period", "`every` needs a time above 0")
     return delay
 
 
-def set_timer(world: "World", node: ir.Timer, owner: "Object | None", kept: list[Any]) -> None:
-    delay = _delay(world, node, owner, kept)
+def set_timer(
+    world: "World", node: ir.Timer, owner: "Object | None", kept: list[Any], delay: int | None
+) -> None:
+    delay = _checked(node, delay)
     if delay is None or (owner is not None and owner.gone):
         return
     if len(world.timers) >= limits.OBJECTS:
@@ -70,7 +71,9 @@ def start_members(thing: "Object", but: Collection[object] = ()) -> None:
     for node in thing.kind.node.timers:
         if node not in running and node not in but:
             try:
-                set_timer(thing.world, node, thing, [])
+                set_timer(
+                    thing.world, node, thing, [], thing.world.engine.timer(node).delay(thing.world, thing)
+                )
             except FAULTS as fault:
                 thing.world.record(fault, node.place)
 
@@ -109,7 +112,7 @@ def _take_turn(world: "World", timer: Timer) -> bool:
     try:
         world.run(node.body, world.engine.timer(node).body, timer.owner, timer.kept)
         if node.repeats and timer in world.timers:
-            delay = _delay(world, node, timer.owner, timer.kept)
+            delay = _checked(node, world.engine.timer(node).delay(world, timer.owner, *timer.kept))
     except FAULTS as fault:
         world.record(fault, node.place)
     finally:

@@ -115,6 +115,12 @@ class Names:
         return {key: blocks[here] for key, here in found.items()}
 
     def _key_here(self, key: str) -> str:
-        owner, slash, rest = key.partition("/")
-        new = self.program.renames.get((short_name(owner),))
-        return key if new is None else self.program.names.get(new, new) + slash + rest
+        owner, *members = key.split("/")
+        here = self.of_global(owner, self.program.types) or self.program.renames.get(
+            (short_name(owner),), owner
+        )
+        for index, member in enumerate(members):
+            sort, _, name = member.rpartition(" ")
+            new = (self.program.renames.get((short_name(each), name)) for each in (owner, here))
+            members[index] = f"{sort} {next(filter(None, new), name)}".lstrip()
+        return "/".join([here, *members])

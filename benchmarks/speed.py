@@ -1,0 +1,230 @@
+"""Prints the table of docs/speed.md: each figure is a ratio to a baseline measured in the same run.
+
+python benchmarks/speed.py [ROW...] [--rounds N]
+"""
+
+import argparse
+import gc
+import os
+import platform
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+from statistics import median
+
+import battle
+from programs import write_codex, write_rules
+from worlds import busy, slow
+
+import hoyle
+from hoyle.bundle import SCHEMAS
+from hoyle.numbers import to_float
+from hoyle.program import load_texts
+
+WORLDS = Path(__file__).parent / "worlds"
+HOYLE = str(Path(sys.executable).with_name("hoyle"))
+VALIDATE = """
+import json, pathlib, sys, jsonschema, yaml
+validator = jsonschema.Draft202012Validator(json.loads(pathlib.Path(sys.argv[1]).read_text("utf-8")))
+for file in sorted(pathlib.Path(sys.argv[2]).rglob("*.yaml")):
+    validator.validate(yaml.safe_load(file.read_text("utf-8")))
+"""
+
+
+def cpu_time():
+    """Of this process and of those that it has waited for."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def race(ours, baseline, rounds, same=True):
+    """The median ratio of our time to the baseline's, and both times. The two take turns."""
+    pairs = []
+    for _ in range(rounds):
+        times, results = [], []
+        for work in (ours, baseline):
+            gc.collect()
+            start = cpu_time()
+            results.append(work())
+            times.append(cpu_time() - start)
+        if same and results[0] != results[1]:
+            raise SystemExit(f"the baseline gives other results: {results[1]}, against {results[0]}")
+        pairs.append(times)
+    times = f"{median(a for a, _ in pairs):.2f} s and {median(b for _, b in pairs):.2f} s"
+    return median(a / b for a, b in pairs), times
+
+
+def process(*command):
+    def run():
+        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+
+    run()  # Python's own bytecode and the grammar's tables are cached; no rule file ever is.
+    return run
+
+
+def played(rules, action, count, span):
+    world = rules.world()
+    world.call(action, count)
+    world.advance(span)
+    if world.errors:
+        raise SystemExit(str(world.errors[0]))
+    return world
+
+
+def slow_world(rounds, fineness=1, target=2):
+    rules = hoyle.load(WORLDS / "slow.hoyle", consts={"fineness": fineness})
+    ratio, times = race(
+        lambda: played(rules, "admit", 1000, "500h").call("totals"),
+        lambda: slow.run(1000, 2000 * fineness, fineness),
+        rounds,
+    )
+    return f"at least {target}× as fast", f"{1 / ratio:.1f}× as fast", 1 / ratio >= target, times
+
+
+def fine_clock(rounds):
+    return slow_world(min(rounds, 2), fineness=15, target=20)
+
+
+def at_most(target, ratio, times):
+    return f"at most {target}× the time", f"{ratio:.2f}×", ratio <= target, times
+
+
+def busy_world(rounds):
+    rules = hoyle.load(WORLDS / "busy.hoyle")
+    return at_most(
+        3,
+        *race(lambda: played(rules, "muster", 200, "30s").call("totals"), lambda: busy.run(200, 300), rounds),
+    )
+
+
+def a_battle(rounds):
+    loaded = load_texts({"benchmark.hoyle": battle.RULES})
+    engine, speeds, times = loaded.engine(), [], []
+    for scenario in loaded.scenarios:
+        seconds = to_float(battle.play(engine, scenario).now)
+        work = battle.best_time(rounds, battle.play, engine, scenario)
+        speeds.append(seconds / work)
+        times.append(f"{work:.2f} s for {seconds:.0f} s")
+    measured = "{:.0f}× in waves; {:.0f}× with all 40 alive throughout".format(*speeds)
+    return "at least 20× as fast", measured, min(speeds) >= 20, "; ".join(times)
+
+
+def checking(rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        write_codex(Path(folder), 5000)
+        baseline = process(sys.executable, "-c", VALIDATE, SCHEMAS / "codex.schema.json", folder)
+        return at_most(1, *race(process(HOYLE, "check", folder), baseline, rounds))
+
+
+def starting(rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "one.hoyle")
+        file.write_text(
+            'type t { prop n = 9; n -= 1 per tick }\nscenario "s" { let x = spawn t; wait 2s; expect x.n == 7 }'
+        )
+        baseline = process(sys.executable, "-c", "import lark, yaml, rich.console")
+        return at_most(2, *race(process(HOYLE, "test", file), baseline, 3 * rounds))
+
+
+def memory(work):
+    """The most bytes in use during the work, and those that its result holds."""
+    gc.collect()
+    tracemalloc.start()
+    result = work()
+    gc.collect()
+    held, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del result
+    return peak, held
+
+
+def tenfold(large, small, rounds):
+    small()
+    ratio, times = race(large, lambda: [small() for _ in range(10)] and None, rounds, same=False)
+    growth = memory(large)[0] / memory(small)[0]
+    measured = f"{10 * ratio:.1f}× the time, {growth:.1f}× the memory"
+    return "at most 12× each", measured, 10 * ratio <= 12 and growth <= 12, f"{times} for ten of the smaller"
+
+
+def more_objects(rounds):
+    rules = hoyle.load(WORLDS / "slow.hoyle")
+
+    def work(hosts):
+        return lambda: played(rules, "admit", hosts, "500h") and None
+
+    return tenfold(work(10_000), work(1000), min(rounds, 3))
+
+
+def more_lines(rounds):
+    with tempfile.TemporaryDirectory() as large, tempfile.TemporaryDirectory() as small:
+        for folder, lines in ((large, 50_000), (small, 5000)):
+            write_codex(Path(folder), lines // 2)
+            write_rules(Path(folder), lines // 2)
+        return tenfold(lambda: hoyle.load(large) and None, lambda: hoyle.load(small) and None, min(rounds, 3))
+
+
+def churning(_):
+    world = hoyle.load(WORLDS / "churn.hoyle").world()
+    world.spawn("sky")
+    start, blocks = cpu_time(), []
+    for _ in range(10):
+        world.advance("100_000 ticks")
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    growth = max(blocks) / blocks[0]
+    return (
+        "flat",
+        f"{growth:.2f}× the memory after the first tenth",
+        growth < 1.1,
+        f"{cpu_time() - start:.0f} s",
+    )
+
+
+def object_size(_):
+    rules = hoyle.load(WORLDS / "slow.hoyle")
+    plain = hoyle.load_texts(
+        {"a.hoyle": "type t { prop a = 1; prop b = 2 }\naction make(n: number) { repeat n { spawn t } }"}
+    )
+    sizes = []
+    for each, action, objects in ((plain, "make", 3000), (rules, "admit", 1000)):
+        played(each, action, 1, "1h")
+        sizes.append(memory(lambda: played(each, action, objects, "1h"))[1] // 3000)  # noqa: B023
+    return "", f"{sizes[0]:,} with two untouched props; {sizes[1]:,} in the slow world", None, ""
+
+
+ROWS = {
+    "slow": ("A slow world, against a plain loop", slow_world),
+    "fine": ("The same on a clock 15 times finer", fine_clock),
+    "busy": ("A busy world, against hand-written Python", busy_world),
+    "battle": ("A battle, against game time", a_battle),
+    "check": ("`hoyle check`, against `safe_load` and `jsonschema`", checking),
+    "start": ("`hoyle test`, against three imports", starting),
+    "objects": ("Ten times the objects", more_objects),
+    "lines": ("Ten times the lines of rules", more_lines),
+    "churn": ("Objects come and go for a million ticks", churning),
+    "size": ("Bytes an object takes", object_size),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| Work | Target | Measured | | CPU time |\n|---|---|---|---|---|")
+    for name in options.rows or ROWS:
+        title, measure = ROWS[name]
+        target, measured, met, times = measure(options.rounds)
+        verdict = {True: "met", False: "**missed**", None: ""}[met]
+        print(f"| {title} | {target} | {measured} | {verdict} | {times} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
