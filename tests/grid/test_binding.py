@@ -129,3 +129,49 @@ def test_a_mistake_is_told_on_the_authors_line(outcomes):
 def test_a_program_without_the_pack_keeps_the_names(passes, diagnose):
     passes('formula distance(a: number) = a\ntype tile {}\nscenario "it" { expect distance(1) == 1 }')
     assert diagnose("formula f() -> number = builtin")
+
+
+def test_cached_answers_match_fresh_ones_over_a_random_history(passes):
+    passes(
+        BOARD
+        + """
+        type eye: piece {
+          prop spots: [point] = []
+          prop radius = choose([-1, 0, 1, 2.5, 9])
+          derived seen = [pieces_within(parent, spot, radius) for spot in spots + [position]]
+          derived beside = pieces_in(parent, tiles_of(range_of(["#o#"]), here))
+        }
+        action somewhere() -> point { return point(random_int(-6, 6) / 2, random_int(-6, 6) / 2) }
+        scenario "it" {
+          let b = spawn board
+          repeat 400 {
+            let p = choose(b.things)
+            pick {
+              1 => { spawn eye(position: somewhere()) into b }
+              0.7 => { destroy p }
+              5 => { p.position = somewhere() }
+              1 => { apply blinked to p }
+              3 => { for each in b.things { remove blinked from each } }
+              2 => { repeat random_int(1, 6) { p.spots += [somewhere()] } }
+              1 => { p.spots = [] }
+            }
+            for e in b.things {
+              expect e.seen == [
+                [o for o in b.things where distance(o.position, spot) <= e.radius]
+                for spot in e.spots + [e.position]
+              ]
+              expect e.beside == [
+                o for o in b.things where o.here.row == e.here.row and abs(o.here.col - e.here.col) == 1
+              ]
+            }
+          }
+        }
+        """
+    )
+
+
+def test_work_on_maps_counts_toward_the_limit(outcomes):
+    rows = 'const wide = ["' + "." * 250 + '" for row in 1..250]\n'
+    loop = "repeat 1000 { let part = cropped(wide, area(0, 0, 9, 9)) }"
+    (outcome,) = outcomes("use grid\n" + rows + "action crop() { " + loop + ' }\nscenario "it" { crop() }')
+    assert "limit" in outcome.message

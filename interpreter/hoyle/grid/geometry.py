@@ -48,8 +48,9 @@ def tile_at(row: int, col: int) -> Pair:
 
 def nearest(n: int) -> int:
     """The whole number nearest to `n`; a tie goes to the even one, which a mirror or a turn keeps even."""
-    whole, part = divmod(n + HALF, ONE)
-    return (whole if part or not whole % 2 else whole - 1) * ONE
+    above = n + HALF
+    part = above % ONE
+    return above - part if part else above - above % (2 * ONE)
 
 
 def tile_of(point: Pair) -> Pair:
@@ -80,19 +81,19 @@ def seen_from(origin: Pair, facing: str, tile: Pair) -> Pair:
 
 def toward(start: Pair, goal: Pair, length: int) -> Pair:
     """The point `length` along the straight way to `goal`, and not past it; a negative length leads away."""
+    rows, cols = goal[0] - start[0], goal[1] - start[1]
     whole = distance(start, goal)
-    if whole <= length or not whole:
-        return Point(goal)
-    return _along(start, goal[0] - start[0], goal[1] - start[1], length, whole)
+    return Point(goal) if whole <= length or not whole else along(start, rows, cols, length, whole)
 
 
 def ahead(start: Pair, heading: Pair, length: int) -> Pair:
     """The point `length` from `start` in the direction of an offset of any size."""
     whole = distance((0, 0), heading)
-    return _along(start, heading[0], heading[1], length, whole) if whole else Point(start)
+    return along(start, heading[0], heading[1], length, whole) if whole else Point(start)
 
 
-def _along(start: Pair, rows: int, cols: int, part: int, whole: int) -> Pair:
+def along(start: Pair, rows: int, cols: int, part: int, whole: int) -> Pair:
+    """The point that share of so many rows and columns from `start`."""
     return Point((start[0] + rounded(rows * part, whole), start[1] + rounded(cols * part, whole)))
 
 

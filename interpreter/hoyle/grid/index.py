@@ -20,6 +20,13 @@ def around(centre: Pair, radius: int) -> list[Pair] | None:
     return [(row, col) for row in rows for col in cols]
 
 
+def covers(centre: Pair, radius: int, point: Pair | None) -> bool:
+    if point is None or radius < 0:
+        return False
+    rows, cols = point[0] - centre[0], point[1] - centre[1]
+    return bool(rows * rows + cols * cols <= radius * radius)
+
+
 class Index(Generic[Thing]):
     """Things by tile. Answers are in no particular order."""
 
@@ -53,12 +60,6 @@ class Index(Generic[Thing]):
 
     def within(self, centre: Pair, radius: int) -> list[Thing]:
         """The things no farther than `radius` from a point."""
-        if radius < 0:
-            return []
-        tiles = around(centre, radius)
-        (row, col), points = centre, self.points
-        return [
-            thing
-            for thing in (points if tiles is None else self.on(tiles))
-            if (points[thing][0] - row) ** 2 + (points[thing][1] - col) ** 2 <= radius * radius
-        ]
+        tiles, points = around(centre, radius), self.points
+        nearby = points if tiles is None else self.on(tiles)
+        return [thing for thing in nearby if covers(centre, radius, points[thing])]

@@ -9,12 +9,12 @@ from hoyle.grid.geometry import (
     Pair,
     Point,
     ahead,
+    along,
     distance,
     indexes,
     tile_at,
     tile_of,
     touched,
-    toward,
 )
 from hoyle.grid.maps import glyphs
 from hoyle.numbers import ONE, show_number
@@ -113,7 +113,7 @@ def _preference(cell: Cell, step: Cell, goal: Cell) -> tuple[int, int]:
     return -(rows * up + cols * across), rows * across - cols * up
 
 
-ground_of = lru_cache(maxsize=32)(Ground)
+ground_of = lru_cache(maxsize=8)(Ground)
 
 
 def passable(terrain: Pair, tile: Pair) -> bool:
@@ -153,7 +153,8 @@ def advance(position: Pair, path: tuple[Pair, ...], length: int) -> Pair:
     for passed, corner in enumerate(path):
         leg = distance(position, corner)
         if leg > length:
-            return Progress((toward(position, corner, length), path[passed:]))
+            rows, cols = corner[0] - position[0], corner[1] - position[1]
+            return Progress((along(position, rows, cols, length, leg), path[passed:]))
         position, length = corner, length - leg
     return Progress((position, ()))
 

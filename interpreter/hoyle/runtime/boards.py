@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from hoyle.grid.geometry import Pair
-from hoyle.grid.index import Index, around
+from hoyle.grid.index import Index, around, covers
 from hoyle.runtime.graph import Node, Readable, Source, tell
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.reading import by_age, watch
@@ -15,30 +15,34 @@ if TYPE_CHECKING:
 
 PIECE, POSITION = "grid.piece", "position"
 
+# A reader may leave old circles behind. With more than this it starts afresh at the next move near it.
+_MOST_CIRCLES = 8
+
 
 class Board(Node):
     """The pieces in one object's slots. It holds nothing that their props do not, so it is never saved.
 
-    Each tile that has been read is a source, which is told when a piece comes or goes, and not when one
-    moves within it. `anywhere` is told for every tile.
+    A reader of `tiles` is told when a piece comes onto one or leaves it, and a reader of `circles` when a
+    piece crosses the edge of one. `near` finds the latter by tile, and under None if the circle is wide.
     """
 
-    __slots__ = ("anywhere", "index", "owner", "shelves", "tiles", "unsure")
+    __slots__ = ("circles", "index", "near", "owner", "shelves", "tiles", "unsure")
 
     def __init__(self, owner: Object) -> None:
         super().__init__(owner.world)
         self.owner = owner
         self.index = Index[Object]()
         self.tiles: defaultdict[Pair, Source] = defaultdict(Source)
-        self.anywhere = Source()
+        self.near: defaultdict[Pair | None, Source] = defaultdict(Source)
+        self.circles: dict[Node, set[tuple[Pair, int]]] = {}
         self.unsure: dict[Tracker, None] = {}
         owner.readers[self] = None
         slots = (owner.slot_named(name) for name, spec in owner.kind.slots.items() if not spec.node.dormant)
         self.shelves = [Shelf(self, slot) for slot in slots if slot is not None]
 
     def sources(self) -> Iterator[Readable]:
-        yield self.anywhere
-        yield from self.tiles.values()
+        self.circles = {reader: circles for reader, circles in self.circles.items() if not reader.retired}
+        yield from (*self.tiles.values(), *self.near.values())
 
     def invalidate(self) -> None:
         """The owner has moved, gone or become something else, so the next reader builds a new index."""
@@ -54,12 +58,28 @@ class Board(Node):
             tell(source)
 
     def place(self, piece: Object, point: Pair | None) -> None:
-        old, new = self.index.place(piece, None if point is None or None in point else point)
+        before, after = self.index.points.get(piece), None if point is None or None in point else point
+        old, new = self.index.place(piece, after)
         if old != new:
-            tell(self.anywhere)
             for tile in (old, new):
-                if tile in self.tiles:
+                if tile is not None and tile in self.tiles:
                     tell(self.tiles.pop(tile))
+        if self.circles:
+            for tile in (None, new) if old == new else (None, old, new):
+                if tile in self.near:
+                    self._tell_crossed(self.near[tile], before, after)
+
+    def _tell_crossed(self, source: Source, before: Pair | None, after: Pair | None) -> None:
+        for reader in [*source.readers]:
+            circles = self.circles.get(reader, ())
+            # A circle around the piece that moves is most likely about to move with it.
+            if not 0 < len(circles) <= _MOST_CIRCLES or any(
+                before == centre or covers(centre, radius, before) != covers(centre, radius, after)
+                for centre, radius in circles
+            ):
+                source.readers.pop(reader, None)
+                if self.circles.pop(reader, None):
+                    reader.invalidate()
 
     def on(self, tiles: Iterable[Pair], reader: Node | None) -> tuple[Object, ...]:
         if reader is not None:
@@ -69,11 +89,9 @@ class Board(Node):
 
     def within(self, centre: Pair, radius: int, reader: Node | None) -> tuple[Object, ...]:
         if reader is not None:
-            tiles = around(centre, radius)
-            if tiles is None:
-                self.anywhere.readers[reader] = None
-            for piece in self.index.points if tiles is None else self.on(tiles, reader):
-                watch(piece, POSITION, reader)
+            self.circles.setdefault(reader, set()).add((centre, radius))
+            for tile in around(centre, radius) or (None,):
+                self.near[tile].readers[reader] = None
         return tuple(sorted(self.index.within(centre, radius), key=by_age))
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle.grid import geometry, maps, paths, ranges
 from hoyle.grid.geometry import Pair
 from hoyle.runtime.boards import board_of
+from hoyle.runtime.errors import overworked
 from hoyle.runtime.graph import Node
 from hoyle.runtime.library import builtin
 from hoyle.runtime.objects import Object
@@ -13,21 +14,26 @@ from hoyle.runtime.objects import Object
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
-_PURE: tuple[Callable[..., Any], ...] = (
+Function = Callable[..., Any]
+
+_QUICK: tuple[Function, ...] = (
     *(geometry.tile_of, geometry.centre, geometry.distance, geometry.rotated, geometry.seen_from),
-    *(geometry.toward, geometry.ahead),
-    *(ranges.range_of, ranges.extended, ranges.tiles_of),
-    *(maps.glyph_at, maps.tiles_with, maps.cropped, maps.turned_map, maps.draw),
-    *(paths.passable, paths.in_sight, paths.path_cost, paths.tile_path, paths.smooth_path),
-    *(paths.path_length, paths.advance, paths.pushed),
+    *(geometry.toward, geometry.ahead, maps.glyph_at),
+    *(paths.advance, paths.path_length, paths.passable, paths.in_sight, paths.pushed),
 )
+_ON_MAPS: tuple[Function, ...] = (ranges.range_of, maps.tiles_with, maps.cropped, maps.turned_map, maps.draw)
+_ON_TERRAINS: tuple[Function, ...] = (paths.path_cost, paths.tile_path, paths.smooth_path)
+_ON_LISTS: tuple[Function, ...] = (ranges.extended, ranges.tiles_of)
+
+# So many tiles cost one turn of the budget of work, cached or not, so that no result depends on a cache.
+_TILES_A_TURN = 8
 
 
 def _holds_none(value: Any) -> bool:
     return value is None or (isinstance(value, tuple) and any(map(_holds_none, value)))
 
 
-def _passing_none(function: Callable[..., Any]) -> Callable[..., Any]:
+def _passing_none(function: Function) -> Function:
     """As in arithmetic, `none` is passed on, also from inside a record or a list."""
 
     def call(*arguments: Any) -> Any:
@@ -43,8 +49,32 @@ def _passing_none(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-for _function in _PURE:
+def _add_costly(function: Function, tiles_in: Callable[[Any], int]) -> None:
+    """Adds a function whose work grows with its first argument, and with its result."""
+    safe, measure = _passing_none(function), _passing_none(tiles_in)
+
+    @builtin(f"grid.{function.__name__}", needs_world=True)
+    def call(world: "World", _: Node | None, *arguments: Any) -> Any:
+        result = safe(*arguments)
+        tiles = (measure(arguments[0]) or 0) + (len(result) if type(result) is tuple else 0)
+        world.fuel -= tiles // _TILES_A_TURN
+        if world.fuel < 0:
+            overworked()
+        return result
+
+
+def _map_size(rows: maps.Rows) -> int:
+    return sum(map(len, rows))
+
+
+for _function in _QUICK:
     builtin(f"grid.{_function.__name__}", takes_none=True)(_passing_none(_function))
+for _function in _ON_MAPS:
+    _add_costly(_function, _map_size)
+for _function in _ON_TERRAINS:
+    _add_costly(_function, lambda terrain: _map_size(terrain[0]))
+for _function in _ON_LISTS:
+    _add_costly(_function, len)
 
 
 @builtin("grid.pieces_on", needs_world=True)
