@@ -9,7 +9,8 @@ consts:
     value: {cost: 30, initial: 10, duration: 25s, keys: {attack: 20%, attack_speed: 45}}
   dig_in:
     type: skill_sheet
-    value: {cost: 25, initial: 10, duration: 30s, starts: when_hurt, keys: {defence: 60%, regeneration_share: 1%}}
+    value: {cost: 25, initial: 10, duration: 30s, starts: when_hurt,
+            keys: {defence: 60%, regeneration_share: 1%}}
   awakening:
     type: skill_sheet
     value: {cost: 18, initial: 8, duration: 20s, starts: enemy_in_range, keys: {attack: 30%, max_targets: 2}}
@@ -45,7 +46,8 @@ consts:
     value: {cost: 45, endless: true, keys: {attack: 50%, max_health: 800}}
   thick_bark:
     type: skill_sheet
-    value: {cost: 12, duration: 15s, charges_by: by_being_hurt, starts: when_full, keys: {damage_reduction: 35%}}
+    value: {cost: 12, duration: 15s, charges_by: by_being_hurt, starts: when_full,
+            keys: {damage_reduction: 35%}}
   honed_edge:
     type: skill_sheet
     value: {passive: true, keys: {attack: 25%, defence_ignored: 80}}
