@@ -1,5 +1,6 @@
 """Checks a program's syntax trees, and gives the checked program with all that is wrong in it."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -55,26 +56,30 @@ class Checked:
             dict(locals),
         )
         cx.at_prompt = True
-        with _room_to_recurse():
+        with _room_to_work():
             checked = cx.fill(block, "prompt")
             effects.report_effects(an, unit.calls, unit)
         return checked, cx.locals, in_order(unit.diagnostics)
 
 
 @contextmanager
-def _room_to_recurse() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
+def _room_to_work() -> Iterator[None]:
+    """A check makes many small objects and frees hardly any, so collecting them only costs time."""
+    limit, collects = sys.getrecursionlimit(), gc.isenabled()
     sys.setrecursionlimit(max(limit, _FRAMES))
+    gc.disable()
     try:
         yield
     finally:
         sys.setrecursionlimit(limit)
+        if collects:
+            gc.enable()
 
 
 def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | None = None) -> Checked:
     """`settings` takes the name of a const to the expression that replaces its value."""
     lessons, settings = Lessons(), settings or {}
-    with _room_to_recurse():
+    with _room_to_work():
         for count in range(TRIES):
             lessons.closed = count == TRIES - 1
             an = Analysis(modules, settings, lessons, evaluate)

@@ -86,7 +86,7 @@ def _check_kind(cx: Scope, node: nodes.Node) -> None:
             "wrong-skill-kind", message, node.place, "remove the line, or choose another kind of skill"
         )
     elif kind not in (None, "ammo", "next") and isinstance(node, nodes.Spend):
-        message = f"only an `ammo` or a `next` skill can `spend ammo`, and this is a `{kind}` skill"
+        message = f"only an `ammo` or a `next` skill can `spend ammo`, but this one is `{kind}`"
         cx.out.error("wrong-skill-kind", message, node.place)
 
 

@@ -29,7 +29,13 @@ def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Sequence
     kinds = cx.kinds_of(target)
     if kinds is None:
         if target.type is not ir.UNKNOWN:
-            cx.out.error("unknown-member", f"{cx.describe(target.type)} has no `{name.text}`", name.place)
+            is_list = isinstance(target.type, ir.ListType)
+            help = f"read it of one item, as in `first(xs).{name.text}`, or use `for`" if is_list else None
+            if is_list and name.text in ("count", "length", "size", "first"):
+                help = f"write `{'first' if name.text == 'first' else 'count'}(xs)`"
+            cx.out.error(
+                "unknown-member", f"{cx.describe(target.type)} has no `{name.text}`", name.place, help
+            )
         return ()
     return find_on_kinds(cx, kinds, name, spaces, target)
 
@@ -68,7 +74,7 @@ def report_lack(
     noun = "" if spaces == VALUES else f"{'formula or action' if spaces[0] == 'function' else spaces[0]} "
     subject = "no object has any" if keys == kinds.all else f"{kinds.describe(keys)} has no"
     if isinstance(target, ir.Ancestor):
-        subject = "no ancestor that this can have has any"
+        subject = "no possible ancestor has any"
     known = kinds.member_names(keys, spaces) | set(NAVIGATION if spaces == VALUES else ())
     other = members_on(cx, keys, word, ("prop", "slot", "function", "interaction", "mutation"))
     help = f"it has {listed((f'`{n}`' for n in sorted(known)), 'and', 8)}" if known and noun else None

@@ -122,9 +122,12 @@ def assign(node: nodes.Assign, cx: Scope) -> ir.Statement | None:
     if op == "*=":
         cx.amount(target, "what `*=` multiplies")
         return ir.Assign(target, "*=", cx.value(node.value, ir.NUMBER, "what follows `*=`"), place=node.place)
+    if op != "=" and not _can_add(type, op):
+        cx.mismatch(target, "a number or a duration", f"what `{op}` changes")
+        type = ir.UNKNOWN
     binding = cx.locals.get(name) if isinstance(target, ir.LocalOf) else None
     what = f"the value for `{name}`" if op == "=" else f"the amount for `{name}`"
-    if binding and binding.widens:
+    if binding and binding.widens and type is not ir.UNKNOWN:
         value = cx.expr(node.value, None if type is ir.NONE else type)
         wider = join(type, value.type)
         if wider and wider != type and value.type is not ir.UNKNOWN and not cx.out.last_try:
@@ -134,11 +137,14 @@ def assign(node: nodes.Assign, cx: Scope) -> ir.Statement | None:
         value = cx.fit(value, type, what)
     else:
         value = value_for(cx, node.value, found, type, what)
-    if op == "+=" and (type is ir.TEXT or isinstance(type, ir.ListType | ir.MapType)):
+    if op == "+=" and type not in AMOUNTS and not is_open(type):
         op = "merge" if isinstance(type, ir.MapType) else "join"
-    elif op != "=" and type not in AMOUNTS and not is_open(type) and value.type is not ir.UNKNOWN:
-        cx.mismatch(target, "a number or a duration", f"what `{op}` changes")
     return ir.Assign(target, op, value, place=node.place)  # type: ignore[arg-type]
+
+
+def _can_add(type: ir.Type, op: str) -> bool:
+    joins = type is ir.TEXT or isinstance(type, ir.ListType | ir.MapType)
+    return type in AMOUNTS or is_open(type) or (joins and op == "+=")
 
 
 def _local_type(cx: Scope, node: nodes.Assign, target: ir.LocalOf) -> ir.Type:
