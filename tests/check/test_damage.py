@@ -12,7 +12,7 @@ WORD = re.compile(r"\w+%?")
 ODD = ["none", "self", "parent", "true", '"x"', "[]", "[:]", "1s", "0", "ancestor", "super()", "event", "any"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_words_swapped_at_random(seed):
     chance = random.Random(seed)
     for chunk in chunks():

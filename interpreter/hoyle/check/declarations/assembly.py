@@ -11,7 +11,7 @@ from hoyle.check.tables.entries import Entry, Pieces, Shape
 from hoyle.check.tables.findings import Findings
 from hoyle.check.tables.mixing import is_skill_line
 from hoyle.check.tables.names import GLOBALS
-from hoyle.diagnostics import Note
+from hoyle.diagnostics import Note, nearest
 from hoyle.syntax import nodes
 
 
@@ -111,7 +111,7 @@ class Assembler:
         return self.copies[member, first]
 
     def _report_open(self, shape: Shape, member: Entry) -> None:
-        if shape.incomplete or not shape.concrete or self.an.out.excuses(member.name):
+        if not shape.concrete or self._may_have_meant(shape, member.name):
             return
         own = member.holder is shape.holder or not (member.holder and member.holder.key)
         self.an.out.error(
@@ -121,6 +121,11 @@ class Assembler:
             f"write `= …` after `{member.name}`" if own else f"write `{member.name} = …` in it",
             *([] if own else [Note(f"`{member.owner}` leaves it open", member.place)]),
         )
+
+    def _may_have_meant(self, shape: Shape, name: str) -> bool:
+        """Whether a mistake already reported may have been the first value of that name."""
+        misspelt = (e.name for e in shape.entries if e.kind == "first value" and e.value is None)
+        return shape.incomplete or self.an.out.excuses(name) or bool(nearest(name, misspelt))
 
     def _total(self, memory: Entry) -> ir.Prop:
         if memory not in self.totals:
@@ -136,7 +141,7 @@ class Assembler:
             made.props["active"] = replace(made.props["active"], first=ir.Value(True, type=ir.BOOL))
         if kind not in ("ammo", "duration") or ("first value", kind) in shape.members:
             return
-        if shape.incomplete or out.excuses(kind) or _has_misspelt_value(shape):
+        if self._may_have_meant(shape, kind) or any(e.name == kind for e in shape.holder.entries):
             return
         if kind == "ammo":
             out.error(
@@ -153,12 +158,6 @@ class Assembler:
                 made.place,
                 "write `duration = 10s` in it, or make it a `toggle` skill",
             )
-
-
-def _has_misspelt_value(shape: Shape) -> bool:
-    return any(entry.kind == "first value" and entry.value is None for entry in shape.entries) or any(
-        entry.built_in is False and entry.name in ("ammo", "duration") for entry in shape.holder.entries
-    )
 
 
 def _add(whole: Pieces, part: Pieces) -> None:

@@ -1,6 +1,6 @@
 """What a literal, a bare name or a dotted name means."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from hoyle import numbers, values
 from hoyle.check import ir
@@ -269,7 +269,8 @@ def report_unknown(cx: Scope, name: nodes.Ident, want: ir.Type | None) -> None:
     unread_event = cx.fields and not cx.fields.record and cx.fields.local.type is ir.UNKNOWN
     if unread_event or (cx.holder and not cx.holder.kinds.isdisjoint(kinds.incomplete)):
         return
-    message, known, help = f"nothing here is called `{word}`", list(names_in_reach(cx)), None
+    known: Iterable[str] = names_in_reach(cx)
+    message, help = f"nothing here is called `{word}`", None
     if word in _MISSING_ROLES:
         message, known, help = f"there is no `{word}` here", [], _MISSING_ROLES[word]
     elif not cx.holder and (word in NAVIGATION or word == "ancestor"):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from hoyle.check.analysis import Analysis
+from hoyle.check.tables.entries import Declaration
 from hoyle.syntax import nodes
 
 
@@ -17,17 +18,15 @@ def check_settings(an: Analysis, settings: Mapping[str, nodes.Expr]) -> None:
 
 
 def check_renames(an: Analysis) -> None:
-    for module in an.names.modules:
-        for node in module.declarations:
-            if isinstance(node, nodes.Renamed):
-                _check_rename(an, node)
-
-
-def _check_rename(an: Analysis, node: nodes.Renamed) -> None:
-    new = node.new
-    declared = [d for d in an.out.declarations if d.kind not in ("local", "parameter")]
-    if found := [declaration for declaration in declared if declaration.name == new.text]:
-        an.out.refer(new.place, found)
-    else:
-        message = f"nothing is called `{new.text}`, so nothing can have been renamed to it"
-        an.out.unknown("unknown-name", message, new.place, new.text, {d.name for d in declared})
+    renames = [n for module in an.names.modules for n in module.declarations if isinstance(n, nodes.Renamed)]
+    declared: dict[str, list[Declaration]] = {}
+    for declaration in an.out.declarations if renames else ():
+        if declaration.kind not in ("local", "parameter"):
+            declared.setdefault(declaration.name, []).append(declaration)
+    renamed_again = {node.old[-1].text for node in renames}
+    for new in (node.new for node in renames):
+        if new.text in declared:
+            an.out.refer(new.place, declared[new.text])
+        elif new.text not in renamed_again:
+            message = f"nothing is called `{new.text}`, so nothing can have been renamed to it"
+            an.out.unknown("unknown-name", message, new.place, new.text, declared)
