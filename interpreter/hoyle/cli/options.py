@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -8,7 +9,7 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def pairs_of(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     pairs = [[part.strip() for part in text.split("=", 1)] for text in given]
     for text, pair in zip(given, pairs, strict=True):
         if len(pair) != 2 or not pair[0]:
@@ -24,13 +25,16 @@ settings = click.option(
     "--set",
     "settings",
     multiple=True,
-    callback=_pairs,
+    callback=pairs_of,
     metavar="NAME=VALUE",
     help="Give a const another value.",
 )
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed for chance; 0 unless given.")
 step = click.option("--step", is_flag=True, help="Go through every tick, where the clock would jump.")
 strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
+html = click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a report here, as one page."
+)
 watch = click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
 
 

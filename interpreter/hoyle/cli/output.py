@@ -79,6 +79,11 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
         echo_sarif([diagnostic])
 
 
+def write_report(path: Path, page: str, form: str) -> None:
+    write_file(path, page)
+    echo(paint(f"Wrote {path}", "faint"), err=form != "text")
+
+
 def write_file(path: Path, text: str) -> None:
     """Writes all of a file or none of it, making its folder if need be."""
     try:

@@ -1,6 +1,7 @@
 """`hoyle run`: one scenario as a timeline, with charts."""
 
 import shutil
+from pathlib import Path
 
 import click
 
@@ -22,6 +23,7 @@ _WIDEST = 110
 @options.step
 @click.option("--chart", "charts", multiple=True, metavar="WORDS", help="Draw only props with these words.")
 @click.option("--all", "everything", is_flag=True, help="Leave nothing out, however long the run.")
+@options.html
 @options.formats("json")
 def command(
     paths: tuple[str, ...],
@@ -31,6 +33,7 @@ def command(
     step: bool,
     charts: tuple[str, ...],
     everything: bool,
+    html: Path | None,
     form: str,
 ) -> int:
     """Show one scenario as a timeline, with charts."""
@@ -61,9 +64,7 @@ def command(
                 f"no prop that moved has those words; these moved: {moved}", param_hint="--chart"
             )
         recording = recording._replace(series=chosen)
-    if form == "json":
-        output.reply(programs.diagnostics, **recording_data(recording))
-    else:
+    if form == "text":
         _tell(recording, programs, everything, bool(charts))
         if len(found) > 1:
             echo(
@@ -72,6 +73,17 @@ def command(
                     "faint",
                 )
             )
+    if html:
+        from hoyle.lab.report.run_page import run_page
+        from hoyle.lab.sim.wording import Call
+
+        more = [part for chart in charts for part in ("--chart", chart)] + ["--all"] * everything
+        line = Call(paths, settings).line(
+            "run", scenario.name, *more, *["--step"] * step, "--seed", str(seed)
+        )
+        output.write_report(html, run_page(recording, programs.texts, line, everything), form)
+    if form == "json":
+        output.reply(programs.diagnostics, **recording_data(recording))
     return int(not recording.result.passed)
 
 

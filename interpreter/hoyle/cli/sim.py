@@ -23,7 +23,7 @@ _RUNS_UNTIL_ERROR = 100_000
     "--sweep",
     "sweeps",
     multiple=True,
-    callback=options._pairs,
+    callback=options.pairs_of,
     metavar="NAME=VALUES",
     help="Try a const at each of 0..8, 0..8:2 or 1,2,5. Several make a grid.",
 )
@@ -32,7 +32,7 @@ _RUNS_UNTIL_ERROR = 100_000
 @options.seed
 @simulating.jobs
 @simulating.scheduler
-@simulating.html
+@options.html
 @options.formats("json", "csv")
 def command(
     paths: tuple[str, ...],

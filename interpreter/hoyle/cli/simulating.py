@@ -15,7 +15,7 @@ from hoyle.cli import output
 from hoyle.cli.programs import Programs
 from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean
 from hoyle.lab.rendering import render_diagnostic
-from hoyle.lab.terminal import echo, paint
+from hoyle.lab.terminal import echo
 from hoyle.program import Loaded, WrongCall
 
 if TYPE_CHECKING:
@@ -46,9 +46,6 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 RUNS = Count(limits.RUNS, "runs")
 jobs = click.option(
     "--jobs", type=Count(limits.WORKERS, "workers"), help="Worker processes; one for each core unless given."
-)
-html = click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a report here, as one page."
 )
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 
@@ -132,8 +129,7 @@ class Session:
         line = self.call.line(command, self.words, *chain(*given), "--seed", str(studies[0].job.seed))
         stops = [f"Not complete: {stop.message}." for stop in self.stops]
         telling = Telling(self.call, line, self.programs.texts, stops, answer, target)
-        output.write_file(path, sim_page(studies, telling))
-        echo(paint(f"Wrote {path}", "faint"), err=self.form != "text")
+        output.write_report(path, sim_page(studies, telling), self.form)
 
     def close(self, failed: bool, **reply: object) -> int:
         """Gives the JSON reply, or else says what stopped the runs. Returns the exit status."""

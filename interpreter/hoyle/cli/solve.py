@@ -10,7 +10,7 @@ from hoyle.lab.terminal import counted, echo, paint
 
 
 def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[str, str]:
-    return options._pairs(context, option, (given,)).popitem()
+    return options.pairs_of(context, option, (given,)).popitem()
 
 
 @click.command("solve")
@@ -33,7 +33,7 @@ def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[
 @options.seed
 @simulating.jobs
 @simulating.scheduler
-@simulating.html
+@options.html
 @options.formats("json", "csv")
 def command(
     paths: tuple[str, ...],

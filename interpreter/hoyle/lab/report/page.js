@@ -51,7 +51,7 @@ function setUpCharts() {
 function setUpPoints(points) {
   const choice = points.querySelector("select");
   choice.onchange = () => {
-    points.querySelectorAll(".point").forEach((point, at) => (point.hidden = at !== choice.selectedIndex));
+    points.querySelectorAll(".chosen").forEach((point, at) => (point.hidden = at !== choice.selectedIndex));
   };
 }
 
@@ -138,6 +138,6 @@ function setUpTimeline() {
 }
 
 setUpCharts();
-document.querySelectorAll(".points").forEach(setUpPoints);
+document.querySelectorAll(".choice").forEach(setUpPoints);
 if (byId("replay")) setUpReplay();
 if (moments) setUpTimeline();

@@ -46,7 +46,7 @@ def _study(page: Page, study: Study, telling: Telling) -> Iterator[Element]:
         for later in points[1:]:
             later.set("hidden", "")
         heading = tag("label.heading", tag("h2", "The runs at"), tag("select", choices))
-        yield tag("div.points", heading, points)
+        yield tag("div.choice", heading, points)
     yield from _failures(study, telling)
 
 
@@ -74,7 +74,7 @@ def _point(page: Page, finding: Finding, telling: Telling) -> Element:
         )
         cards.append(card)
     replay = tag("p.faint", "Replay one: ", tag("code", telling.call.replay(finding.job, "SEED")))
-    return tag("div.point", tag("div.cards", cards), replay)
+    return tag("div.chosen", tag("div.cards", cards), replay)
 
 
 def _failures(study: Study, telling: Telling) -> Iterator[Element]:

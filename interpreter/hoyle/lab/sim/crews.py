@@ -8,6 +8,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from contextlib import contextmanager
 from threading import Thread
 
+from hoyle.diagnostics import Place
 from hoyle.lab.sim.jobs import Batch, Job, run_batch
 
 
@@ -23,6 +24,8 @@ class Crew:
     def __init__(self, executor: Executor | None = None, workers: int = 1) -> None:
         self.executor = executor
         self.workers = workers
+        # By scenario: the longest that it took to compile, and the latest time for one run.
+        self._times: dict[Place, tuple[float, float]] = {}
 
     @property
     def room(self) -> int:
@@ -35,6 +38,15 @@ class Crew:
         done = Future[Batch]()
         done.set_result(run_batch(job, start, stop))
         return done
+
+    def time(self, job: Job, batch: Batch) -> None:
+        preparing, _ = self._times.get(job.place, (0, 0))
+        self._times[job.place] = max(preparing, batch.preparing), batch.seconds / len(batch.rows)
+
+    def is_worth_sharing(self, job: Job, runs: int) -> bool:
+        """Not if a second worker would spend longer on compiling than the runs take."""
+        preparing, each = self._times.get(job.place, (0, 0))
+        return runs * each >= preparing
 
     def call_roll(self) -> None:
         """Called while batches are awaited. It may change `workers`, or raise `CrewLost`."""

@@ -44,11 +44,15 @@ class Job(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Consecutive runs. For each, `rows` has its measures or, if it failed, its first error."""
+    """Consecutive runs. For each, `rows` has its measures or, if it failed, its first error.
+
+    `seconds` is the time that they took, and `preparing` the time spent on the rules before them.
+    """
 
     rows: list[dict[str, int] | Diagnostic]
     units: dict[str, Unit]
     seconds: float
+    preparing: float = 0
 
 
 @lru_cache(maxsize=8)
@@ -67,6 +71,7 @@ def where(values: Values) -> str:
 
 def run_batch(job: Job, start: int, stop: int) -> Batch:
     with _ONE_AT_A_TIME:
+        asked = perf_counter()
         engine = compiled(job.rules, job.values)
         scenario = next(s for s in engine.program.scenarios if s.place == job.place)
         rows: list[dict[str, int] | Diagnostic] = []
@@ -79,7 +84,7 @@ def run_batch(job: Job, start: int, stop: int) -> Batch:
                 for name, kind in outcome.world.measure_types.items():
                     types[name] = kind if types.get(name, kind) == kind else ir.NUMBER
         units = {name: _UNITS.get(kind, "number") for name, kind in types.items()}
-        return Batch(rows, units, perf_counter() - began)
+        return Batch(rows, units, perf_counter() - began, began - asked)
 
 
 def measures_of(scenario: ir.Scenario, program: ir.Program) -> list[str]:

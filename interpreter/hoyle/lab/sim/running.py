@@ -105,12 +105,15 @@ def _fill(tasks: list[_Task], goal: Goal, crew: Crew, progress: Progress | None)
                 # Batches shrink towards the end, so that the workers finish together.
                 share = -(-sum(t.stop - t.sent for t in tasks) // crew.room)
                 stop = min(task.stop, task.sent + min(task.size, share))
+                if not (task.sent or crew.is_worth_sharing(task.sample.job, task.stop)):
+                    stop = task.stop
                 out[crew.submit(task.sample.job, task.sent, stop)] = task, task.sent
                 task.sent = stop
         if not out:
             return
         for future in wait(out, _ROLL_SECONDS, FIRST_COMPLETED).done:
             task, start = out.pop(future)
+            crew.time(task.sample.job, future.result())
             task.take(start, future.result(), goal)
         if progress:
             progress(sum(task.sample.runs for task in tasks), sum(task.stop for task in tasks))
