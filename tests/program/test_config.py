@@ -136,5 +136,11 @@ def test_a_warning_in_yaml_is_silenced_the_same_way(diagnose):
     assert 4 not in [d.line for d in diagnose(files={"a.yaml": codex + "  # hoyle: ignore"})]
 
 
+def test_a_file_that_is_only_used_may_hold_unused_names(write, cli):
+    write({"main.hoyle": b'use "helpers.hoyle"', "helpers.hoyle": UNUSED.encode()})
+    assert cli("check", "--strict", "main.hoyle")[0] == 0
+    assert cli("check", "--strict", ".")[0] == 1
+
+
 def test_an_error_cannot_be_silenced(load):
     assert not load("type a: missing {}  # hoyle: ignore").ok

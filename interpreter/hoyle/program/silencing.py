@@ -18,7 +18,9 @@ def unsilenced(diagnostics: list[Diagnostic], snapshot: Snapshot) -> list[Diagno
 
     def is_silenced(warning: Diagnostic) -> bool:
         source = sources.get(warning.file)
-        if warning.code in ignored or (source and source.pack and not source.named):
+        # A file that is only used may serve other programs, which need what this one does not.
+        only_used = source and not source.named and (source.pack or warning.code == "unused-name")
+        if warning.code in ignored or only_used:
             return True
         mark = _SILENCER.search("".join(lines.get(warning.file, [])[warning.line - 1 : warning.line]))
         return bool(mark and (mark[1] is None or warning.code in mark[1].replace(",", " ").split()))
