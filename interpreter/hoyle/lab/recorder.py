@@ -20,7 +20,7 @@ from hoyle.values import Record, short_name
 
 
 def record(engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False) -> Recording:
-    recorder = _Recorder(engine.program)
+    recorder = Recorder(engine.program)
     outcome = run_scenario(engine, scenario, seed, step, recorder)
     names = recorder.names()
     series = recorder.tracks.series(names)
@@ -35,7 +35,7 @@ def _kind_of(thing: Object) -> str:
     return short_name(thing.kind.name)
 
 
-class _Recorder(Journal):
+class Recorder(Journal):
     def __init__(self, program: ir.Program) -> None:
         self.program = program
         self.world: World | None = None

@@ -52,16 +52,21 @@ def parse_input(
 
 def is_incomplete(text: str) -> bool:
     """Whether a bracket or a block is still open, so that a prompt should ask for another line."""
-    source, depth = Source(""), 0
+    return left_open(text) > 0
+
+
+def left_open(text: str, depth: int = 0) -> int:
+    """The brackets and blocks open after `text`, given those open before it. After a stray closer, none."""
+    source = Source("")
     try:
         scan(source, text)
     except GiveUp:
-        return False
+        return 0
     for token in source.tokens:
         depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
         if depth < 0:
-            return False
-    return depth > 0
+            return 0
+    return depth
 
 
 def parse_source(rule: str, text: str, file: str, line: int = 1, column: int = 1) -> tuple[Any, Source]:
