@@ -1,0 +1,109 @@
+"""Lets pytest collect scenarios as tests. The rest of Hoyle is imported only when there is one to collect."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from hoyle.check import ir
+    from hoyle.program import Loaded
+    from hoyle.runtime.engine import Engine
+
+_PROGRAMS = pytest.StashKey["dict[object, _Program]"]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("hoyle_paths", "More files and folders whose Hoyle scenarios are tests.", type="paths")
+    group = parser.getgroup("hoyle", "Hoyle scenarios")
+    group.addoption("--hoyle-seed", type=int, default=0, metavar="N", help="The seed for chance.")
+    group.addoption("--hoyle-step", action="store_true", help="Go through every tick, with no jumps.")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "RuleFile | None":
+    if file_path.suffix != ".hoyle":
+        return None
+    is_wanted = (
+        file_path.match("test_*")
+        or file_path.match("*_test.hoyle")
+        or parent.session.isinitpath(file_path)
+        or _listed_around(file_path, parent.config)
+        or any((folder / "hoyle.toml").is_file() for folder in file_path.parents)
+    )
+    return RuleFile.from_parent(parent, path=file_path) if is_wanted else None
+
+
+def _listed_around(file: Path, config: pytest.Config) -> list[Path]:
+    listed: list[Path] = config.getini("hoyle_paths")
+    return [path for path in listed if file.resolve().is_relative_to(path.resolve())]
+
+
+class _Program:
+    def __init__(self, loaded: "Loaded") -> None:
+        self.loaded = loaded
+        self.is_reported = False
+        self.files = {Path(file).resolve(): file for file in loaded.texts}
+
+    @cached_property
+    def engine(self) -> "Engine":
+        return self.loaded.engine()
+
+
+class RuleFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from click import unstyle
+
+        from hoyle.lab.rendering import render_diagnostic
+
+        program = self._program()
+        loaded = program.loaded
+        errors = [d for d in loaded.diagnostics if d.severity == "error" or loaded.snapshot.strict]
+        if errors and not program.is_reported:
+            program.is_reported = True
+            raise self.CollectError(unstyle("\n\n".join(render_diagnostic(d, loaded.texts) for d in errors)))
+        file = program.files.get(self.path.resolve())
+        for scenario in () if errors else loaded.program.scenarios:
+            if scenario.place.file == file:
+                yield Scenario.from_parent(self, name=scenario.name, program=program, scenario=scenario)
+
+    def _program(self) -> _Program:
+        """That of its project, or else of the listed folder that it is in, or else of the file alone."""
+        from hoyle.program import Plan, load_plan, plan_around
+        from hoyle.program.files import from_here
+
+        programs, around = self.config.stash.setdefault(_PROGRAMS, {}), plan_around(self.path)
+        plans = [Plan((from_here(around.paths[0]),), project=True)] * around.project
+        plans += [Plan((from_here(path),)) for path in (*_listed_around(self.path, self.config), self.path)]
+        for plan in plans:
+            if plan not in programs:
+                programs[plan] = _Program(load_plan(plan))
+            if self.path.resolve() in programs[plan].files or not programs[plan].loaded.snapshot.whole:
+                break
+        return programs[plan]
+
+
+class Scenario(pytest.Function):
+    """A function and no bare item, since other plug-ins take it for granted that a test has fixtures."""
+
+    def __init__(self, *, program: _Program, scenario: "ir.Scenario", **rest: Any) -> None:
+        super().__init__(callobj=lambda: self._play(), **rest)
+        self.program, self.scenario = program, scenario
+
+    def _play(self) -> None:
+        from click import unstyle
+
+        from hoyle.lab.rendering import render_diagnostic
+        from hoyle.lab.results import number_data
+        from hoyle.lab.scenarios import run_scenario
+
+        seed, step = (self.config.getoption(name) for name in ("hoyle_seed", "hoyle_step"))
+        outcome = run_scenario(self.program.engine, self.scenario, seed, step)
+        self.user_properties += [(name, number_data(value)) for name, value in outcome.measures.items()]
+        if not outcome.passed:
+            errors = (render_diagnostic(error, self.program.loaded.texts) for error in outcome.errors)
+            pytest.fail(unstyle("\n\n".join(errors)), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.scenario.place.line - 1, f"scenario: {self.name}"
