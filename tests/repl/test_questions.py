@@ -52,6 +52,11 @@ def test_bare_why_is_of_the_last_refusal_as_things_stood(say, attempt):
     assert "instrument.weight is 5" in say("why")
 
 
+def test_why_of_a_prop_that_holds_a_skill(say):
+    say("extend mill { prop knack: gust = none }\nm.knack = spawn gust into farm")
+    assert "gust #4 is not ready: 0 of 8 points" in say("why m.knack")
+
+
 def test_tree(say):
     say("status damp { stacking stack 3 }\nrepeat 2 { apply damp to bag for 2h }")
     say("m.water = 0; move bag into m; spawn sack into farm.shed")

@@ -90,7 +90,9 @@ def explain(session: Session, text: Text) -> list[Why]:
             if isinstance(expr, ir.Call | ir.MethodCall) and _is_action(scene, expr):
                 return [_of_attempt(session, statement, text)]
             _raise_its_error(session, statement, text, scene, expr)
-            return [why.why_expression(table.world, expr, None, scene.locals)]
+            held = scene.value(expr) if isinstance(expr, ir.Read) else None
+            of_skill = [why.why_skill(held)] if isinstance(held, Object) and held.kind.node.skill else []
+            return [why.why_expression(table.world, expr, None, scene.locals), *of_skill]
         case [nodes.Do() as statement]:
             return _of_do(table, statement, text)
         case [nodes.Activate(node, True) as statement]:
