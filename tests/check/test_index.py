@@ -21,6 +21,8 @@ scenario "s" {
   expect q.power > sum(o.damage(armour: 1) for o in q.rack)
   let last = fire
 }
+formula feeble(w: pike) = w.power.stage == weak
+renamed door.might to power
 """
 
 
@@ -45,11 +47,12 @@ def test_a_name_leads_to_its_declaration(index):
         "How hard it hits.",
     )
     assert index.spell(index.type_of(power)) == "number"
-    assert [place.line for place in index.places_of([power])] == [5, 6, 12, 13, 14]
+    assert [place.line for place in index.places_of([power])] == [5, 6, 12, 13, 14, 17]
     assert [d.kind for d in (*meanings(index, 13, "strong"), *meanings(index, 15, "fire"))] == [
         "stage",
         "enum member",
     ]
+    assert [d.place.line for d in (*meanings(index, 17, "weak"), *meanings(index, 18, "door"))] == [5, 10]
     assert meanings(index, 14, "armour")[0].place.line == 8
 
 

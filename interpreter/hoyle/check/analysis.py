@@ -90,6 +90,7 @@ class Analysis:
         self.folded: dict[Entry, object] = {}
         self.bodies: dict[Entry, ir.Function] = {}
         self.shares: dict[ir.Expr, tuple[str, ir.Expr, ir.Expr | None, ir.Query]] = {}
+        self.staged: dict[ir.Type, Sequence[Entry]] = {}
         self.memories: dict[str, str] = {}
         self.prompts = 0
         self._open: dict[Entry, int] = {}

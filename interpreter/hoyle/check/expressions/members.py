@@ -278,6 +278,7 @@ def read_facet(cx: Scope, read: ir.Read, name: nodes.Ident, place: Place) -> ir.
         cx.out.error("unknown-member", message, name.place, "leave out `.base`")
     elif word == "stage":
         type = ir.StageType(tuple(dict.fromkeys(stage for entry in found for stage in entry.parts)))
+        cx.an.staged[type] = found
         if not type.names or found[0].kind == "memory":
             type = ir.UNKNOWN
             if checked and not cx.an.survey.broken_block:

@@ -152,6 +152,7 @@ def of_wanted_type(cx: Scope, name: nodes.Ident, want: ir.Type) -> ir.Expr | Non
             cx.out.refer(place, an.survey.reasons[word])
             return ir.Value(values.symbol(values.REASON, word), type=ir.REASON, place=place)
         case ir.StageType(stages) if word in stages:
+            cx.out.refer(place, [p.parts[word] for p in an.staged.get(want, ()) if word in p.parts])
             return ir.Value(values.symbol(values.STAGE, word), type=want, place=place)
         case ir.TypeType(_, mutations):
             types = an.names.find(word, ("type",), cx.pack)

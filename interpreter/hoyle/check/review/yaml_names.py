@@ -107,7 +107,8 @@ def _report_lonely(an: Analysis, declared: Occurrences, loose: dict[str, set[str
                 alike.setdefault(key, []).append(name)
         for declaration in lonely:
             name = declaration.name
-            others = {o for key in _less_one(name) for o in alike[key] if edit_distance(name, o, 1) == 1}
+            others = {o for key in _less_one(name) for o in alike[key] if o != name}
+            others = {other for other in others if edit_distance(name, other, 1) == 1}
             if others:
                 near = min(others, key=lambda o: (-len(names.get(o, ())), o))
                 noun = "symbol" if " " in kind else kind

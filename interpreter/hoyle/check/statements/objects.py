@@ -13,7 +13,7 @@ from hoyle.check.scope import Scope, checks
 from hoyle.check.statements.plain import is_writable, stored, value_for
 from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.fitting import is_open
-from hoyle.check.tables.kinds import NO_KINDS, Keys, is_by_type
+from hoyle.check.tables.kinds import NO_KINDS, Keys
 from hoyle.syntax import nodes
 
 Values = tuple[tuple[str, ir.Expr], ...]
@@ -131,7 +131,7 @@ def become(node: nodes.Become, cx: Scope) -> ir.Statement:
     if any(keys <= kinds.statuses for keys in ends) and any(keys.isdisjoint(kinds.statuses) for keys in ends):
         message = f"{kinds.describe(ends[0])} cannot become {kinds.describe(ends[1])}: only one is a status"
         cx.out.error("type-mismatch", message, what.place, "use `apply`, `spawn` or `destroy`")
-    elif sources and targets and not is_by_type(node.what):
+    elif sources and targets and not kinds.table_by_type(node.what, cx.pack):
         cx.an.learn_becomes(sources, targets)
     return ir.Become(subject, what, place=node.place)
 

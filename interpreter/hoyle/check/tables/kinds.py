@@ -111,8 +111,8 @@ class Kinds:
         for holder in self.holders:
             for node in survey.becomes.get(id(holder.node), ()):
                 what = node.what
-                if isinstance(what, nodes.Index) and isinstance(what.target, nodes.MapOf):
-                    for key, value in what.target.entries if is_by_type(what) else ():
+                if table := self.table_by_type(what, holder.module.pack):
+                    for key, value in table.entries:
                         yield from self._edges(self._types_named(key, holder), value, holder)
                 elif node.subject is None or node.subject == nodes.Role("self"):
                     yield from self._edges(holder.kinds, what, holder)
@@ -121,8 +121,19 @@ class Kinds:
         return [(source, target) for target in self._types_named(what, holder) for source in sources]
 
     def _types_named(self, node: nodes.Expr, holder: Holder) -> list[str]:
-        name = node.name.text if isinstance(node, nodes.Ref) else getattr(node, "text", "")
-        return [entry.full for entry in self.names.find(name, ("type",), holder.module.pack)]
+        if isinstance(node, nodes.Name):
+            node = nodes.Ref(nodes.Ident(node.text))
+        if not isinstance(node, nodes.Ref):
+            return []
+        return [entry.full for entry in self.names.resolve(node, ("type",), holder.module.pack, Findings())]
+
+    def table_by_type(self, what: nodes.Expr, pack: str | None) -> nodes.MapOf | None:
+        """YAML's variants are lowered to `table[type_of(x)]`, which says exactly what becomes what."""
+        match what:
+            case nodes.Index(nodes.Name(name), nodes.Call(nodes.Name("type_of"), _, True)):
+                tables = (const.node.value for const in self.names.find(name, ("const",), pack))
+                return next((table for table in tables if isinstance(table, nodes.MapOf)), None)
+        return None
 
     def types_among(self, kinds: Keys) -> Keys:
         """Without the traits, which only the checker counts."""
@@ -235,14 +246,3 @@ class Kinds:
         """As in `a camper`, or `a cat or a dog`."""
         names = self.name_for(kinds)
         return listed(map(an, names), most=4) if names and names != [ANY] else "an object"
-
-
-def is_by_type(what: nodes.Expr) -> bool:
-    """Whether this is `[old: new][type_of(x)]`, which says exactly what becomes what."""
-    return (
-        isinstance(what, nodes.Index)
-        and isinstance(what.target, nodes.MapOf)
-        and isinstance(what.key, nodes.Call)
-        and what.key.builtin
-        and what.key.callee == nodes.Name("type_of")
-    )
