@@ -17,6 +17,8 @@ from hoyle.values import Record, record_class
 
 Scope = Sequence[ir.Guard | ir.Loop]
 
+_FLAT = 100  # Values in each item of a list, up to which it need not be weighed when it is made.
+
 
 class Compiler:
     """`vocabulary` holds what generated code calls by name, and `library` the built-in functions."""
@@ -35,6 +37,25 @@ class Compiler:
         self.live_events: set[ir.Local] = set()
         self._made: dict[Hashable, Compiled] = {}
         self._fixed: dict[ir.Expr, Any] = {}
+        self._sizes: dict[str, int] = {}
+
+    def nests(self, kind: ir.Type) -> bool:
+        """Whether a value of the type could hold far more than the longest list."""
+        return self._most_in(kind) > _FLAT * limits.ITEMS
+
+    def _most_in(self, kind: ir.Type) -> int:
+        match kind:
+            case ir.ListType(item):
+                return limits.ITEMS * self._most_in(item)
+            case ir.MapType(key, item):
+                return limits.ITEMS * (self._most_in(key) + self._most_in(item))
+            case ir.RecordType(name):
+                if name not in self._sizes:
+                    vast = self._sizes[name] = _FLAT * limits.ITEMS + 1  # Meant if it holds itself.
+                    fields = self.program.records[name].fields
+                    self._sizes[name] = min(vast, 1 + sum(self._most_in(field.type) for field in fields))
+                return self._sizes[name]
+        return 1
 
     def _once(self, key: Hashable, write: Callable[[], Source]) -> Compiled:
         made = self._made.get(key)
@@ -229,7 +250,7 @@ class Compiler:
                     items = writer.temporary()
                     code = [
                         b.assign(items, writer.collection(part.source)),
-                        *b.spend("fuel", b.call("effort", items)),
+                        *b.spend("fuel", b.call("len", items)),
                         b.loop(writer.name(part.local), items, code),
                     ]
             code = [self.unit.mark(statement, line.place) for statement in code]

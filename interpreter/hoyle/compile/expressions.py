@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _HELPERS = {"*": "times", "/": "over", "mod": "remainder", "join": "join", "merge": "merge", "..": "span"}
+_MAKERS = (ir.ListOf, ir.MapOf, ir.RecordOf, ir.Query, ir.Emit)
 _TAKE_LINES = frozenset({"min", "max", "abs", "clamp", "floor", "ceil"})
 
 
@@ -46,7 +47,21 @@ class ExpressionWriter:
     def expr(self, expr: ir.Expr | None) -> ast.expr:
         if expr is None:
             return b.literal(None)
-        return self.compiler.unit.mark(self._write(expr), expr.place)
+        code = self._write(expr)
+        if self._is_new(expr) and self.compiler.nests(expr.type):
+            code = b.call("weighed", "w", code)
+        return self.compiler.unit.mark(code, expr.place)
+
+    def _is_new(self, expr: ir.Expr) -> bool:
+        """Whether it puts a value together from others."""
+        if isinstance(expr, ir.LocalOf):
+            return expr.local in self.compiler.live_events
+        return isinstance(expr, _MAKERS) or (isinstance(expr, ir.Binary) and expr.op in ("join", "merge"))
+
+    def _scanned(self, expr: ir.Expr, code: ast.expr) -> ast.expr:
+        """Pays for going through a list or a map, unless it is written out."""
+        is_long = isinstance(expr.type, ir.ListType | ir.MapType) and not isinstance(expr, _MAKERS)
+        return b.call("scanned", "w", code) if is_long else code
 
     def still(self, expr: ir.Expr | None) -> ast.expr:
         """As `expr`, but never a line."""
@@ -142,7 +157,12 @@ class ExpressionWriter:
             case ir.Aggregate(name, ir.Query() as query):
                 return self._query(query, name)
             case ir.Aggregate(name, source):
-                return b.call(f"{name}_of", self.collection(source))
+                items = self.collection(source)
+                # A list's length is at hand, but that of a slot or of `instances` may need sorting first.
+                is_quick = name in ("count", "first") and isinstance(
+                    source, ir.LocalOf | ir.Read | ir.ConstOf
+                )
+                return b.call(f"{name}_of", items if is_quick else self._scanned(source, items))
         return None
 
     def _about_objects(self, expr: ir.Expr) -> ast.expr:
@@ -230,11 +250,13 @@ class ExpressionWriter:
         if op in ("in", ".."):
             left = self.still(expr.left)
             if op == "in":
-                return b.compare(left, "in", self.collection(expr.right))
+                among, is_map = self.collection(expr.right), isinstance(expr.right.type, ir.MapType)
+                return b.compare(left, "in", among if is_map else self._scanned(expr.right, among))
             return b.call("span", "w", left, self.still(expr.right))
         left, right = self.expr(expr.left), self.expr(expr.right)
         if op in ("==", "!="):
-            return b.compare(left, op, right)
+            is_short = isinstance(expr.right, (ir.Value, *_MAKERS))
+            return b.compare(left if is_short else self._scanned(expr.left, left), op, right)
         if op in _ORDERINGS:
             return self._unless_none([left, right], lambda x, y: b.compare(x, op, y), otherwise=False)
         if op in ("+", "-"):

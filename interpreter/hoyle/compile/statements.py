@@ -118,7 +118,9 @@ class StatementWriter(ExpressionWriter):
         return [b.assign(items, source), *b.spend(budget, b.call("len", items)), b.loop(name, items, body)]
 
     def _assign(self, statement: ir.Assign) -> ast.stmt:
-        target, op = statement.target, statement.op
+        target, op = statement.target, str(statement.op)
+        if op in ("join", "merge") and self.compiler.nests(target.type):
+            op = "join_nested"
         if isinstance(target, ir.Read):
             prop = [self.expr(target.target), b.literal(target.name), self.expr(statement.value)]
             if op == "-=":

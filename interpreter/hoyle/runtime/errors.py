@@ -11,6 +11,7 @@ from hoyle.values import REASON, symbol
 
 if TYPE_CHECKING:
     from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
 
 Locals = Mapping[ir.Local, Any]
 
@@ -97,6 +98,13 @@ def describe(fault: Exception) -> tuple[str, str]:
 
 def refusal_by(require: ir.Require, subject: "Object | None", locals: Locals) -> Refusal:
     return Refusal(require.reason, require, subject, locals)
+
+
+def spend(world: "World", turns: int) -> None:
+    """For work that grows with what the rules have made, though no loop of theirs turns."""
+    world.fuel -= turns
+    if world.fuel < 0:
+        overworked()
 
 
 def overworked() -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle.grid import geometry, maps, paths, ranges
 from hoyle.grid.geometry import Pair
 from hoyle.runtime.boards import board_of
-from hoyle.runtime.errors import overworked
+from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node
 from hoyle.runtime.library import builtin
 from hoyle.runtime.objects import Object
@@ -57,9 +57,7 @@ def _add_costly(function: Function, tiles_in: Callable[[Any], int]) -> None:
     def call(world: "World", _: Node | None, *arguments: Any) -> Any:
         result = safe(*arguments)
         tiles = (measure(arguments[0]) or 0) + (len(result) if type(result) is tuple else 0)
-        world.fuel -= tiles // _TILES_A_TURN
-        if world.fuel < 0:
-            overworked()
+        spend(world, tiles // _TILES_A_TURN)
         return result
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hoyle import numbers
 from hoyle.numbers import ONE
+from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node
 from hoyle.runtime.lines import Line, stair
 from hoyle.values import Symbol
@@ -115,13 +116,16 @@ def _rank(world: "World", _: Node | None, member: Symbol) -> int | None:
     return enum.members.index(member) * ONE if enum else None
 
 
-@builtin("allot")
-def _allot(lists: Sequence[Sequence[Any] | None], counts: Sequence[int | None]) -> Any:
+@builtin("allot", needs_world=True)
+def _allot(
+    world: "World", _: Node | None, lists: Sequence[Sequence[Any] | None], counts: Sequence[int | None]
+) -> Any:
     """A matching: an item that is taken already is freed if its taker can do with another."""
     takers: dict[Any, int] = {}
 
     def take_one(index: int, tried: set[Any]) -> bool:
         candidates = lists[index] or ()
+        spend(world, 1 + (len(candidates) >> 2))
         for item in (*(c for c in candidates if c not in takers), *candidates):
             if item not in tried and takers.get(item) != index:
                 tried.add(item)

@@ -2,6 +2,7 @@
 
 from hoyle.check import ir
 from hoyle.numbers import ONE
+from hoyle.runtime.errors import spend
 from hoyle.runtime.objects import Object
 from hoyle.runtime.writing import write, write_sum
 from hoyle.values import MUTATION, Record, symbol
@@ -12,6 +13,7 @@ def remember(thing: Object | None, name: str, record: Record | None) -> None:
     if thing is None or spec is None or spec.keeps is None or record is None:
         return
     kept = (*thing.values[name], record)
+    spend(thing.world, len(kept) >> 6)
     write(thing, name, kept[max(0, len(kept) - spec.keeps) :])
     write_sum(thing, ir.total_of(name), ONE)
 

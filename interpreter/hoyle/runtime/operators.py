@@ -1,18 +1,21 @@
 """The operators and aggregates that generated code calls rather than spells out."""
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
 from hoyle.numbers import ONE, bounded
-from hoyle.runtime.errors import RuleError, overworked
+from hoyle.runtime.errors import RuleError, spend
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.lines import times
 from hoyle.values import Map, Record
 
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
+
+_COMPOUND = (tuple, Map)
 
 
 def nothing(*_: Any) -> None:
@@ -47,6 +50,10 @@ def updated(world: "World", combine: Callable[..., Any], old: Any, more: Any) ->
     return old if more is None else combine(world, old, more)
 
 
+def join_nested(world: "World", a: Any, b: Any) -> Any:
+    return weighed(world, (merge if type(a) is Map else join)(world, a, b))
+
+
 def effort(items: Collection[Any]) -> int:
     """What going through them costs of the budget of work. A query's turn is much less than a loop's."""
     return 1 + (len(items) >> 2)
@@ -55,9 +62,30 @@ def effort(items: Collection[Any]) -> int:
 def _make_room(world: "World", size: int) -> None:
     if size > limits.ITEMS:
         raise RuleError("limit-passed", f"a list, map or text passed the limit on length, {limits.ITEMS:_}")
-    world.fuel -= size >> 7
-    if world.fuel < 0:
-        overworked()
+    spend(world, size >> 7)
+
+
+def scanned(world: "World", items: Any) -> Any:
+    """A list or a map that is about to be searched, compared or added up."""
+    if items and len(items) > 15:
+        spend(world, len(items) >> 4)
+    return items
+
+
+def weighed(world: "World", value: Any) -> Any:
+    """A value just made of others. A few that share their parts can be too vast ever to compare or hash."""
+    level, size = [] if value is None else [value], 0
+    for _ in range(limits.NESTING):
+        size += sum(map(len, level))
+        if size > limits.ITEMS:
+            what = f"length, {limits.ITEMS:_} with all that is inside it"
+            raise RuleError("limit-passed", f"a list, map or record passed the limit on {what}")
+        parts = (chain(each, each.values()) if type(each) is Map else each for each in level)
+        level = [part for part in chain.from_iterable(parts) if isinstance(part, _COMPOUND)]
+        if not level:
+            spend(world, size >> 3)
+            return value
+    raise RuleError("limit-passed", f"values passed the limit on nesting, {limits.NESTING} levels")
 
 
 def join(world: "World", a: Any, b: Any) -> Any:
@@ -71,6 +99,7 @@ def merge(world: "World", a: Map | None, b: Map | None) -> Map | None:
     if a is None or b is None:
         return None
     _make_room(world, len(a) + len(b))
+    spend(world, len(a) + len(b) >> 4)
     return Map(a | b)
 
 

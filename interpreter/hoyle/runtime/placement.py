@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle.check import ir
 from hoyle.numbers import ONE
+from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node
 from hoyle.runtime.kinds import Kind
 from hoyle.runtime.library import builtin
@@ -20,12 +21,14 @@ def free_cell(slot: Slot, kind: Kind) -> int | None:
     spec, stacks = slot.spec, slot.stacks
     assert spec is not None and spec.cells is not None and spec.cell_count is not None
     last = len(spec.cells) - 1
+    spend(slot.owner.world, len(stacks) >> 1)
     if kind.node.stackable:
         for index in sorted(stacks):
             height = spec.cells[min(index, last)][1]
             if stacks[index][0].kind is kind and (height is None or (len(stacks[index]) + 1) * ONE <= height):
                 return index
-    for index in range(spec.cell_count):
+    # All cells after the last that is described are alike, so one empty one speaks for the rest.
+    for index in range(min(spec.cell_count, last + len(stacks) + 1)):
         match = spec.cells[min(index, last)][0]
         if index not in stacks and (match is None or kind.name in match):
             return index
@@ -45,6 +48,7 @@ def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None 
         return "slot_full"
     capacity = _limit(slot, node.capacity, reader)
     if capacity is not None and node.capacity_of is not None:
+        spend(slot.owner.world, len(slot.members) >> 1)
         measure = kind.props.get(node.capacity_of)
         size = read_base(thing, node.capacity_of, reader) if thing else measure and measure.initial
         if (

@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+from hoyle import limits
 from hoyle.check import ir
 from hoyle.numbers import ONE
 from hoyle.runtime.clock import Condition, advance
-from hoyle.runtime.errors import Locals, Refusal, RuleError, Unmet
+from hoyle.runtime.errors import LimitPassed, Locals, Refusal, RuleError, Unmet
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reactions import settle
 
@@ -17,6 +18,11 @@ def pause(world: "World") -> None:
     """What follows each statement of a scenario, and each call from a host."""
     if world.ranges or world.upkeep or world.reactions or world.invariants:
         settle(world)
+    if world.fuel != limits.WORK:
+        world.turns -= (limits.WORK - world.fuel) * limits.WORK // limits.SCENARIO_WORK
+        if world.turns < 0:
+            most = f"{limits.SCENARIO_WORK:_} loop turns and calls"
+            raise LimitPassed(f"the rules passed the limit on work in one scenario, {most}")
     world.refuel()
 
 

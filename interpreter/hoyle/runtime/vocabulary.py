@@ -33,7 +33,7 @@ _NAMES = {
     mutations: "remember grant",
     objects: "NOBODY watch_shape",
     operators: """nothing between close plus minus scaled limited updated effort join merge span turns item_at
-        look_up snapshot arranged count_of sum_of min_of max_of first_of pick""",
+        look_up snapshot arranged count_of sum_of min_of max_of first_of pick scanned weighed join_nested""",
     reading: """watch read_base read_min read_max read_stage in_stage ancestor items contents is_inside has
         instances singleton signals narrow""",
     scripting: "pause christen wait wait_until expect_refusal measure show",

@@ -170,6 +170,8 @@ class _Line:
             start, at = found.span(group)
             if (run := run + 1) > _LONGEST_RUN:
                 self.source.give_up(too_long(self.source.place(self.token(STRAY, start, at))))
+            if len(tokens) > limits.TOKENS:
+                self.too_many(start, at)
             if group == "word":
                 self.word(start, at, found[group])
             elif group == "sign":
@@ -188,6 +190,11 @@ class _Line:
         if len(tokens) > self.first:
             self.source.indents[self.number] = tokens[self.first].column
             tokens.append(Token(END, "\n", self.number, tokens[-1].end))
+
+    def too_many(self, start: int, end: int) -> None:
+        message = f"this file passes the limit on words, numbers and signs, {limits.TOKENS:,}"
+        place = self.source.place(self.token(STRAY, start, end))
+        self.source.give_up(Diagnostic("limit", message, place, "split it into several files"))
 
     def sign(self, start: int, end: int, sign: str) -> None:
         source, token = self.source, self.token(END if sign == ";" else sign, start, end)
