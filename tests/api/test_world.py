@@ -84,9 +84,9 @@ def test_reading_and_navigating(camp):
 def test_interactions_are_listed_with_their_refusals(camp):
     before = camp.world.save()
     options = camp.world.interactions(camp.fire, instrument=camp.flask)
-    assert [(o.name, o.reason, o.needs_instrument) for o in options] == [
-        ("douse", "not_enough_water", True),
-        ("stoke", None, False),
+    assert [(o.name, o.reason, o.instruments, o.takes) for o in options] == [
+        ("douse", "not_enough_water", ["flask"], 0),
+        ("stoke", None, None, 1800),
     ]
     assert camp.world.save() == before
 
@@ -124,6 +124,29 @@ def test_subscribers_hear_in_order_and_may_change_the_world(camp):
     world.advance("2d")
     assert heard == [81, (67, camp.fire, "roaring", "burning"), (267, "out")]
     assert len(world.objects("flask")) == 2
+
+
+def test_a_wait_can_end_with_a_signal_and_comings_and_goings_are_told(camp):
+    world, heard = camp.world, []
+    for name in ("spawn", "destroy"):
+        world.on(name, lambda h: heard.append((h.kind, h.subject.type)))
+    assert not world.advance("1h", until="out")
+    assert world.advance("9d", until=["spark", "out"])
+    assert world.now == 267 * 900
+    world.spawn("flask")
+    assert heard == [("destroy", "campfire"), ("spawn", "flask")]
+
+
+def test_asking_about_put_and_stages(camp):
+    assert camp.world.refusal_to_put(camp.flask, camp.place, "shelf") is None
+    assert camp.world.refusal_to_put(camp.fire, camp.place, "shelf").reason == "not_accepted"
+    assert camp.fire.stages("fuel") == {"embers": None, "burning": 10, "roaring": 60}
+
+
+def test_what_goes_in_its_own_range_end_keeps_a_value_within_its_range(camp):
+    camp.world.advance("1h")
+    camp.fire["fuel"] = -11
+    assert (camp.fire.gone, camp.fire["fuel"], camp.fire.base("fuel")) == (True, 0, 0)
 
 
 def test_a_fork_shares_nothing_and_has_the_same_future(camp):

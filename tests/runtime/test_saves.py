@@ -208,3 +208,10 @@ def test_any_one_part_spoilt_is_refused_or_runs():
         except hoyle.SaveError:
             outcomes.add("refused")
     assert outcomes == {"ran", "refused"}
+
+
+def test_a_text_made_of_a_name_is_saved_as_a_text():
+    rules = rules_with(more="action brag(home: farm) { home.motto = text(home.breed) }")
+    world = rules.restore(farm().save())
+    world.call("brag", world.object(1))
+    assert world.fork().object(1)["motto"] == "hen"

@@ -14,7 +14,7 @@ from hoyle.runtime.journal import Journal
 if TYPE_CHECKING:
     from hoyle.api.world import World
 
-Sort = Literal["event", "signal", "stage"]
+Sort = Literal["event", "signal", "stage", "spawn", "destroy"]
 
 
 class Happening(NamedTuple):
@@ -78,6 +78,12 @@ class Subscriptions(Journal):
 
     def emitted(self, event: values.Record) -> None:
         self._note("event", event.name, fields=event)
+
+    def spawned(self, thing: objects.Object) -> None:
+        self._note("spawn", "spawn", subject=thing)
+
+    def destroyed(self, thing: objects.Object) -> None:
+        self._note("destroy", "destroy", subject=thing)
 
     def signalled(self, name: str, thing: objects.Object | None) -> None:
         self._note("signal", name, subject=thing)

@@ -16,8 +16,13 @@ class Option(NamedTuple):
 
     name: str
     refusal: Refused | None
-    needs_instrument: bool
+    instruments: list[str] | None  # The types that it takes, if it takes one.
+    takes: float  # Seconds.
     doc: str | None
+
+    @property
+    def needs_instrument(self) -> bool:
+        return self.instruments is not None
 
     @property
     def reason(self) -> str | None:
@@ -85,6 +90,11 @@ class Object:
     def stage(self, name: str) -> str | None:
         stage = reading.read_stage(self._inner, self._prop(name).name, None)
         return None if stage is None else str(stage)
+
+    def stages(self, name: str) -> dict[str, float | None]:
+        """Each stage of a prop in order, with where it starts."""
+        fixed = self._inner.world.engine.compiler.fixed
+        return {stage.name: self.world._export(fixed(stage.start)) for stage in self._prop(name).stages}
 
     def alert(self, name: str) -> str:
         """That of the stage that the prop is in."""

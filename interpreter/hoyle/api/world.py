@@ -1,6 +1,6 @@
 """A world, as a host drives it. It settles after each call, and then tells its subscribers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +13,13 @@ from hoyle.check import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic
 from hoyle.lab import failures, why
 from hoyle.lab.why import Why
+from hoyle.lab.why.evidence import Scene
 from hoyle.lab.why.questions import refusal_of
-from hoyle.runtime import clock, events, interactions, lifecycle, mutations, saves, skills, statuses
+from hoyle.runtime import clock, events, interactions, lifecycle, mutations, reading, saves, skills, statuses
 from hoyle.runtime import world as runtime
 from hoyle.runtime.engine import observe
 from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
+from hoyle.runtime.graph import Node
 from hoyle.runtime.history import History
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.objects import Object as Thing
@@ -106,6 +108,15 @@ class World:
         with self._calling():
             interactions.put(self._own(thing), *self._place(into, slot))
 
+    def refusal_to_put(self, thing: Object, into: Object, slot: str | None = None) -> Refused | None:
+        """What `put` would meet before any time passes."""
+        try:
+            with self._calling():
+                interactions.check_put(self._own(thing), *self._place(into, slot))
+        except Refused as refused:
+            return refused
+        return None
+
     def destroy(self, thing: Object) -> None:
         with self._calling():
             lifecycle.destroy(self._own(thing))
@@ -115,13 +126,30 @@ class World:
         with self._calling():
             lifecycle.become(self._own(thing), full_name(program, type, program.types, "type"))
 
-    def advance(self, span: Duration) -> None:
-        """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`."""
-        steps = duration(span, self._inner.clock, "`advance`")
+    def advance(self, span: Duration, until: str | Iterable[str] = ()) -> bool:
+        """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`.
+
+        It stops early, and says so, after the tick on which one of the signals or events `until` comes.
+        """
+        inner, steps = self._inner, duration(span, self._inner.clock, "`advance`")
         if steps < 0:
             raise ValueError("time cannot go back")
+        names = [
+            full or ""
+            for name in ([until] if isinstance(until, str) else until)
+            for _, full in self._announced(name)
+        ]
+
+        def heard(reader: Node | None) -> int:
+            return sum(reading.signals(inner, name, reader) for name in names)
+
+        before = heard(None)
+        condition = clock.Condition(inner, lambda *_: heard(inner.reader) > before, None)
         with self._calling():
-            clock.advance(self._inner, steps)
+            try:
+                return clock.advance(inner, steps, condition if names else None)
+            finally:
+                condition.retire()
 
     def do(
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
@@ -142,9 +170,15 @@ class World:
             tool = None if node.accepts is None else self._maybe(instrument)
             with self._calling():
                 refusal = refusal_of(inner, name, tool, self._maybe(agent))
-            options.append(
-                Option(name, self._refused(refusal) if refusal else None, node.accepts is not None, node.doc)
+                roles = {node.instrument: tool, node.agent: self._maybe(agent)}
+                takes = Scene(inner.world, inner, roles).value(node.takes) if node.takes else 0
+            kinds = (
+                None
+                if node.accepts is None
+                else [t for t in self.rules.types() if self._full(t) in node.accepts]
             )
+            refused = self._refused(refusal) if refusal else None
+            options.append(Option(name, refused, kinds, numbers.to_float(max(0, takes or 0)), node.doc))
         return options
 
     def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
@@ -220,7 +254,9 @@ class World:
             skills.deactivate(self._skill(skill))
 
     def on(self, name: str, callback: Callback) -> Callable[[], None]:
-        """Subscribes to an event or a signal, and returns a function that ends the subscription."""
+        """Subscribes to an event, a signal, `"spawn"` or `"destroy"`. Returns a function that ends that."""
+        if name in ("spawn", "destroy") and name not in self._inner.program.signals:
+            return self._subscribe([("spawn" if name == "spawn" else "destroy", name)], callback)
         return self._subscribe(self._announced(name), callback)
 
     def on_stage(self, callback: Callback, prop: str | None = None) -> Callable[[], None]:
@@ -307,6 +343,9 @@ class World:
     @property
     def _importer(self) -> Importer:
         return Importer(self._inner.engine, self)
+
+    def _full(self, name: str) -> str:
+        return self._inner.program.names.get(name, name)
 
     def _export(self, value: Any) -> Any:
         return to_python(value, self._inner.program, self)

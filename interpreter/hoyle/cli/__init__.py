@@ -14,8 +14,12 @@ COMMANDS = (
     "test",
     "fmt",
     "run",
+    "repl",
+    "sim",
+    "solve",
     "init",
     "schema",
+    "lsp",
 )
 
 

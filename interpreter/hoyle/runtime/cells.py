@@ -206,7 +206,8 @@ class Cell(Node):
 
     def may_fence(self) -> bool:
         """Whether a write within the range is all that it seems."""
-        if self.retired or self.spec.node.countdown or (self.ends and self.ends in self.world.ranges):
+        world = self.world
+        if self.retired or world.observed or self.spec.node.countdown or self.ends in world.ranges:
             return False
         return self.spec.after_write is None or self.trip is not None
 
@@ -273,12 +274,14 @@ class Countdown(Cell):
 
     def run_for(self, left: int | None, running: bool = True) -> None:
         """Sets the time left, which runs down only if its owner is in the world and not paused."""
-        world, owner = self.world, self.owner
+        world, owner, booked = self.world, self.owner, self.deadline
         self.base = left
         self.running = running and left is not None
         self.deadline = world.now + (left or 0) if self.running and owner.born and not owner.paused else None
-        world.countdowns.book(self, NEVER if self.deadline is None else self.deadline)
-        self.invalidate()
+        if self.deadline is not None or booked is not None:
+            world.countdowns.book(self, NEVER if self.deadline is None else self.deadline)
+        if self.fresh or self.readers:
+            self.invalidate()
 
     def freeze(self, value: Any) -> None:
         super().freeze(value)

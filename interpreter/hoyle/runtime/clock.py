@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # After this many busy ticks in a row, a wait that would pass the limit at that pace is refused.
 _TRIAL = 20_000
+_BURST = 10  # So few busy ticks say nothing of the pace of work, however heavy they are.
 
 
 class Condition(Node):
@@ -51,9 +52,12 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
         raise RuleError("negative-wait", f"time cannot go back: this is {show_duration(span)}")
     end = bounded(world.now + span)
     last = end // world.clock
-    busy, streak = 0, 0
+    first, busy, streak, work = world.tick, 0, 0, 0
     while True:
         _prepare(world)
+        if busy:
+            work += limits.WORK - world.fuel
+            world.fuel = limits.WORK
         if until is not None and until.holds():
             return True
         if world.journal is not None:
@@ -69,6 +73,8 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
             hopeless = streak == _TRIAL and until is None and last - tick > limits.BUSY_TICKS
             if hopeless or busy > limits.BUSY_TICKS:
                 raise LimitPassed(f"this wait passes the limit on busy ticks, {limits.BUSY_TICKS:_}")
+            if work > limits.WORK and busy > _BURST:
+                _limit_work(work, work if until else work * (last - first) // (tick - first))
             if world.step:
                 tick = world.tick + 1
         if world.journal is not None and tick > world.tick + 1:
@@ -84,6 +90,13 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
         if world.journal is not None:
             world.journal.look(world)
     return until is not None and until.holds()
+
+
+def _limit_work(done: int, foreseen: int) -> None:
+    if foreseen > limits.WAIT_WORK:
+        passes = "passes" if done > limits.WAIT_WORK else "would at this pace pass"
+        most = f"{limits.WAIT_WORK:_} loop turns and calls"
+        raise LimitPassed(f"this wait {passes} the limit on work in one wait, {most}")
 
 
 def _prepare(world: "World") -> None:
@@ -172,7 +185,7 @@ def _tick(world: "World", tick: int) -> None:
         try_triggers(world)
         settle(world)
     audience = world.channels.get("tick")
-    if audience is not None and audience.by_owner:
+    if audience is not None and audience.listeners:
         world.events_emitted += 1
         dispatch(world, audience.read(), [False, False, world.events_emitted])
         settle(world)

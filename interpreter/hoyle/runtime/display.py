@@ -23,7 +23,7 @@ def show(value: Any, kind: ir.Type, program: ir.Program, room: int = _MOST_SHOWN
     if isinstance(value, int):
         return show_duration(value) if kind == ir.DURATION else show_number(value)
     if isinstance(value, Symbol):
-        return short_name(value)
+        return str(short_name(value))  # A plain text, even where that is the very symbol.
     if isinstance(value, str):
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
     if isinstance(value, Record):

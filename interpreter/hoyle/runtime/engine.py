@@ -110,11 +110,13 @@ def watch_stages_if_asked(owner: Object, position: int, spec: PropSpec) -> Stage
 def observe(world: World, journal: Journal) -> None:
     """Gives a journal to a world that has none, and starts watching the stages that only it cares for."""
     world.journal = journal
+    world.note_observers()
     for thing in world.objects.values():
         watched = {w.node for w in thing.watchers if isinstance(w, StageWatcher)}
         for position, prop in enumerate(thing.kind.node.reactions):
             if isinstance(prop, ir.Prop) and prop not in watched:
-                thing.watchers.append(watcher := StageWatcher(thing, position, thing.kind.props[prop.name]))
+                watcher = StageWatcher(thing, position, thing.kind.props[prop.name])
+                thing.watchers = (*thing.watchers, watcher)
                 watcher.notice()
 
 

@@ -1,11 +1,10 @@
 """Who listens for what, and running an event's handlers."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
-from hoyle.check import ir
 from hoyle.compile.statements import SERIAL, STOPPED
-from hoyle.compile.unit import Compiled
 from hoyle.runtime.errors import FAULTS, overworked
 from hoyle.runtime.graph import Readers, tell
 from hoyle.runtime.kinds import HandlerSpec
@@ -18,27 +17,41 @@ if TYPE_CHECKING:
 
 _CALL_DEPTH = limits.CALL_DEPTH
 
-# Minus the priority, the owner's age and the written position, by which these sort; then what to run.
-Listener = tuple[int, int, int, Compiled, "Object | None", ir.Handler]
+
+class Listener:
+    """One handler of one object. They run in order of `rank`. It is `sure` until its object changes."""
+
+    __slots__ = ("body", "function", "node", "owner", "rank", "sure")
+
+    def __init__(self, owner: "Object | None", spec: HandlerSpec) -> None:
+        self.rank = spec.rank + (owner.id << 20 if owner else 0)
+        self.function, self.node, self.body = spec.function, spec.node, spec.node.body
+        self.owner = owner
+        self.sure = True
+
+    def still_listens(self) -> bool:
+        return self.owner is None or (self.owner.active and self.node in self.owner.kind.node.handlers)
+
+
+_by_rank = attrgetter("rank")
 
 
 class Audience:
     """The listeners for an event, or for the events that name one object in one field."""
 
-    __slots__ = ("by_owner", "ordered")
+    __slots__ = ("listeners", "ordered")
 
     def __init__(self) -> None:
-        self.by_owner: dict[Object | None, list[Listener]] = {}
+        self.listeners: dict[Listener, None] = {}
         self.ordered: list[Listener] | None = []
 
-    def add(self, owner: "Object | None", spec: HandlerSpec) -> None:
-        listener = (spec.order, owner.id if owner else 0, spec.position, spec.function, owner, spec.node)
-        self.by_owner.setdefault(owner, []).append(listener)
+    def add(self, listener: Listener) -> None:
+        self.listeners[listener] = None
         self.ordered = None
 
     def read(self) -> list[Listener]:
         if self.ordered is None:
-            self.ordered = sorted([listener for each in self.by_owner.values() for listener in each])
+            self.ordered = sorted(self.listeners, key=_by_rank)
         return self.ordered
 
 
@@ -56,10 +69,11 @@ class Channel(Audience):
 
 def listen(thing: "Object") -> None:
     """Puts the object in the audiences that it belongs to now, and in no others."""
-    for audience in thing.listening:
-        if audience.by_owner.pop(thing, None):
-            audience.ordered = None
-    thing.listening.clear()
+    for audience, listener in thing.listening:
+        del audience.listeners[listener]
+        audience.ordered = None
+        listener.sure = False
+    thing.listening = ()
     if not thing.active:
         return
     for spec in thing.kind.handlers:
@@ -67,9 +81,11 @@ def listen(thing: "Object") -> None:
         if spec.near is None or named is None:
             audience = thing.world.channel(spec.node.event)
         else:
-            audience = named.audiences.get(spec.near) or named.audiences.setdefault(spec.near, Audience())
-        audience.add(thing, spec)
-        thing.listening.append(audience)
+            if spec.near not in named.audiences:
+                named.audiences = {**named.audiences, spec.near: Audience()}
+            audience = named.audiences[spec.near]
+        audience.add(listener := Listener(thing, spec))
+        thing.listening += ((audience, listener),)
 
 
 def emit(world: "World", name: str, event: list[Any]) -> list[Any]:
@@ -94,8 +110,7 @@ def emit(world: "World", name: str, event: list[Any]) -> list[Any]:
             if not listeners:
                 listeners = near
             elif near:
-                listeners = listeners + near
-                listeners.sort()
+                listeners = sorted(listeners + near, key=_by_rank)
     if listeners:
         event[SERIAL] = world.events_emitted = world.events_emitted + 1
         dispatch(world, listeners, event)
@@ -108,40 +123,42 @@ def announce(world: "World", name: str, *fields: Any) -> list[Any]:
     return emit(world, name, [*fields, False, False, 0])
 
 
-def dispatch(world: "World", listeners: list[Listener], event: list[Any], always: bool = False) -> None:
-    """Runs each that is still listening at its turn, or with `always`, whose object is not gone."""
+def dispatch(world: "World", listeners: list[Listener], event: list[Any]) -> None:
+    """Runs each that is still listening at its turn."""
     chain = world.chain
-    depth = len(chain)
     fuel = world.fuel = world.fuel - len(listeners)
     if fuel < 0:
         overworked()
-    changes = world.type_changes
-    chain.append(listeners[0][5].body)
-    try:
-        for _, _, _, function, owner, node in listeners:
-            if owner is not None:
-                if not owner.active and (owner.gone or not always):
-                    continue
-                if world.type_changes != changes and node not in owner.kind.node.handlers:
-                    continue
-            chain[depth] = node.body
+    if len(chain) >= _CALL_DEPTH:
+        _skip(world, listeners, event)
+        return
+    for listener in listeners:
+        if listener.sure or listener.still_listens():
+            chain.append(listener.body)
             try:
-                if depth < _CALL_DEPTH:
-                    function(world, owner, event)
-                elif world.engine.compiler.handler(node, only_test=True)(world, owner, event):
-                    world.skip(chain[:depth], node.body)
+                listener.function(world, listener.owner, event)
             except FAULTS as fault:
-                world.abandon(fault, node.place)
+                world.abandon(fault, listener.node.place)
+            finally:
+                chain.pop()
             if event[STOPPED]:
                 return
-    finally:
-        chain.pop()
+
+
+def _skip(world: "World", listeners: list[Listener], event: list[Any]) -> None:
+    """It is an error only for those that would have run."""
+    for listener in listeners:
+        would_run = world.engine.compiler.handler(listener.node, only_test=True)
+        if (listener.sure or listener.still_listens()) and would_run(world, listener.owner, event):
+            world.skip(world.chain, listener.body)
 
 
 def run_own(thing: "Object", specs: list[HandlerSpec]) -> None:
-    """Runs an object's `on spawn` or `on destroy`."""
-    listeners: list[Listener] = [(0, 0, 0, spec.function, thing, spec.node) for spec in specs]
-    dispatch(thing.world, listeners, [False, False, 0], always=True)
+    """Runs an object's `on spawn` or `on destroy`, which it hears even while it is dormant."""
+    event = [False, False, 0]
+    for spec in specs:
+        if not (thing.gone or event[STOPPED]) and spec.node in thing.kind.node.handlers:
+            dispatch(thing.world, [Listener(thing, spec)], event)
 
 
 def signal(world: "World", name: str, thing: "Object | None") -> None:

@@ -80,6 +80,11 @@ def do(thing: Object | None, name: str, instrument: Object | None, agent: Object
 
 def check_put(thing: Object, owner: Object, name: str | None) -> Slot:
     """The slot that `put` would use, or its refusal."""
+    with _attempting("putting", thing, "into", f"{owner}.{name}" if name else owner):
+        return _slot_for_put(thing, owner, name)
+
+
+def _slot_for_put(thing: Object, owner: Object, name: str | None) -> Slot:
     if _anyone_gone(thing, owner) or not thing.born:
         raise Refusal("interrupted")
     if thing in owner.lineage():
@@ -104,16 +109,15 @@ def put(thing: Object | None, target: Object | Slot | None, name: str | None) ->
     if thing is None or owner is None:
         return
     world = thing.world
-    with _attempting("putting", thing, "into", f"{owner}.{name}" if name else owner):
-        slot = check_put(thing, owner, name)
-        assert slot.spec is not None
-        node = slot.spec.node
-        if node.put_in is not None and thing not in slot.members:
-            given = [node.item] if node.item else []
-            takes = world.engine.compiler.value(node.put_in, given)(world, owner, *[thing for _ in given])
-            if takes is not None and takes > 0:
-                advance(world, takes)
-                slot = check_put(thing, owner, node.name)
+    slot = check_put(thing, owner, name)
+    assert slot.spec is not None
+    node = slot.spec.node
+    if node.put_in is not None and thing not in slot.members:
+        given = [node.item] if node.item else []
+        takes = world.engine.compiler.value(node.put_in, given)(world, owner, *[thing for _ in given])
+        if takes is not None and takes > 0:
+            advance(world, takes)
+            slot = check_put(thing, owner, node.name)
     relocate(thing, slot)
 
 

@@ -116,11 +116,13 @@ class SlotSpec:
 
 
 class HandlerSpec(NamedTuple):
-    """If `field` must be `self`, or its parent, the handler is found by that object, under the key `near`."""
+    """If `field` must be `self`, or its parent, the handler is found by that object, under the key `near`.
+
+    `rank` holds its priority and its written position, and leaves room between them for an object's id.
+    """
 
     node: ir.Handler
-    order: int
-    position: int
+    rank: int
     function: Compiled
     near: str | None
     field: int
@@ -141,13 +143,11 @@ def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[str | None, i
 
 def handler_specs(compiler: Compiler, handlers: tuple[ir.Handler, ...]) -> list[HandlerSpec]:
     """Higher priority first, then in written order."""
-    specs = [
-        HandlerSpec(
-            h, -(compiler.fixed(h.priority) or 0), i, compiler.handler(h), *near_filter(compiler.program, h)
-        )
-        for i, h in enumerate(handlers)
-    ]
-    return sorted(specs, key=lambda spec: spec.order)
+    specs = []
+    for position, node in enumerate(handlers):
+        rank = (-(compiler.fixed(node.priority) or 0) << 84) + position
+        specs.append(HandlerSpec(node, rank, compiler.handler(node), *near_filter(compiler.program, node)))
+    return sorted(specs, key=lambda spec: spec.rank)
 
 
 class Kind:

@@ -30,7 +30,7 @@ def conceive(world: "World", kind: Kind, given: Given) -> Object:
     if len(world.objects) >= limits.OBJECTS:
         raise LimitPassed(f"the world passed the limit on the number of objects, {limits.OBJECTS:_}")
     _refuse_second(world, kind)
-    world.fuel -= 4
+    world.fuel -= 4 + len(kind.made_at_birth)
     world.objects_made += 1
     thing = Object(world, kind, world.objects_made)
     _give(thing, given)
@@ -140,7 +140,8 @@ def note_birth_stages(thing: Object) -> None:
 
 def _wire(thing: Object) -> None:
     world, kind = thing.world, thing.kind
-    thing.watchers = [watcher for make in kind.wiring if (watcher := make(thing)) is not None]
+    if kind.wiring:
+        thing.watchers = [watcher for make in kind.wiring if (watcher := make(thing)) is not None]
     if kind.node.singleton:
         world.singletons[kind.name] = thing
         tell(world.singleton_changes)
@@ -150,7 +151,7 @@ def _unwire(thing: Object) -> None:
     world = thing.world
     for watcher in thing.watchers:
         watcher.retire()
-    thing.watchers = []
+    thing.watchers = ()
     for roster in world.rosters_of.get(thing.kind.name, ()):
         roster.discard(thing)
     if thing.kind.node.singleton and world.singletons.get(thing.kind.name) is thing:
@@ -301,8 +302,9 @@ def discard(thing: Object) -> None:
         del world.objects[thing.id]
         _leave(thing)
         _unwire(thing)
-        listen(thing)
-    for timer in list(thing.timers):
+        if thing.listening:
+            listen(thing)
+    for timer in [*thing.timers]:
         timers.cancel(world, timer)
     tell(thing)
     thing.readers = NO_READERS
@@ -350,7 +352,6 @@ def become(thing: Object | None, name: str | None) -> None:
     if (kind.status is None) != (old.status is None):
         raise RuleError("wrong-object", f"{thing} cannot become `{short_name(name)}`: only one is a status")
     _refuse_second(world, kind)
-    world.type_changes += 1
     states = {w.node: w.state for w in thing.watchers if isinstance(w, Reaction)}
     carried, cells, home = _carried(thing, kind), thing.cells, thing.slot
     _unwire(thing)

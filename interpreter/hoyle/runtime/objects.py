@@ -1,6 +1,6 @@
 """Objects, and the groups that they stand in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ from hoyle.runtime.reading import STATUSES, by_age
 from hoyle.values import short_name
 
 if TYPE_CHECKING:
-    from hoyle.runtime.events import Audience
+    from hoyle.runtime.events import Audience, Listener
     from hoyle.runtime.timers import Timer
     from hoyle.runtime.world import World
 
@@ -118,11 +118,11 @@ class Object:
         self.readers: Readers = {}
         self.active = True
         self.born = self.gone = self.dying = self.paused = self.displaced = False
-        self.watchers: list[Watcher] = []
+        self.watchers: Sequence[Watcher] = ()
         self.timers: dict[Timer, None] = {}
         self.spent: frozenset[str] = _NOTHING_SPENT  # Keys of the `once` handlers that have run.
-        self.audiences: dict[str, Audience] = {}  # Those who listen for events that name it.
-        self.listening: list[Audience] = []
+        self.audiences: Mapping[str, Audience] = _NO_AUDIENCES  # Listeners for events that name it.
+        self.listening: tuple[tuple[Audience, Listener], ...] = ()
         self.take_kind(kind)
 
     def take_kind(self, kind: Kind) -> None:
@@ -167,6 +167,7 @@ class _NoValues(dict[str, Any]):
 
 
 _NOTHING_SPENT: frozenset[str] = frozenset()
+_NO_AUDIENCES: "Mapping[str, Audience]" = {}
 
 # What generated code reads through in place of `none`.
 NOBODY: Any = SimpleNamespace(

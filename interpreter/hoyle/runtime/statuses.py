@@ -8,8 +8,8 @@ from hoyle.compile.statements import CANCELLED
 from hoyle.numbers import ONE
 from hoyle.runtime import mutations
 from hoyle.runtime.cells import Countdown
-from hoyle.runtime.errors import RuleError
-from hoyle.runtime.events import announce
+from hoyle.runtime.errors import RuleError, spend
+from hoyle.runtime.events import emit
 from hoyle.runtime.graph import Node
 from hoyle.runtime.kinds import Kind
 from hoyle.runtime.library import OMITTED
@@ -59,9 +59,11 @@ def apply(
     give_first_values(newcomer)
     if duration is OMITTED:
         duration = newcomer.cells["remaining"].base
-    event = announce(world, "applying", target, source, newcomer, duration)
+    event = emit(world, "applying", [target, source, newcomer, duration, False, False, 0])
     duration = event[_DURATION]
     older = _alike(target, kind)
+    if len(older) > 3:
+        spend(world, len(older))
     survivor = None
     wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and newcomer.values["stacks"] > 0
     if wanted and (duration is None or duration > 0):
@@ -71,7 +73,7 @@ def apply(
     if seen and not newcomer.born and not newcomer.gone:
         discard(newcomer)
     if survivor is not None:
-        announce(world, "applied", target, source, survivor, not older)
+        emit(world, "applied", [target, source, survivor, not older, False, False, 0])
 
 
 def _take_hold(

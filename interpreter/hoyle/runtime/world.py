@@ -15,7 +15,7 @@ from hoyle.runtime.cells import Cell, Countdown, Ends
 from hoyle.runtime.chance import Chance
 from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher, relink
 from hoyle.runtime.errors import FAULTS, Refusal, RuleError, Runaway, describe, overworked
-from hoyle.runtime.events import Channel
+from hoyle.runtime.events import Channel, Listener
 from hoyle.runtime.graph import Node, Readable, Source
 from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
@@ -54,7 +54,8 @@ class World:
         self.clock = engine.program.clock
         self.step = step
         self.journal = journal
-        self.history: History | None = None
+        self._history: History | None = None
+        self.observed = journal is not None  # Whether each write is to be reported.
         self.checks_invariants = invariants
 
         # The state, beside what objects hold. All the rest is derived from it.
@@ -107,17 +108,33 @@ class World:
         self.chain: list[Running] = []
         self.scenario_chain: list[Running] = []
         self.fuel = self.turns = limits.WORK
-        self.events_emitted = self.type_changes = 0
+        self.events_emitted = 0
         self.skills_ending: set[Object] = set()
         self.skills_ended: dict[Object, int] = {}
         self._skips = self._buried = 0
         self._hushed: list[Node] | None = None
 
         for spec in engine.handlers:
-            self.channel(spec.node.event).add(None, spec)
+            self.channel(spec.node.event).add(Listener(None, spec))
             if spec.node.event == "tick":
                 nobody = Object(self, engine.top_level, 0)
                 Gate(nobody, self.tick_gates, self.ticking, engine.tick_gate(spec.node))
+
+    @property
+    def history(self) -> History | None:
+        return self._history
+
+    @history.setter
+    def history(self, history: History | None) -> None:
+        self._history = history
+        self.note_observers()
+
+    def note_observers(self) -> None:
+        """An observer hears of each write, so from now on none may take the short way."""
+        self.observed = self.journal is not None or self._history is not None
+        for thing in self.objects.values() if self.observed else ():
+            for cell in thing.cells.values():
+                cell.floor = cell.ceiling = 0
 
     def channel(self, name: str) -> Channel:
         channel = self.channels.get(name)

@@ -41,22 +41,20 @@ def write(thing: "Object | None", name: str, value: Any) -> None:
         put_number(cell, cell.stored(), value)
 
 
-def write_sum(thing: "Object | None", name: str, amount: int | None) -> None:
-    if amount is None or thing is None:
-        return
-    cell = thing.cells.get(name)
-    if (
-        cell is not None
-        and cell.floor != cell.ceiling
-        and cell.floor < (base := cell.base + amount) < cell.ceiling
-    ):
-        world = thing.world
-        if world.journal is None and world.history is None:
+def write_sum(thing: Any, name: str, amount: Any) -> None:
+    try:
+        cell = thing.cells[name]
+        base = cell.base + amount
+    except (AttributeError, KeyError, TypeError):  # Something is `none`, or the prop is so far untouched.
+        if amount is None:
+            return
+    else:
+        if cell.floor < base and base < cell.ceiling:
             cell.base = base
             if cell.fresh or cell.readers:
                 cell.invalidate()
-                if world.links:
-                    relink(world)
+                if cell.world.links:
+                    relink(cell.world)
             return
     if (cell := writable(thing, name)) and (old := cell.stored()) is not None:
         put_number(cell, old, old + amount)
@@ -91,7 +89,7 @@ def store(cell: Cell, old: Any, value: Any) -> None:
         cell.set_base(value)
     if world.links:
         relink(world)
-    if world.journal is not None or world.history is not None:
+    if world.observed:
         _report(cell, old, value)
 
 
