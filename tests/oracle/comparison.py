@@ -3,7 +3,7 @@
 import json
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from hoyle.check import ir
 from hoyle.check.checker import check
@@ -32,8 +32,8 @@ class IllTyped(Exception):
 class Result:
     """`difference` is None if all agree. `saved` is the last save of the engine."""
 
+    reached: Counter
     difference: str | None = None
-    reached: Counter = field(default_factory=Counter)
     saved: str = ""
 
 
@@ -83,7 +83,13 @@ def engine_state(world):
 class Onlooker(Journal):
     """Reads values at awkward moments, which must change nothing."""
 
+    def __init__(self, reached):
+        self.reached, self.tick = reached, 0
+
     def look(self, world):
+        if world.tick > self.tick + 1:
+            self.reached["tick: jumped over by the engine"] += world.tick - self.tick
+        self.tick = world.tick
         for thing in list(world.objects.values())[world.tick % 2 :: 2]:
             self.spawned(thing)
 
@@ -116,6 +122,7 @@ class Trial:
         length = len(self.loaded.scenarios[0].body.statements)
         self.stops = sorted({length, *(1 + int(self.random.random() * length) for _ in range(STOPS))})
         self.parts = {}
+        self.reached = Counter()
 
     def pieces(self, program):
         if program not in self.parts:
@@ -128,20 +135,20 @@ class Trial:
         lines = {(place.file, place.line) for place in places}
         return {"errors": sorted(lines - self.risky), "measures": dict(measures), "goes on": going}
 
-    def naive(self, reached):
+    def naive(self):
         """What must be seen after each part, as far as the naive evaluator can follow."""
         world, expected = NaiveWorld(self.loaded.program, self.seed, BUDGET), []
         try:
             for piece in self.pieces(self.loaded.program):
                 going = world.play(piece.statements)
                 expected.append(naive_state(world) | self.report(world.errors, world.measures, going))
-                reached.update(+world.reached)
+                self.reached.update(+world.reached)
                 world.reached = Counter()
                 if not going:
-                    reached["history: ended by a failure"] += 1
+                    self.reached["history: ended by a failure"] += 1
                     break
         except Runaway:
-            reached["history: cut short as a runaway"] += 1
+            self.reached["history: cut short as a runaway"] += 1
         return expected
 
     def play(self, way, count):
@@ -150,7 +157,7 @@ class Trial:
         if way == "files shuffled":
             modules = sorted(self.loaded.modules, key=lambda _: self.random.random())
             engine = Engine(check(modules).program)
-        journal = Onlooker() if way == "with a journal" else None
+        journal = Onlooker(self.reached) if way == "with a journal" else None
         world, errors, measures = World(engine, self.seed, way == "stepping", journal), set(), {}
         for index, piece in enumerate(self.pieces(engine.program)[:count]):
             going = True
@@ -188,8 +195,8 @@ def save_lines(text):
 
 
 def compare(files, seed, ways=WAYS):
-    trial, result = Trial(files, seed), Result()
-    expected = trial.naive(result.reached)
+    trial = Trial(files, seed)
+    expected, result = trial.naive(), Result(trial.reached)
     for way in ways if expected else ():
         for index, seen, world in trial.play(way, len(expected)):
             result.reached["states compared"] += 1

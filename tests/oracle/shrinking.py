@@ -1,6 +1,6 @@
 """Cuts a program down to the lines that a failure needs."""
 
-from tests.oracle.comparison import IllTyped
+from tests.oracle.comparison import IllTyped, compare
 
 
 def cuts(lines, start):
@@ -39,3 +39,15 @@ def shrink(files, fails):
                     start += 1
         if files is before:
             return files
+
+
+def smallest(files, seed):
+    """The least of a program on which the same way still differs, and that difference, as text."""
+
+    def kind(files):
+        return (compare(files, seed).difference or "").partition(" after")[0].partition("\n")[0]
+
+    wanted = kind(files)
+    files = shrink(files, lambda files: kind(files) == wanted)
+    texts = (f"# {name}\n{text}" for name, text in sorted(files.items()) if text)
+    return "\n".join([compare(files, seed).difference, *texts])

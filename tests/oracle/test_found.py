@@ -139,3 +139,19 @@ def test_what_is_gone_is_interrupted_whatever_the_instrument(passes):
           expect refused interrupted { do d.unlock }
         }
     """)
+
+
+def test_an_end_that_reads_a_stored_value_sees_its_rate_before_the_clamp(passes):
+    passes("""
+        type balloon {
+          prop room = 1
+          prop air = 1 in 0..room { on max { signal taut } }
+          modify room += 1 if air.base > 3 else 0
+          air += 3 per tick
+        }
+        scenario "pushing at an end that gives" {
+          spawn balloon
+          wait 4s
+          expect signals(taut) == 4
+        }
+    """)

@@ -176,7 +176,7 @@ class Cell(Node):
         world, slope, value, due = self.world, self.rate, self.stored(), NEVER
         if value is None:
             slope = 0
-        elif slope and world.step:
+        elif slope and (world.step or (self.ends and self.ends.bare)):
             due = world.tick + 1
         elif slope:
             low, high = self.low, self.high
@@ -213,9 +213,13 @@ class Cell(Node):
 
 
 class Ends(Watcher):
-    """The ends of a range that can move. `ratio` is the fraction last kept, and the value that it gave."""
+    """The ends of a range that can move. `ratio` is the fraction last kept, and the value that it gave.
 
-    __slots__ = ("cell", "fresh", "ratio", "readers", "value")
+    It is `bare` once the stored value is watched: an end may then see a rate push that value past its own
+    end, so each tick's push must really be made.
+    """
+
+    __slots__ = ("bare", "cell", "fresh", "ratio", "readers", "value")
 
     def __init__(self, cell: Cell) -> None:
         super().__init__(cell.owner, cell.world.ranges, cell.spec.position)
@@ -224,6 +228,7 @@ class Ends(Watcher):
         self.fresh = False
         self.value: tuple[Any, Any] = (None, None)
         self.ratio: tuple[int, int, int] | None = None
+        self.bare = False
 
     def __str__(self) -> str:
         return f"the range of {self.cell}"

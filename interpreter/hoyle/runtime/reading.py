@@ -50,6 +50,9 @@ def read_base(thing: "Object | None", name: str, reader: Node | None) -> Any:
     if cell is None or reader is None:
         return cell and cell.stored()
     cell.readers[reader] = None
+    if cell.ends and not cell.ends.bare:
+        cell.ends.bare = True
+        cell.world.restless[cell] = None
     return cell.stored_line()
 
 

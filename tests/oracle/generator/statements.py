@@ -94,7 +94,11 @@ class Statements(Expressions):
         return self.rationed("wound", self.block(f"every {self.period(scope)}", inner))
 
     def period(self, scope):
-        return self.span() if self.maybe(0.8) else f"max(1, {self.reading(scope.but(runs=False))}) * 1 tick"
+        return (
+            self.span()
+            if self.maybe(0.8)
+            else f"max(1, {self.reading(scope.but(runs=False, scenario=False))}) * 1 tick"
+        )
 
     def transfer(self, scope, amount=None):
         text = f"transfer {amount or self.number(scope)} from {self.target(scope)} to {self.target(scope)}"
@@ -191,6 +195,6 @@ class Statements(Expressions):
         return self.one(
             f"n = (n * 2 + {self.count(1, 5)}) mod 13",
             f"n += {self.number(scope, 0)}",
-            f"n = (n * 3 + 1) mod 11",
+            "n = (n * 3 + 1) mod 11",
             halt,
         )

@@ -61,7 +61,7 @@ class Clock:
                 self.settle()
                 return until()
             self.tick(next_tick)
-        self.reached["wait until"] += 1
+        self.reached["wait until: comes to hold"] += 1
         return True
 
     def tick(self, time):

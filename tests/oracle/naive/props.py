@@ -28,6 +28,14 @@ def nearest(fraction):
     return rounded(fraction.numerator, fraction.denominator)
 
 
+def raised(factor, stacks):
+    if stacks.denominator == 1:
+        return Fraction(factor, ONE) ** stacks
+    if factor < 0:
+        return 1  # It has no such power, and a line that fails does nothing.
+    return Fraction(numbers.power(factor, int(stacks * ONE)), ONE)
+
+
 @lru_cache(1024)
 def modifiers_of(type, name):
     return [line for line in type.lines if isinstance(line, ir.Modifier) and line.target.name == name]
@@ -141,11 +149,11 @@ class Props:
             for op, amount, owner in lines:
                 stacks = Fraction(self.stacks(owner), ONE)
                 if op in ("+=", "-="):
-                    total += amount * stacks * (1 if op == "+=" else -1)
+                    total += nearest(amount * stacks) * (1 if op == "+=" else -1)
                 elif op == "boost":
-                    boost += Fraction(amount, ONE) * stacks
+                    boost += Fraction(nearest(amount * stacks), ONE)
                 elif op == "*=":
-                    product *= Fraction(amount, ONE) ** int(stacks)
+                    product *= raised(amount, stacks)
             value = nearest(total * max(0, boost) * product)
         value = clamp(value, *self.range_of(thing, prop))
         if abs(value) > numbers.LARGEST:

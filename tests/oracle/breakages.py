@@ -1,0 +1,82 @@
+"""Ways to break the engine on purpose, to show that the comparison can fail."""
+
+from unittest.mock import patch
+
+from hoyle.runtime import clock, timers
+from hoyle.runtime.agenda import NEVER
+from hoyle.runtime.cells import Cell, Ends
+from hoyle.runtime.contributions import Link
+from hoyle.runtime.events import Audience
+from hoyle.runtime.graph import Node
+from hoyle.runtime.objects import Group
+from hoyle.runtime.saves.restoring import _Restorer
+
+BREAKAGES = {}
+
+
+def breaks(owner, name):
+    """Lists a stand-in for `owner.name`, which is given the real one as its first argument."""
+
+    def add(broken):
+        real = getattr(owner, name)
+        BREAKAGES[broken.__name__] = lambda: patch.object(owner, name, lambda *given: broken(real, *given))
+
+    return add
+
+
+@breaks(Group, "discard")
+def a_slot_tells_nobody_who_left(discard, group, thing):
+    readers, group.readers = group.readers, {}
+    discard(group, thing)
+    group.readers = readers
+
+
+@breaks(Link, "refresh")
+def a_modifier_stays_on_its_first_target(refresh, link):
+    if link.retired or not link.attached:
+        refresh(link)
+
+
+@breaks(Node, "expire")
+def a_gate_is_predicted_a_tick_late(expire, node, tick):
+    expire(node, tick + (tick > node.world.tick + 1))
+
+
+@breaks(Cell, "aim")
+def a_range_end_is_predicted_a_tick_late(aim, cell):
+    aim(cell)
+    due = cell.world.arrivals.booked.get(cell, NEVER)
+    if cell.world.tick + 1 < due < NEVER:
+        cell.world.arrivals.book(cell, due + 1)
+
+
+@breaks(clock, "tell")
+def now_stands_still_between_ticks(tell, source):
+    pass
+
+
+@breaks(Audience, "read")
+def the_newest_object_hears_first(read, audience):
+    audience.ordered = sorted(read(audience), key=lambda listener: (listener[0], -listener[1]))
+    return audience.ordered
+
+
+@breaks(timers, "follow_owner")
+def timers_run_on_while_dormant(follow_owner, thing):
+    pass
+
+
+@breaks(Ends, "invalidate")
+def an_empty_range_forgets_its_ratio(invalidate, ends):
+    ends.ratio = None
+    invalidate(ends)
+
+
+@breaks(_Restorer, "_timer")
+def a_save_loses_its_timers(timer, restorer, entry):
+    pass
+
+
+@breaks(_Restorer, "_keys")
+def a_save_forgets_what_has_run(keys, restorer, *given):
+    return frozenset()
