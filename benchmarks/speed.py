@@ -4,6 +4,7 @@ python benchmarks/speed.py [ROW...] [--rounds N]
 """
 
 import argparse
+import compileall
 import gc
 import os
 import platform
@@ -27,6 +28,10 @@ from hoyle.program import load_texts
 
 WORLDS = Path(__file__).parent / "worlds"
 HOYLE = str(Path(sys.executable).with_name("hoyle"))
+ONE_SCENARIO = """
+type t { prop n = 9; n -= 1 per tick }
+scenario "s" { let x = spawn t; wait 2s; expect x.n == 7 }
+"""
 VALIDATE = """
 import json, pathlib, sys, jsonschema, yaml
 validator = jsonschema.Draft202012Validator(json.loads(pathlib.Path(sys.argv[1]).read_text("utf-8")))
@@ -62,7 +67,9 @@ def process(*command):
     def run():
         subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
 
-    run()  # Python's own bytecode and the grammar's tables are cached; no rule file ever is.
+    # Python's own bytecode and the grammar's tables are cached, as in an install; no rule file ever is.
+    compileall.compile_dir(Path(hoyle.__file__).parent, quiet=2)
+    run()
     return run
 
 
@@ -123,9 +130,7 @@ def checking(rounds):
 def starting(rounds):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "one.hoyle")
-        file.write_text(
-            'type t { prop n = 9; n -= 1 per tick }\nscenario "s" { let x = spawn t; wait 2s; expect x.n == 7 }'
-        )
+        file.write_text(ONE_SCENARIO)
         baseline = process(sys.executable, "-c", "import lark, yaml, rich.console")
         return at_most(2, *race(process(HOYLE, "test", file), baseline, 3 * rounds))
 

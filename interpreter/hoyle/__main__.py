@@ -1,8 +1,19 @@
-"""Lets `python -m hoyle` stand for the command."""
+"""Starts the command, as `hoyle` or as `python -m hoyle`."""
 
+import gc
 import sys
 
-from hoyle.cli import main
+
+def main() -> int:
+    # Trees and worlds are many small objects that live long, which the default pace keeps going over.
+    gc.set_threshold(50_000)
+    try:
+        from hoyle import cli
+
+        return cli.main()
+    except KeyboardInterrupt:  # It came before the command line was loaded, or during its last words.
+        return 130
+
 
 if __name__ == "__main__":
     sys.exit(main())
