@@ -186,3 +186,22 @@ def test_a_chain_past_the_limit_is_refused():
     (found,) = checked(source).diagnostics
     assert (found.code, found.line) == ("limit", 1)
     assert "limit on depth" in found.message
+
+
+@pytest.mark.parametrize(
+    ("first", "step", "count", "words"),
+    [
+        ("const a0 = 1", "const a{1} = [a{0}: a{0}]", 12, "its parts"),
+        ("trait a0 {}", "trait a{1}: a{0} {{}}", 410, "traits in one type"),
+    ],
+)
+def test_what_grows_past_a_limit_is_refused_once(first, step, count, words):
+    (found,) = checked("\n".join([first, *(step.format(i, i + 1) for i in range(count))])).diagnostics
+    assert found.code == "limit"
+    assert words in found.message
+
+
+def test_consts_that_share_parts_are_not_compared():
+    steps = [f"const {x}{i + 1} = [{x}{i}, {x}{i}]" for x in "ab" for i in range(60)]
+    source = "\n".join(["const a0 = 1", "const b0 = 1", *steps, "const same = a60 == b60"])
+    assert program(source).consts["same"].value.type == ir.BOOL

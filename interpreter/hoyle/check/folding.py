@@ -120,7 +120,8 @@ class _Folder:
             return bool(self.fold(right, locals) if bool(left) == (op == "and") else left)
         if op == "??":
             return self.fold(right, locals) if left is None else left
-        if op in ("==", "!="):
+        # Lists that share their parts can take for ever to compare.
+        if op in ("==", "!=") and not isinstance(left, tuple | dict):
             return (left == self.fold(right, locals)) == (op == "==")
         return self.apply(op, left, self.fold(right, locals))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hoyle import limits
 from hoyle.check import ir
 from hoyle.check.expressions.members import ANY_LIST, path_of
 from hoyle.check.expressions.words import enums_with, is_bare_word
@@ -59,11 +60,24 @@ def knowing(cx: Scope, test: ir.Expr | None, holds: bool = True) -> Scope:
     return inner
 
 
+def _bounded(cx: Scope, type: ir.Type, node: nodes.Expr) -> ir.Type:
+    """A map from maps to maps doubles its type's size, so a few lines could make one that is endless."""
+    parts = [type]
+    for part in parts:
+        if isinstance(part, ir.ListType | ir.MapType):
+            parts += vars(part).values()
+        if len(parts) > limits.CHAIN:
+            message = f"the type of this value passes the limit on its parts, {limits.CHAIN}"
+            cx.out.error("limit", message, node.place, "nest fewer lists and maps in one another")
+            return ir.UNKNOWN
+    return type
+
+
 @checks(nodes.ListOf)
 def list_of(node: nodes.ListOf, cx: Scope, want: ir.Type | None) -> ir.Expr:
     hint = want.item if isinstance(want, ir.ListType) else want if want is ir.UNKNOWN else None
     items, type = alike(cx, node.items, None if want is ANY_LIST else hint, "each item of this list")
-    return ir.ListOf(tuple(items), type=ir.ListType(type), place=node.place)
+    return ir.ListOf(tuple(items), type=_bounded(cx, ir.ListType(type), node), place=node.place)
 
 
 @checks(nodes.MapOf)
@@ -78,7 +92,7 @@ def map_of(node: nodes.MapOf, cx: Scope, want: ir.Type | None) -> ir.Expr:
                 cx.out.warn("repeated-key", "this key is in the map twice, and the last one wins", key.place)
             seen.add(key.value)
     entries = tuple(zip(keys, items, strict=True))
-    return ir.MapOf(entries, type=ir.MapType(key_type, item_type), place=node.place)
+    return ir.MapOf(entries, type=_bounded(cx, ir.MapType(key_type, item_type), node), place=node.place)
 
 
 @checks(nodes.Index)
@@ -138,5 +152,12 @@ def query(node: nodes.Query, cx: Scope, want: ir.Type | None) -> ir.Expr:
         node.item, want.item if isinstance(want, ir.ListType) and want is not ANY_LIST else None
     )
     return ir.Query(
-        local, source, where, tuple(order), take, item, type=ir.ListType(item.type), place=node.place
+        local,
+        source,
+        where,
+        tuple(order),
+        take,
+        item,
+        type=_bounded(cx, ir.ListType(item.type), node),
+        place=node.place,
     )

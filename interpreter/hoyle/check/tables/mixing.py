@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from hoyle import limits
 from hoyle.check import ir
 from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import Declaration, Entry, Holder, Shape, key_of, new_entry, trait_key
@@ -36,6 +37,7 @@ class Mixer:
         self._extensions: dict[str, list[Holder]] = {}
         self._copies: dict[tuple[Entry, Entry], Entry] = {}
         self._based: set[Entry] = set()
+        self._overloaded: set[Holder] = set()
         self._labels: Counter[str] = Counter()
 
         base = [new_entry(node, built_in.MODULE, "", "") for node in (built_in.STATUS, built_in.SKILL)]
@@ -56,7 +58,7 @@ class Mixer:
             self._find_traits(shape.holder)
         self._order = {holder: position for position, holder in enumerate(self.holders)}
         reached: dict[Holder, list[str]] = {holder: [] for holder in self.holders}
-        for shape in self.shapes.values():
+        for shape in sorted(self.shapes.values(), key=lambda shape: self._order[shape.holder]):
             self._gather(shape)
             for holder in shape.holders:
                 reached[holder].append(shape.key)
@@ -154,6 +156,13 @@ class Mixer:
             trait = next(path[-1][1], None)
             if trait is None:
                 order.append(path.pop()[0])
+            elif trait in self._overloaded or len(seen) > limits.CHAIN:
+                if not self._overloaded:
+                    message = f"`{shape.entry.name}` passes the limit on traits in one type, {limits.CHAIN}"
+                    self.out.error("limit", message, shape.entry.place)
+                self._overloaded.add(shape.holder)
+                shape.holder.incomplete = True
+                return [shape.holder]
             elif trait not in seen:
                 seen.add(trait)
                 path.append((trait, iter(trait.traits)))
