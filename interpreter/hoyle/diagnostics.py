@@ -107,10 +107,12 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
         return None
     most = min(3, max(1, len(word) // 3))
     folded = word.casefold()
+    letters = set(folded)
     scored = (
         (edit_distance(folded, name.casefold(), most), sorted(name) != sorted(word), name)
         for name in known
-        if name != word
+        # An edit takes away at most one letter, and this is far quicker to see than the distance.
+        if name != word and len(letters.difference(name.casefold())) <= most
     )
     distance, _, name = min(scored, default=(most + 1, False, ""))
     return name if distance <= most else None

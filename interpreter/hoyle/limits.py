@@ -1,7 +1,7 @@
 """The stated limits, each well above real use, past which input is refused."""
 
 FILE_BYTES = 2_000_000
-CONFIG_CHARACTERS = 10_000  # In hoyle.toml.
+CONFIG_CHARACTERS = 100_000  # In hoyle.toml.
 USE_DEPTH = 500  # Files that each use the next.
 TOKENS = 300_000  # Words, numbers and signs in one file.
 NESTING = 100  # Levels of brackets, blocks, YAML collections or values.

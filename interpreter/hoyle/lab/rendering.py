@@ -1,6 +1,7 @@
 """Diagnostics as text for a terminal, and as JSON data."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from hoyle.diagnostics import Diagnostic, Place
@@ -23,10 +24,15 @@ def render_diagnostic(diagnostic: Diagnostic, texts: Mapping[str, str]) -> str:
     return "\n".join(lines)
 
 
+@lru_cache(maxsize=4)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
 def excerpt(place: Place, texts: Mapping[str, str], style: Style, label: str | None = None) -> list[str]:
     """Where a place is, and its first line with the span marked and `label` beside the marks."""
     lines = ["  " + paint(f"{place.file}:{place.line}:{place.column}", "name")] if place.file else []
-    source = texts.get(place.file, "").split("\n")[place.line - 1 : place.line]
+    source = _lines(texts.get(place.file, ""))[place.line - 1 : place.line]
     if not source or not source[0].strip():
         return [*lines, f"  {plain(label)}"] if label else lines
     line, start = source[0], place.column - 1

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
+from hoyle import limits
 from hoyle.diagnostics import Diagnostic, Place, misspelt
 from hoyle.program.sources import Setting
 
 Entry = tuple[str, Place]
 KEYS = ("paths", "packs", "ignore", "strict", "settings")
+# tomllib takes time and memory by the square of a key's parts.
+_DEEP_KEY = re.compile(rf"(?:\.[^.,\n]++){{{limits.NESTING}}}")
 
 
 @dataclass
@@ -37,6 +40,9 @@ class _Reader:
         self.config = Config()
 
     def read(self) -> Config:
+        if passed := self.limit_passed():
+            self.config.diagnostics.append(passed)
+            return self.config
         try:
             table = tomllib.loads(self.text, parse_float=Decimal)
         except (ValueError, RecursionError) as error:
@@ -61,13 +67,26 @@ class _Reader:
                         "`settings` must be a table", place, "write [settings], then `name = value` lines"
                     )
             elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-                entries = [
-                    (item, self.find(rf"(?<=[\"']){re.escape(item)}(?=[\"'])", start)[1]) for item in value
-                ]
-                setattr(self.config, key, entries)
+                setattr(self.config, key, self.entries(value, start))
             else:
                 self.wrong(f"`{key}` must be a list of texts", place, f'write {key} = ["one", "another"]')
         return self.config
+
+    def limit_passed(self) -> Diagnostic | None:
+        if len(self.text) > limits.CONFIG_CHARACTERS:
+            what, start = f"its size, {limits.CONFIG_CHARACTERS:,} characters", 0
+        elif dotted := _DEEP_KEY.search(self.text):
+            what, start = f"nesting, {limits.NESTING} levels", dotted.start()
+        else:
+            return None
+        return Diagnostic("limit", f"hoyle.toml passes the limit on {what}", self.find("", start)[1])
+
+    def entries(self, items: list[str], start: int) -> list[Entry]:
+        entries = []
+        for item in items:
+            start, place = self.find(rf"(?<=[\"']){re.escape(item)}(?=[\"'])", start)
+            entries.append((item, place))
+        return entries
 
     def settings(self, table: dict[str, Any], prefix: str, start: int) -> None:
         for name, value in table.items():

@@ -8,7 +8,7 @@ from hoyle.check import ir
 from hoyle.runtime import timers
 from hoyle.runtime.cells import Countdown, make_cell
 from hoyle.runtime.contributions import relink
-from hoyle.runtime.errors import LimitPassed, RuleError
+from hoyle.runtime.errors import LimitPassed, RuleError, spend
 from hoyle.runtime.events import listen, run_own
 from hoyle.runtime.graph import NO_READERS, tell
 from hoyle.runtime.kinds import Kind
@@ -30,7 +30,7 @@ def conceive(world: "World", kind: Kind, given: Given) -> Object:
     if len(world.objects) >= limits.OBJECTS:
         raise LimitPassed(f"the world passed the limit on the number of objects, {limits.OBJECTS:_}")
     _refuse_second(world, kind)
-    world.fuel -= 4 + len(kind.made_at_birth)
+    spend(world, 4 + 2 * len(kind.made_at_birth))
     world.objects_made += 1
     thing = Object(world, kind, world.objects_made)
     _give(thing, given)
@@ -53,10 +53,18 @@ def _give(thing: Object, given: Given) -> None:
 
 
 def give_first_values(thing: Object, but: Collection[str] = ()) -> None:
-    for name in thing.kind.made_at_birth:
-        cell = thing.cell(name)
-        if cell is not None and cell.ends and name not in but:
-            fit(cell)
+    world = thing.world
+    if world.unborn >= limits.TREE_DEPTH:
+        most = f"{limits.TREE_DEPTH}, each spawned by a first value of the last"
+        raise LimitPassed(f"objects passed the limit on nesting, {most}")
+    world.unborn += 1
+    try:
+        for name in thing.kind.made_at_birth:
+            cell = thing.cell(name)
+            if cell is not None and cell.ends and name not in but:
+                fit(cell)
+    finally:
+        world.unborn -= 1
 
 
 def spawn_beside(world: "World", name: str | None, given: Given, maker: Object | None) -> Object | None:

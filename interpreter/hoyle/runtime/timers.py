@@ -108,6 +108,7 @@ def run_timers(world: "World") -> None:
 def _take_turn(world: "World", timer: Timer) -> bool:
     """Runs it, and says whether it goes on."""
     node, delay = timer.node, None
+    world.fuel -= 3  # Its booking costs more than most blocks do.
     world.alarms.book(timer, NEVER)
     try:
         world.run(node.body, world.engine.timer(node).body, timer.owner, timer.kept)

@@ -109,6 +109,7 @@ class World:
         self.scenario_chain: list[Running] = []
         self.fuel = self.turns = limits.WORK
         self.events_emitted = 0
+        self.unborn = 0  # Objects that are getting their first values.
         self.skills_ending: set[Object] = set()
         self.skills_ended: dict[Object, int] = {}
         self._skips = self._buried = 0

@@ -144,6 +144,7 @@ def _arrive(cell: Cell, side: int) -> None:
     try:
         while True:
             before = cell.stored()
+            cell.world.fuel -= 3
             for block, function in cell.spec.on_max if side > 0 else cell.spec.on_min:
                 if not cell.retired:
                     cell.world.run(block, function, cell.owner)
