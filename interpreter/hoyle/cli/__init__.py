@@ -69,6 +69,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (click.Abort, KeyboardInterrupt):
         output.give_up(arguments, "interrupted", "interrupted")
         return 130
+    except MemoryError as error:
+        error.__traceback__ = None  # Frees the world, so that there is room to speak.
+        output.give_up(arguments, "limit", "the rules passed the limit on memory that the system sets")
+        return 1
     except Exception as error:
         from hoyle.program import WrongCall
 

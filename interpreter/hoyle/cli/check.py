@@ -34,7 +34,7 @@ def _report(programs: Programs, form: str) -> None:
         from hoyle.lab.sarif import github_annotation
 
         for diagnostic in diagnostics:
-            echo(github_annotation(diagnostic))
+            click.echo(github_annotation(diagnostic))
     else:
         output.echo_diagnostics(diagnostics, programs.texts)
         files = {s.file for p in programs.all for s in p.snapshot.sources if s.named or not s.pack}

@@ -38,7 +38,8 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 def echo_json(reply: object) -> None:
     import json
 
-    click.echo(json.dumps(reply, indent=2))
+    # GitHub's runner obeys `##[name]` anywhere in a log.
+    click.echo(json.dumps(reply, indent=2).replace("##[", r"##\u005b"))
 
 
 def reply(diagnostics: Iterable[Diagnostic], **more: object) -> None:

@@ -31,7 +31,8 @@ def junit_xml(results: Sequence[Result], errors: Sequence[Diagnostic], texts: Ma
     for result in results:
         case = add_case(result.name, result.place.file, result.place.line, result.seconds)
         if not result.passed:
-            fault = SubElement(case, "failure", message=plain((result.message or "").split("\n")[0]))
+            message = plain((result.message or "").split("\n")[0])
+            fault = SubElement(case, "failure", type="failed-scenario", message=message)
             fault.text = unstyle(render_failure(result, texts))
         if result.measures:
             lines = (f"{name} = {show_number(value)}" for name, value in result.measures.items())

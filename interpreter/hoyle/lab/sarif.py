@@ -14,13 +14,19 @@ SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sar
 
 def sarif_log(diagnostics: Sequence[Diagnostic], version: str) -> dict[str, Any]:
     codes = sorted({d.code for d in diagnostics})
-    rules = [{"id": code, "shortDescription": {"text": code.replace("-", " ")}} for code in codes]
     run = {
-        "tool": {"driver": {"name": "hoyle", "version": version, "rules": rules}},
+        "tool": {"driver": {"name": "hoyle", "version": version, "rules": [*map(_rule, codes)]}},
         "columnKind": "unicodeCodePoints",
         "results": [_result(d, codes.index(d.code)) for d in diagnostics],
     }
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(code: str) -> dict[str, Any]:
+    """With all three texts, which GitHub shows on an alert."""
+    words = {"text": code.replace("-", " ")}
+    advice = {"text": f"See `{code}` in docs/diagnostics.md, in Hoyle's manual."}
+    return {"id": code, "shortDescription": words, "fullDescription": words, "help": advice}
 
 
 def _result(diagnostic: Diagnostic, rule: int) -> dict[str, Any]:
@@ -39,7 +45,7 @@ def _result(diagnostic: Diagnostic, rule: int) -> dict[str, Any]:
         for n, note in enumerate(diagnostic.notes)
         if note.place and note.place.file
     ]
-    if diagnostic.fix:
+    if diagnostic.fix is not None:
         replacement = {"deletedRegion": _region(place), "insertedContent": {"text": diagnostic.fix}}
         result["fixes"] = [
             {"artifactChanges": [{"artifactLocation": _file(place), "replacements": [replacement]}]}

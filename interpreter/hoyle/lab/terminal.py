@@ -30,6 +30,8 @@ ALERTS: dict[str, Style | None] = {
 
 # Control characters, and the marks that reorder text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# What GitHub's runner obeys in a log: `::name::` at the start of a line, and `##[name]` anywhere.
+_COMMAND = re.compile(r"^(?:[^\S\n]|\x1b\[[\d;]*m)*+::|##\[", re.MULTILINE)
 
 
 def plain(text: str) -> str:
@@ -64,4 +66,5 @@ def counted(count: int, noun: str) -> str:
 def echo(text: str = "", err: bool = False) -> None:
     """Prints, with colour only on a terminal that has not asked for none."""
     wants_none = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    text = _COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text)
     click.echo(text, err=err, color=False if wants_none else None)
