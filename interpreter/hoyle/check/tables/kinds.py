@@ -42,6 +42,7 @@ class Kinds:
         self._members: dict[tuple[Keys, str, str], tuple[Entry, ...]] = {}
         self._closed: dict[Keys, Keys] = {}
         self._types: dict[Keys, Keys] = {}
+        self._held: dict[frozenset[Keys | None], Keys] = {}
         self._inside: dict[Keys, Keys] = {}
         self._parents: dict[Keys, Keys] = {}
         self._ancestors: dict[Keys, Keys] = {}
@@ -167,8 +168,11 @@ class Kinds:
         return type
 
     def held_by(self, slots: Iterable[Entry]) -> Keys:
-        accepted = {self.accepts[slot] for slot in slots}
-        return self.all if None in accepted else self.closed(NO_KINDS.union(*filter(None, accepted)))
+        accepted = frozenset(self.accepts[slot] for slot in slots)
+        if accepted not in self._held:
+            union = self.all if None in accepted else NO_KINDS.union(*filter(None, accepted))
+            self._held[accepted] = self.closed(union)
+        return self._held[accepted]
 
     def slots_of(self, kinds: Keys) -> list[Entry]:
         members = (entry for key in sorted(kinds) for entry in self.shapes[key].entries)
