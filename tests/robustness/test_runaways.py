@@ -37,6 +37,12 @@ def run(outcomes):
         ("", f"{LONG}{OFTEN} {{ let b = 0 in xs }}", SCENARIO),
         ("", f"{LONG}{OFTEN} {{ let b = sum(xs) }}", SCENARIO),
         ("", f"{LONG}{OFTEN} {{ let b = xs == ys }}", SCENARIO),
+        ("", f"{LONG}{OFTEN} {{ let b = text(xs) }}", SCENARIO),
+        (
+            'use grid\nconst ground = terrain([".........", "........."], [".": 1])',
+            f"{OFTEN} {{ let b = in_sight(ground, point(0, 0), point(1, 8)) }}",
+            SCENARIO,
+        ),
         ("", "let xs = 1..2000\nshow allot([xs, xs], [900, 900])", CALL),
         (
             "type t { memory m keeps 100_000 { n: number } }",

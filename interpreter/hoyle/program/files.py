@@ -145,6 +145,8 @@ class Files:
         text = self.overlays.get(real(path))
         if text is not None:
             _limit_size(path, len(text))
+            if half := re.search("[\ud800-\udfff]", text):
+                raise _unreadable(path, f"it holds U+{ord(half[0]):04X}, which is half of a character")
             return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         if not self._may_read_disk(path):
             raise _unreadable(path, "it lies outside the folders that these rules may use")

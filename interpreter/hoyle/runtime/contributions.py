@@ -54,6 +54,7 @@ class Link(Contribution):
                 if cell := self._cell(thing, name):
                     found.setdefault(cell, []).append(bindings)
         old, self.attached = self.attached, found
+        self.world.fuel -= 3 * len(old)
         for cell in old:
             if cell not in found and cell.links:
                 del cell.links[self]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle.check import ir
 from hoyle.numbers import show_duration, show_number
+from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node
 from hoyle.runtime.library import builtin
 from hoyle.values import Map, Record, Symbol, short_name
@@ -53,4 +54,8 @@ def _listed(entries: list[tuple[str, Any, ir.Type]], program: ir.Program, room: 
 
 @builtin("text", needs_world=True, takes_none=True)
 def _text(world: "World", _: Node | None, value: Any, kind: ir.Type) -> str:
-    return value if type(value) is str else show(value, kind, world.program)
+    if type(value) is str:
+        return value
+    shown = show(value, kind, world.program)
+    spend(world, len(shown) >> 3)
+    return shown

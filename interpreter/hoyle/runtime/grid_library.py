@@ -19,10 +19,11 @@ Function = Callable[..., Any]
 _QUICK: tuple[Function, ...] = (
     *(geometry.tile_of, geometry.centre, geometry.distance, geometry.rotated, geometry.seen_from),
     *(geometry.toward, geometry.ahead, maps.glyph_at),
-    *(paths.advance, paths.path_length, paths.passable, paths.in_sight, paths.pushed),
+    *(paths.advance, paths.path_length, paths.passable),
 )
 _ON_MAPS: tuple[Function, ...] = (ranges.range_of, maps.tiles_with, maps.cropped, maps.turned_map, maps.draw)
 _ON_TERRAINS: tuple[Function, ...] = (paths.path_cost, paths.tile_path, paths.smooth_path)
+_ON_LINES: tuple[Function, ...] = (paths.in_sight, paths.pushed)
 _ON_LISTS: tuple[Function, ...] = (ranges.extended, ranges.tiles_of)
 
 # So many tiles cost one turn of the budget of work, cached or not, so that no result depends on a cache.
@@ -65,12 +66,19 @@ def _map_size(rows: maps.Rows) -> int:
     return sum(map(len, rows))
 
 
+def _longest_line(terrain: Pair) -> int:
+    rows: maps.Rows = terrain[0]
+    return _TILES_A_TURN * (len(rows) + max(map(len, rows), default=0))
+
+
 for _function in _QUICK:
     builtin(f"grid.{_function.__name__}", takes_none=True)(_passing_none(_function))
 for _function in _ON_MAPS:
     _add_costly(_function, _map_size)
 for _function in _ON_TERRAINS:
     _add_costly(_function, lambda terrain: _map_size(terrain[0]))
+for _function in _ON_LINES:
+    _add_costly(_function, _longest_line)
 for _function in _ON_LISTS:
     _add_costly(_function, len)
 

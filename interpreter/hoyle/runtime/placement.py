@@ -21,7 +21,7 @@ def free_cell(slot: Slot, kind: Kind) -> int | None:
     spec, stacks = slot.spec, slot.stacks
     assert spec is not None and spec.cells is not None and spec.cell_count is not None
     last = len(spec.cells) - 1
-    spend(slot.owner.world, len(stacks) >> 1)
+    spend(slot.owner.world, len(stacks))
     if kind.node.stackable:
         for index in sorted(stacks):
             height = spec.cells[min(index, last)][1]

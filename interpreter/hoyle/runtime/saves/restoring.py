@@ -216,13 +216,13 @@ class _Restorer:
 
     def _fitting(self, items: list[Any], kind: ir.Type) -> tuple[Any, ...]:
         """The items of a list that still fit."""
-        kept: tuple[Any, ...] = ()
+        kept: list[Any] = []
         for item in items:
             try:
                 kept += self.decoder.value([item], kind)
             except Misfit:
                 continue
-        return kept
+        return tuple(kept)
 
     def _give_values(self, thing: Object) -> None:
         entry, props = self.entries[thing], thing.kind.props
