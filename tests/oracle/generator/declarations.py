@@ -22,6 +22,7 @@ singleton type cast {{
   prop p2: thing = none
   prop p3: thing = none
   prop why: reason = none
+  prop makes: type thing = t1
   prop heard = false
   prop count = 0
   prop born = 0
@@ -127,7 +128,7 @@ class Program(Statements):
             lambda: self.weighted(
                 (7, lambda: self.passive(scope)),
                 (3 * has("when"), lambda: self.block(f"when {self.test(scope)}", scope)),
-                (has("timers"), lambda: self.block(f"every {self.period(scope)}", scope)),
+                (2 * has("timers"), lambda: self.block(f"every {self.period(scope)}", scope)),
                 (hears, lambda: self.handler(scope)),
                 (1, lambda: self.block(f"on {self.one('spawn', 'destroy')}", scope.but(tier=2))),
                 (0.7 * has("errors"), lambda: [f"invariant {self.test(scope)}"]),
@@ -290,6 +291,20 @@ class Program(Statements):
         until = f"wait until {self.test(scope.but(runs=False))} or now >= {limit} within 20 ticks"
         return braced("if true", [f"let {limit} = now + {ticks}", until])
 
+    def stow(self):
+        """One of the cast goes into another, and perhaps out again after a while."""
+        first = self.count(0, 2)
+        thing, holder = CAST[first], CAST[(first + self.count(1, 2)) % 3]
+        if self.maybe(0.3):
+            return [f"cast.why = try put {thing} into {holder}.{self.one(*self.slots)}"]
+        back = [f"wait {self.span()}", f"move {thing} into {holder}.bag"] * self.maybe(0.6)
+        return [f"move {thing} into {holder}.box", *back]
+
+    def pause(self):
+        """An action for scenarios, in which the world settles after each statement."""
+        scope = Scope(runs=True, steady=True, scenario=True, things=("who",))
+        return self.block("action pause(who: thing)", scope.but(tier=1), 2, [f"wait {self.span()}"])
+
     def history(self):
         """Its objects are kept in `cast`, so that no local lives from one statement to the next."""
         scope = Scope(runs=True, scenario=True, things=CAST)
@@ -318,7 +333,10 @@ class Program(Statements):
                     lambda: [self.apply(sure.but(things=CAST[:1] * 3 + CAST)) for _ in "12"],
                 ),
                 (3 * (len(self.slots) > 1), lambda: self.lines(self.placing(sure))),
+                (3 * self.has("dormancy") + 2 * self.has("trees"), self.stow),
+                (1.5 * self.has("become"), lambda: [f"become {self.kind()} for {self.one(*CAST)}"]),
                 (1.5 * self.has("skills"), lambda: [self.skill(sure)]),
+                (0.5, lambda: [f"pause({self.one(*CAST)})"]),
                 (2 * self.has("mutations"), lambda: [self.habit(sure)] * self.count(1, 3)),
                 (1.5 * self.has("interactions"), lambda: [self.interact(sure)]),
                 (1.5 * (self.has("events") or self.has("skills")), lambda: [self.emit(sure)]),
@@ -334,6 +352,7 @@ class Program(Statements):
             self.trait(),
             self.extension(),
         ]
+        parts.append(self.pause())
         parts += [self.type(name) for name in self.types]
         parts += [self.status_type(name) for name in self.statuses]
         parts += [self.skill_type(name) for name in self.skills]

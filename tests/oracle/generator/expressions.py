@@ -11,7 +11,7 @@ FEATURES = {
     "range blocks": 0.5,
     "stages": 0.5,
     "when": 0.7,
-    "timers": 0.4,
+    "timers": 0.5,
     "transfers": 0.25,
     "auras": 0.4,
     "now": 0.35,
@@ -105,6 +105,9 @@ class Expressions:
     def fresh(self, stem):
         self.names += 1
         return f"{stem}{self.names}"
+
+    def kind(self):
+        return self.one(*self.types) if self.maybe(0.85) else "cast.makes"
 
     def literal(self):
         return self.one(*map(str, range(13)), "0.5", "2.5", "7.3", "1", "2", "3", "knob")
@@ -257,7 +260,7 @@ class Expressions:
                 lambda: f"now {compare()} {self.count(1, 20)} * {self.one('1', '0.7')} * 1 tick",
             ),
             (0.7 * self.has("now"), lambda: f"now mod 6 ticks < {self.span()}"),
-            (0.5, lambda: f"{thing()} {self.one('is', 'is not', 'has')} {self.one('shiny', *self.types)}"),
+            (0.5, lambda: f"{thing()} {self.one('is', 'is not', 'has')} {self.one('shiny', self.kind())}"),
             (0.5, lambda: f"{thing()} is gone"),
             (0.5, lambda: f"{thing()} in {self.things(scope)}"),
             (0.3, lambda: f"{thing()} {self.one('==', '!=')} {thing()}"),

@@ -27,7 +27,7 @@ class Statements(Expressions):
             (2 * (has("timers") and compound), lambda: self.timer(scope)),
             (1.5 * has("transfers"), lambda: self.transfer(scope)),
             (2.5 * (len(self.slots) > 1), lambda: self.placing(scope)),
-            (1.5 * has("become"), lambda: f"become {self.one(*self.types)} for {self.thing(scope)}"),
+            (1.5 * has("become"), lambda: f"become {self.kind()} for {self.thing(scope)}"),
             (2.5 * (has("events") and scope.tier < 3), lambda: self.emit(scope)),
             (0.7 * (scope.tier < 2), lambda: self.call(scope)),
             (1.5 * (has("interactions") and scope.tier < 1), lambda: self.interact(scope)),
@@ -54,6 +54,7 @@ class Statements(Expressions):
             (1, lambda: f"{self.member(scope, 'mate')} = {self.thing(scope)}"),
             (self.has("data"), lambda: f"{self.member(scope, 'log')} += [{self.number(scope, 0)}]"),
             (0.5 * self.has("data"), lambda: f'cast.note = text({self.number(scope)}) + "!"'),
+            (0.3, lambda: f"cast.makes = {self.one(*self.types)}"),
             (0.3 * self.has("cells"), lambda: f"{self.member(scope, 'size')} = {self.count(0, 3)}"),
         )
 
@@ -111,7 +112,7 @@ class Statements(Expressions):
     def spawn(self, scope, into):
         values = [f"{name}: {self.number(scope, 0)}" for name in NUMBERS if self.maybe(0.2)]
         given = f"({', '.join(values)})" if values else ""
-        return f"spawn {self.one(*self.types)}{given}{into}"
+        return f"spawn {self.kind()}{given}{into}"
 
     def placing(self, scope):
         def spawn():

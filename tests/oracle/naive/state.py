@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from hoyle.check import ir
+from hoyle.values import short_name
 
 
 class RuleError(Exception):
@@ -60,7 +61,7 @@ class Thing:
     used: set = field(default_factory=set)
 
     def __repr__(self):
-        return f"{self.type.name} #{self.number}"
+        return f"{short_name(self.type.name)} #{self.number}"
 
     def ancestors(self):
         above = self.parent
