@@ -1,6 +1,8 @@
-"""Inputs that once gave a traceback or a hang."""
+"""Inputs that once gave a traceback, a hang, or a message that named no cause."""
 
 import json
+
+import pytest
 
 import hoyle
 
@@ -18,3 +20,23 @@ def test_a_long_saved_list_keeps_the_items_that_fit():
     data = json.loads(world.save())
     data["objects"][0]["props"]["xs"] = ["1"] * 5_000 + [True]
     assert list(rules.restore(json.dumps(data), drop=True).object(thing).props["xs"]) == [1] * 5_000
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ("```toml\nstrict = true\n```", "this is a Markdown code fence"),
+        ("strict =\xa0true", "a no-break space (U+00A0) cannot stand here"),
+        ("paths = [“a.hoyle”]", "a left double quotation mark (U+201C) cannot stand here"),
+    ],
+)
+def test_a_config_pasted_from_a_page_names_the_cause(diagnose, config, cause):
+    (found,) = diagnose("", files={"hoyle.toml": config})
+    assert found.message == f"this is not valid TOML: {cause}"
+
+
+def test_a_save_survives_a_host_that_has_only_floats():
+    rules = hoyle.load_texts({"a.hoyle": "type t { every 1s { } }"})
+    world = rules.world()
+    world.spawn("t")
+    assert rules.restore(json.dumps(json.loads(world.save(), parse_int=float))).save() == world.save()

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -107,6 +108,14 @@ class _Reader:
         advice = (
             'anything but a plain number or a bool goes in quotes, as in "15min"' if needs_quotes else None
         )
+        rest = "".join(self.text.split("\n")[line - 1 : line])[column - 1 :]
+        if rest.startswith("```"):
+            cause, advice = "this is a Markdown code fence", "delete the line"
+        elif not rest[:1].isascii() and not rest[0].isalnum():
+            cause = (
+                f"a {unicodedata.name(rest[0], 'character').lower()} (U+{ord(rest[0]):04X}) cannot stand here"
+            )
+            advice = "type plain spaces, quotes and signs"
         self.wrong(
             f"this is not valid TOML: {cause}", Place(self.file, line, column, line, column + 1), advice
         )

@@ -37,11 +37,11 @@ def unwrap(text: str) -> dict[str, Any]:
         raise SaveError(f"this save passes the limit on size, {limits.SAVE_CHARACTERS:_} characters")
     text = text.removeprefix("\ufeff")
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_float=_whole_if_so)
     except (ValueError, RecursionError) as error:
         if NAME not in text[:200]:
             raise SaveError("this is not a Hoyle save: it is not JSON") from None
-        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        where = f" at line {error.lineno} ({error.msg})" if isinstance(error, json.JSONDecodeError) else ""
         raise SaveError(f"this save is cut off or damaged: its JSON breaks off{where}") from None
     if not isinstance(data, dict) or data.get("format") != NAME:
         raise SaveError(f'this is not a Hoyle save: it lacks `"format": "{NAME}"`')
@@ -53,6 +53,12 @@ def unwrap(text: str) -> dict[str, Any]:
     if version < 1:
         raise damaged(f"there is no format version {version}")
     return data
+
+
+def _whole_if_so(digits: str) -> int | float:
+    """A host whose JSON has one kind of number writes `1` back as `1.0`."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number
 
 
 def shaped(value: Any, shape: type[T], what: str) -> T:
