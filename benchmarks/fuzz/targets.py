@@ -1,0 +1,80 @@
+"""What is done with each input. Whatever one of these raises is a finding."""
+
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+
+import seeds
+
+from hoyle import limits
+from hoyle.lab.rendering import render_diagnostic
+from hoyle.lab.scenarios import run_scenario
+from hoyle.program import load_texts
+from hoyle.runtime import clock, saves
+from hoyle.runtime.engine import Engine
+from hoyle.runtime.errors import LimitPassed, RuleError
+from hoyle.syntax.formatter import format_text
+
+
+def shrink_limits() -> None:
+    """So that runaway rules take milliseconds, and a slow input is one that no limit holds."""
+    limits.WORK, limits.BUSY_TICKS, limits.OBJECTS, limits.ITEMS = 3_000, 100, 200, 2_000
+    limits.SETTLE_ROUNDS, limits.SCENARIO_WORK, limits.WAIT_WORK = 30, 12_000, 30_000
+
+
+def _check_and_run(texts: dict[str, str]) -> bool:
+    loaded = load_texts(texts, cache=seeds.CACHE)
+    for diagnostic in loaded.diagnostics:
+        render_diagnostic(diagnostic, loaded.texts)
+    if loaded.ok:
+        engine = loaded.engine()
+        for scenario in loaded.scenarios[:3]:
+            outcome = run_scenario(engine, scenario)
+            # This is how the engine reports a `TypeError`, which checked text should never come to.
+            assert all(error.code != "mixed-values" for error in outcome.errors), outcome.errors
+            saves.restore(engine, saves.save(outcome.world), drop=True)
+    return loaded.ok
+
+
+def rules(text: str) -> bool:
+    once, _ = format_text(text, "fuzz.hoyle")
+    assert once == text or format_text(once, "fuzz.hoyle")[0] == once, (
+        "formatting twice differs from formatting once"
+    )
+    return _check_and_run({"fuzz.hoyle": text})
+
+
+def codex(text: str) -> bool:
+    return _check_and_run({"fuzz.yaml": text})
+
+
+@cache
+def _worlds() -> dict[str, tuple[Engine, list[str]]]:
+    """Rules by a digest of their text, with the worlds that their scenarios leave."""
+    found = {}
+    for text in seeds.rules():
+        loaded = load_texts({"seed.hoyle": text}, cache=seeds.CACHE)
+        engine = loaded.engine()
+        worlds = [run_scenario(engine, scenario).world for scenario in loaded.scenarios]
+        found[sha256(text.encode()).hexdigest()[:8]] = engine, [saves.save(w) for w in worlds if w.objects]
+    return found
+
+
+def saved_worlds() -> list[str]:
+    return [
+        f"{name}\n{text}" for name, (_, texts) in _worlds().items() for text in texts if len(text) < 6_000
+    ]
+
+
+def save(text: str) -> bool:
+    name, _, body = text.partition("\n")
+    if name not in _worlds():
+        return False
+    try:
+        world = saves.restore(_worlds()[name][0], body, drop=True)
+    except saves.SaveError:
+        return False
+    with suppress(LimitPassed, RuleError):
+        clock.advance(world, 20 * world.clock)
+    saves.restore(world.engine, saves.save(world), drop=True)
+    return True
