@@ -1,6 +1,6 @@
 """`hoyle sim`: is it balanced?"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,8 +11,6 @@ _RUNS_UNTIL_ERROR = 100_000
 
 
 @click.command("sim")
-@options.paths
-@options.words
 @click.option(
     "--runs", type=simulating.RUNS, help="How many; 1,000 unless given. With --until-error, the most."
 )
@@ -28,25 +26,9 @@ _RUNS_UNTIL_ERROR = 100_000
     help="Try a const at each of 0..8, 0..8:2 or 1,2,5. Several make a grid.",
 )
 @click.option("--measure", "only", multiple=True, metavar="NAME", help="Heed only this measure.")
-@options.settings
-@options.seed
-@simulating.jobs
-@simulating.scheduler
-@options.html
-@options.formats("json", "csv")
+@simulating.shared_options
 def command(
-    paths: tuple[str, ...],
-    words: str | None,
-    runs: int | None,
-    error: str | None,
-    sweeps: dict[str, str],
-    only: tuple[str, ...],
-    settings: dict[str, str],
-    seed: int,
-    jobs: int | None,
-    scheduler: str | None,
-    html: Path | None,
-    form: str,
+    runs: int | None, error: str | None, sweeps: dict[str, str], only: tuple[str, ...], **shared: Any
 ) -> int:
     """Run scenarios many times, and sum up their measures."""
     from hoyle.lab.sim import data, running, studies
@@ -54,7 +36,7 @@ def command(
     from hoyle.lab.sim.quantities import Quantity
     from hoyle.lab.sim.sweeps import Axis
 
-    session = simulating.Session(paths, words, settings, sweeps, form)
+    session = simulating.Session(sweeps, **shared)
     chosen = session.scenarios(only)
     if not chosen:
         return session.close(True, results=[])
@@ -64,24 +46,25 @@ def command(
     if allowed and allowed.value <= 0:
         raise click.BadParameter("it must be above 0", param_hint="--until-error")
     goal = running.Goal(runs or (_RUNS_UNTIL_ERROR if allowed else simulating.DEFAULT_RUNS), allowed, only)
-    samples = studies.samples_for([Job.of(loaded, scenario, seed) for loaded, scenario in chosen], axes)
+    samples = studies.samples_for(
+        [Job.of(loaded, scenario, session.seed) for loaded, scenario in chosen], axes
+    )
     with session.may_stop():
         # Most values that a const cannot have are at an end, and are best refused before any run.
         for sample in (samples[-1], samples[0]) if axes else ():
             compiled(sample.job.rules, sample.job.values)
-        with simulating.working(jobs, scheduler, goal.runs * len(samples)) as (crew, progress):
+        with session.working(goal.runs * len(samples)) as (crew, progress):
             running.fill(samples, goal, crew, progress)
     found = studies.conclude(samples, axes, goal)
 
-    if form == "text":
+    if session.form == "text":
         session.tell(found)
-        if passed_over := len(session.programs.scenarios(words)) - len(chosen):
+        if passed_over := len(session.programs.scenarios(session.words)) - len(chosen):
             echo(paint(f"{counted(passed_over, 'other scenario')} did not run; -k WORDS chooses", "faint"))
-    elif form == "csv":
+    elif session.form == "csv":
         click.echo(data.results_csv(found), nl=False)
-    if html and found:
-        more = [("--sweep", f"{const}={text}") for const, text in sweeps.items()]
-        more += [("--measure", name) for name in only] + [("--until-error", error or "")] * bool(error)
-        session.write_page(html, found, "sim", [*more, ("--runs", str(goal.runs))])
+    more = [("--sweep", f"{const}={text}") for const, text in sweeps.items()]
+    more += [("--measure", name) for name in only] + [("--until-error", error or "")] * bool(error)
+    session.write_page(found, "sim", [*more, ("--runs", str(goal.runs))])
     failed = any(finding.failed for study in found for finding in study.findings)
-    return session.close(failed, seed=seed, results=data.results_data(found))
+    return session.close(failed, results=data.results_data(found))

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ import click
 
 from hoyle import limits
 from hoyle.check import ir
-from hoyle.cli import output
+from hoyle.cli import options, output
 from hoyle.cli.programs import Programs
 from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean
 from hoyle.lab.rendering import render_diagnostic
@@ -44,32 +45,53 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 
 
 RUNS = Count(limits.RUNS, "runs")
-jobs = click.option(
-    "--jobs", type=Count(limits.WORKERS, "workers"), help="Worker processes; one for each core unless given."
+_SHARED = (
+    options.paths,
+    options.words,
+    options.settings,
+    options.seed,
+    click.option(
+        "--jobs",
+        type=Count(limits.WORKERS, "workers"),
+        help="Worker processes; one for each core unless given.",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
+    options.html,
+    options.formats("json", "csv"),
 )
-scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 
 
+def shared_options(command: options.F) -> options.F:
+    """Their values are for `Session`."""
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command
+
+
+@dataclass
 class Session:
-    """Keeps what stopped the runs, so that those which are done can still be told."""
+    """One call. It keeps what stopped the runs, so that those which are done can still be told."""
 
-    def __init__(
-        self,
-        paths: Sequence[str],
-        words: str | None,
-        settings: dict[str, str],
-        varied: Iterable[str],
-        form: str,
-    ) -> None:
+    varied: Iterable[str]
+    paths: Sequence[str]
+    words: str | None
+    settings: dict[str, str]
+    seed: int
+    jobs: int | None
+    scheduler: str | None
+    html: Path | None
+    form: str
+
+    def __post_init__(self) -> None:
         from hoyle.lab.sim.jobs import PARSED
         from hoyle.lab.sim.wording import Call
 
-        if twice := sorted(settings.keys() & varied):
+        if twice := sorted(self.settings.keys() & self.varied):
             raise WrongCall(f"`{twice[0]}` cannot be both set and varied", "leave it out of --set")
-        self.programs = Programs(paths, settings, cache=PARSED)
-        self.call = Call(paths, settings)
-        self.words = words
-        self.form = form
+        if self.jobs and self.scheduler is not None:
+            raise WrongCall("--jobs is for this machine, and cannot go with --scheduler")
+        self.programs = Programs(self.paths, self.settings, cache=PARSED)
+        self.call = Call(self.paths, self.settings)
         self.stops: list[Diagnostic] = []
         self.status = 0
 
@@ -87,6 +109,20 @@ class Session:
             self.stop(130, Diagnostic("interrupted", "stopped by Ctrl-C before all runs were done", NOWHERE))
         except CrewLost as loss:
             self.stop(2, Diagnostic("workers-lost", str(loss), NOWHERE))
+
+    @contextmanager
+    def working(self, most: int) -> "Iterator[tuple[Crew, Progress | None]]":
+        """A crew that has use for no more than `most` workers, and a progress bar if someone is watching."""
+        from hoyle.lab.sim.crews import cores, local_crew
+
+        if self.scheduler is None:
+            hiring = local_crew(min(self.jobs or cores(), most))
+        else:
+            from hoyle.lab.sim.cluster import cluster_crew
+
+            hiring = cluster_crew(self.scheduler)
+        with hiring as crew, _bar() if sys.stderr.isatty() else nullcontext() as progress:
+            yield crew, progress
 
     def scenarios(self, wanted: Sequence[str]) -> list[tuple[Loaded, ir.Scenario]]:
         """Those with a wanted measure, or else with any; a whole title wins. With none, the session stops."""
@@ -116,45 +152,33 @@ class Session:
 
     def write_page(
         self,
-        path: Path,
         studies: "Sequence[Study]",
         command: str,
         given: Sequence[tuple[str, str]],
         answer: Sequence[str] = (),
         target: int | None = None,
     ) -> None:
-        """`given` has the command's own options, for the line that reproduces the page."""
+        """If one was asked for. `given` has the command's own options, for the line that reproduces it."""
+        if not (self.html and studies):
+            return
         from hoyle.lab.report.sim_page import Telling, sim_page
 
-        line = self.call.line(command, self.words, *chain(*given), "--seed", str(studies[0].job.seed))
+        line = self.call.line(command, self.words, *chain(*given), "--seed", str(self.seed))
         stops = [f"Not complete: {stop.message}." for stop in self.stops]
         telling = Telling(self.call, line, self.programs.texts, stops, answer, target)
-        output.write_report(path, sim_page(studies, telling), self.form)
+        output.write_report(self.html, sim_page(studies, telling), self.form)
 
     def close(self, failed: bool, **reply: object) -> int:
         """Gives the JSON reply, or else says what stopped the runs. Returns the exit status."""
         if self.form == "json":
             warnings = [d for d in self.programs.diagnostics if d.severity == "warning"]
-            output.reply(self.stops + warnings, complete=not self.stops, **reply)
+            output.reply(self.stops + warnings, seed=self.seed, complete=not self.stops, **reply)
             return self.status or int(failed)
         for diagnostic in self.stops:
             echo("\n" + render_diagnostic(diagnostic, self.programs.texts), err=self.form == "csv")
         if self.form == "text":
             self.programs.hint_at_project()
         return self.status or int(failed)
-
-
-@contextmanager
-def working(workers: int | None, address: str | None, most: int) -> "Iterator[tuple[Crew, Progress | None]]":
-    """A crew that has use for no more than `most` workers, and a progress bar if someone is watching."""
-    from hoyle.lab.sim.cluster import cluster_crew
-    from hoyle.lab.sim.crews import cores, local_crew
-
-    if workers and address is not None:
-        raise click.UsageError("--jobs is for this machine, and cannot go with --scheduler")
-    with ExitStack() as stack:
-        crew = local_crew(min(workers or cores(), most)) if address is None else cluster_crew(address)
-        yield stack.enter_context(crew), stack.enter_context(_bar()) if sys.stderr.isatty() else None
 
 
 @contextmanager

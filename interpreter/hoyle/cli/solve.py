@@ -1,6 +1,6 @@
 """`hoyle solve`: what value would make it so?"""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,8 +14,6 @@ def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[
 
 
 @click.command("solve")
-@options.paths
-@options.words
 @click.option(
     "--vary",
     required=True,
@@ -29,32 +27,15 @@ def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[
 @click.option(
     "--runs", type=simulating.RUNS, default=simulating.DEFAULT_RUNS, help="At each value; 1,000 unless given."
 )
-@options.settings
-@options.seed
-@simulating.jobs
-@simulating.scheduler
-@options.html
-@options.formats("json", "csv")
-def command(
-    paths: tuple[str, ...],
-    words: str | None,
-    vary: tuple[str, str],
-    target: tuple[str, str],
-    runs: int,
-    settings: dict[str, str],
-    seed: int,
-    jobs: int | None,
-    scheduler: str | None,
-    html: Path | None,
-    form: str,
-) -> int:
+@simulating.shared_options
+def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared: Any) -> int:
     """Find the value of a const at which a measure meets a target."""
     from hoyle.lab.sim import data, solving, wording
     from hoyle.lab.sim.jobs import Job
     from hoyle.lab.sim.quantities import Quantity
     from hoyle.lab.sim.sweeps import Span
 
-    session = simulating.Session(paths, words, settings, [vary[0]], form)
+    session = simulating.Session([vary[0]], **shared)
     chosen = session.scenarios([target[0]])
     if not chosen:
         return session.close(True, solution=None, results=[])
@@ -63,8 +44,8 @@ def command(
     question = solving.Question(
         vary[0], Span.read(vary[1], clock), target[0], Quantity.read(target[1], clock).value
     )
-    search, solution = solving.Search(Job.of(loaded, scenario, seed), question, runs), None
-    with session.may_stop(), simulating.working(jobs, scheduler, runs) as (crew, progress):
+    search, solution = solving.Search(Job.of(loaded, scenario, session.seed), question, runs), None
+    with session.may_stop(), session.working(runs) as (crew, progress):
         solution = search.run(crew, progress)
         if solution is None:
             session.stop(1, Diagnostic("no-figure", f"no run gave the measure `{target[0]}`", NOWHERE))
@@ -72,17 +53,16 @@ def command(
     studies = search.studies()
     answer = wording.answer(question, solution, studies[0]) if solution else []
     answer_data = solution and data.solution_data(question, solution, studies[0])
-    if form == "text":
+    if session.form == "text":
         session.tell(studies)
         if len(chosen) > 1:
             echo("\n" + paint(f"-k WORDS chooses among {counted(len(chosen), 'scenario')}", "faint"))
         if solution:
             echo("\n" + paint(answer[0], "strong" if solution.found else "warn"))
             echo("\n".join(paint(line, None) for line in answer[1:]))
-    elif form == "csv" and answer_data:
+    elif session.form == "csv" and answer_data:
         click.echo(data.as_csv([list(answer_data), list(answer_data.values())]), nl=False)
-    if html and studies:
-        given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
-        session.write_page(html, studies, "solve", given, answer, question.target)
+    given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
+    session.write_page(studies, "solve", given, answer, question.target)
     failed = not answer_data or not answer_data["found"] or answer_data["failed"] > 0
-    return session.close(failed, seed=seed, solution=answer_data, results=data.results_data(studies))
+    return session.close(failed, solution=answer_data, results=data.results_data(studies))

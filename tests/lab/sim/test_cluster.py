@@ -80,6 +80,11 @@ def test_a_cluster_gives_the_local_results_whatever_it_loses(launch, write, cli,
         assert summarise(sample_of(job, 6000, crew, progress=kill_one)) == summarise(sample_of(job, 6000))
         assert killed_at[0] < 6000
 
+        with pytest.MonkeyPatch.context() as patched:
+            patched.setattr(cluster, "_VERSION", "0.0")
+            older = cli("sim", "--scheduler", address)
+        assert (older.status, "and needs Hoyle 0.0" in older.out) == (2, True)
+
         monkeypatch.setattr(cluster, "WITHOUT_WORKERS", 0.5)
         workers[1].kill()
         idle = cli("sim", "--scheduler", address)
@@ -90,15 +95,19 @@ def test_a_cluster_gives_the_local_results_whatever_it_loses(launch, write, cli,
             sample_of(job, 10, crew)
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(write, cli, monkeypatch):
+@pytest.mark.parametrize(("scheme", "listens"), [("tcp", False), ("tcp", True), ("tpc", False)])
+def test_an_unreachable_scheduler_is_a_clear_error(write, cli, monkeypatch, scheme, listens):
     write({"a.hoyle": DICE})
     monkeypatch.setattr(cluster, "CONNECTING", 0.3)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if listens:
+            port.listen()
+        address = f"{scheme}://127.0.0.1:{port.getsockname()[1]}"
         reply = cli("sim", "--scheduler", address, "--format", "json")
     assert (reply.status, reply.json["results"]) == (2, [])
     assert reply.err.startswith(f"error: no Dask scheduler answers at `{address}`")
+    assert "address is empty" in cli("sim", "--scheduler", "").err
 
 
 def test_without_dask_it_says_what_to_install(write, cli, monkeypatch):

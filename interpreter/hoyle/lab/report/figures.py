@@ -48,7 +48,7 @@ class _Scale(NamedTuple):
         return None if steps is None else steps / self.size
 
     def axis(self, title: str = "", **more: Any) -> dict[str, Any]:
-        return {"title": {"text": _text(title)}, "ticksuffix": self.suffix, **more}
+        return {"ticksuffix": self.suffix, **more} | ({"title": {"text": _text(title)}} if title else {})
 
 
 def _rule(axis: str, at: float | None) -> dict[str, Any]:
@@ -83,7 +83,7 @@ def over_time(series: Series, end: int) -> Figure:
         "hovertemplate": "%{y} at %{x}<extra></extra>",
     }
     layout = {
-        "height": 210,
+        "height": 180,
         "margin": {"l": 55, "r": 90, "t": 6, "b": 28},
         "xaxis": time.axis(range=[0, time.of(end) or 1]),
         "yaxis": scale.axis(range=[scale.of(floor), scale.of(ceiling)]),

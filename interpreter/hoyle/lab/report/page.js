@@ -67,12 +67,17 @@ function coloured(frame) {
 function setUpReplay() {
   const frames = moments.flatMap((moment, at) => (moment.frame ? [at] : []));
   const slider = byId("slider");
+  const counts = new Map();
+  const often = (moment) => counts.get(`${moment.kind} ${moment.topic}`) ?? 0;
+  for (const moment of moments) counts.set(`${moment.kind} ${moment.topic}`, often(moment) + 1);
   let timer = null;
 
   function show(number) {
     const moment = moments[frames[number]];
     const lately = moments.slice(number ? frames[number - 1] + 1 : 0, frames[number]).filter((m) => m.text);
-    const lines = lately.slice(0, 11).map((m) => make("li", m.alert ?? "", make("span", "faint", m.kind), m.text));
+    const rarest = new Set(lately.toSorted((a, b) => often(a) - often(b)).slice(0, 11));
+    const line = (m) => make("li", m.alert ?? "", make("span", "faint", m.kind), m.text);
+    const lines = lately.filter((m) => rarest.has(m)).map(line);
     if (lately.length > lines.length) lines.push(make("li", "faint", `and ${lately.length - lines.length} more`));
     slider.value = number;
     slider.setAttribute("aria-valuetext", moment.time);

@@ -11,7 +11,7 @@ from hoyle.lab.report.page import Page, from_terminal, table, tag
 from hoyle.lab.results import brief_duration, brief_number, render_failure
 from hoyle.lab.terminal import plain
 
-_DRAWN = 24
+_DRAWN = 12
 
 
 def run_page(recording: Recording, texts: Mapping[str, str], command: str, everything: bool = False) -> str:
@@ -32,6 +32,7 @@ def _moment_data(moment: Moment) -> dict[str, Any]:
     return {
         "time": brief_duration(moment.time),
         "kind": moment.kind,
+        "topic": moment.topic,
         "text": plain(moment.text),
         "alert": moment.alert,
         "frame": "\n\n".join(frames),

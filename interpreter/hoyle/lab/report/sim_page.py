@@ -41,11 +41,13 @@ def _study(page: Page, study: Study, telling: Telling) -> Iterator[Element]:
     else:
         curves = [tag("section.card", _curves(page, study, name, telling.target)) for name in study.units]
         yield tag("div.cards", curves)
-        choices = (tag("option", where(finding.job.values)) for finding in study.findings)
+        choices = [tag("option", where(finding.job.values)) for finding in study.findings]
         points = [_point(page, finding, telling) for finding in study.findings]
-        for later in points[1:]:
-            later.set("hidden", "")
-        heading = tag("label.heading", tag("h2", "The runs at"), tag("select", choices))
+        middle = (len(points) - 1) // 2
+        choices[middle].set("selected", "")
+        for other in points[:middle] + points[middle + 1 :]:
+            other.set("hidden", "")
+        heading = tag("label.heading", tag("h2", "The runs at"), tag("select", choices, autocomplete="off"))
         yield tag("div.choice", heading, points)
     yield from _failures(study, telling)
 

@@ -6,10 +6,12 @@ import signal
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
 from threading import Thread
+from time import sleep
 
 from hoyle.diagnostics import Place
-from hoyle.lab.sim.jobs import Batch, Job, run_batch
+from hoyle.lab.sim.jobs import RUNNING, Batch, Job, run_batch
 
 
 class CrewLost(Exception):
@@ -24,7 +26,7 @@ class Crew:
     def __init__(self, executor: Executor | None = None, workers: int = 1) -> None:
         self.executor = executor
         self.workers = workers
-        # By scenario: the longest that it took to compile, and the latest time for one run.
+        # By scenario: the longest that it took to compile, and the shortest time for one run.
         self._times: dict[Place, tuple[float, float]] = {}
 
     @property
@@ -40,8 +42,8 @@ class Crew:
         return done
 
     def time(self, job: Job, batch: Batch) -> None:
-        preparing, _ = self._times.get(job.place, (0, 0))
-        self._times[job.place] = max(preparing, batch.preparing), batch.seconds / len(batch.rows)
+        preparing, each = self._times.get(job.place, (0, batch.seconds))
+        self._times[job.place] = max(preparing, batch.preparing), min(each, batch.seconds / len(batch.rows))
 
     def is_worth_sharing(self, job: Job, runs: int) -> bool:
         """Not if a second worker would spend longer on compiling than the runs take."""
@@ -62,23 +64,25 @@ def local_crew(workers: int) -> Iterator[Crew]:
     if workers == 1:
         yield Crew()
         return
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(workers, initializer=_follow_parent) as pool:
+    heard, said = multiprocessing.Pipe(duplex=False)
+    with heard, said, ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(heard,)) as pool:
         try:
             yield Crew(pool, workers)
         finally:
-            # After Ctrl-C, nobody wants to wait for the end of a long run.
-            for process in set(multiprocessing.active_children()) - others:
-                process.terminate()
+            said.send("stop")
 
 
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+def _follow_parent(heard: Connection) -> None:
+    """A worker leaves Ctrl-C to its parent. It drops its batch when told to stop, or left an orphan."""
 
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+    def listen() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        wait([heard, parent.sentinel])
+        # To end while sending a batch would leave the parent waiting for the rest of it.
+        while parent.is_alive() and not RUNNING.locked():
+            sleep(0.01)
+        os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=end_with_parent, daemon=True).start()
+    Thread(target=listen, daemon=True).start()

@@ -21,7 +21,7 @@ Values = tuple[tuple[str, str], ...]
 _UNITS: dict[ir.Type, Unit] = {ir.BOOL: "bool", ir.DURATION: "duration"}
 PARSED = ParseCache()
 # A worker of a cluster may have several threads, and an engine compiles as it goes.
-_ONE_AT_A_TIME = Lock()
+RUNNING = Lock()
 
 
 def seed_of(base: int, index: int) -> int:
@@ -70,7 +70,7 @@ def where(values: Values) -> str:
 
 
 def run_batch(job: Job, start: int, stop: int) -> Batch:
-    with _ONE_AT_A_TIME:
+    with RUNNING:
         asked = perf_counter()
         engine = compiled(job.rules, job.values)
         scenario = next(s for s in engine.program.scenarios if s.place == job.place)
