@@ -120,7 +120,7 @@ def cautions(study: Study) -> list[str]:
         runs = counted(sum(finding.runs for finding in study.findings), "run")
         said.append(f"{failed:,} of {runs} failed. The figures are of the runs that passed.")
     elif not study.units:
-        said.append("No run gave a figure. Add a line such as `measure won = hero.health > 0`.")
+        said.append("No run gave a figure. Add one with `measure NAME = EXPRESSION`.")
     if study.units and (loose := [finding for finding in study.findings if finding.tight is False]):
         points = f" at {counted(len(loose), 'point')}" * bool(study.axes)
         said.append(f"The error{points} is still above what was asked. A higher --runs allows more runs.")
