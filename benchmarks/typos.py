@@ -49,7 +49,7 @@ def coined(modules: Sequence[nodes.Module]) -> tuple[set[tuple[str, int, int]], 
         for node in walk(module):
             if isinstance(node, _DECLARING + _NAMING):
                 names.append(node.name)
-            elif isinstance(node, nodes.Require):
+            if isinstance(node, nodes.Require):
                 names.append(node.reason)
             elif isinstance(node, nodes.Enum):
                 # Symbols are gathered from where they are used, so they count as references.

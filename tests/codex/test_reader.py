@@ -108,6 +108,7 @@ PROP = "object_defs:\n  a:\n    props:\n"
         ("```yaml\ntraits: {}\n```\n", "yaml-syntax", 1, "`", "code fence"),
         ("traits: {a: {stackable: 'true'}}", "unknown-word", 1, "'true'", "without quotes"),
         ("traits: {a: {on_spawn: {destroy: ｓｅｌｆ}}}", "unknown-role", 1, "ｓｅｌｆ", "`self`?"),
+        ("traits: !%ed%a0%80 x", "yaml-syntax", 1, "traits", "no character"),
         ("traits: {}\n---\ntraits: {}\n", "several-documents", 2, "---", "second YAML document"),
     ],
 )
@@ -115,6 +116,12 @@ def test_a_slip_is_named_as_the_cause(text, code, line, span, words):
     (error,) = errors(text)
     assert (error.code, error.line, marked(text, error)) == (code, line, span)
     assert words in said(error)
+
+
+def test_a_long_list_is_refused_where_it_passes_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "YAML_NODES", 10)
+    (error,) = errors("anchors:\n" + "- x\n" * 100)
+    assert (error.code, error.line) == ("limit", 10)
 
 
 def test_prose_may_hold_any_character():

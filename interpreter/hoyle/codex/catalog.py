@@ -109,6 +109,7 @@ class Catalog:
         self.extensions: dict[str, n.Body] = {}
         self.records: dict[str, tuple[n.Parameter, ...]] = {}
         self.consts: set[str] = set()
+        self.lineages: dict[tuple[object, ...], tuple[Source, ...]] = {}
         self.mixes: dict[tuple[Source, ...], dict[tuple[str, str], Entry]] = {}
         self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
 
@@ -171,8 +172,14 @@ class Catalog:
     def type_names(self) -> list[str]:
         return [name for trait, name in self.by_name if not trait]
 
-    def traits_of(self, source: Source) -> list[Source]:
+    def traits_of(self, source: Source) -> tuple[Source, ...]:
         """All its traits, each after those that it builds on."""
+        key = source.pack, source if source.form == "trait" else None, *source.trait_names()
+        if key not in self.lineages:
+            self.lineages[key] = self._lineage(source)
+        return self.lineages[key]
+
+    def _lineage(self, source: Source) -> tuple[Source, ...]:
         seen, ordered = {source}, []
         stack = [(source, iter(source.trait_names()))]
         while stack:
@@ -183,7 +190,7 @@ class Catalog:
             elif (trait := self.find(name, user.pack, trait=True)) and trait not in seen:
                 seen.add(trait)
                 stack.append((trait, iter(trait.trait_names())))
-        return ordered[:-1]
+        return tuple(ordered[:-1])
 
     def knows_traits(self, source: Source) -> bool:
         """Whether all that it inherits is known, so that what it lacks is truly missing."""
@@ -206,7 +213,7 @@ class Catalog:
         yield from _text_entries(source.members)
 
     def inherited(self, source: Source) -> dict[tuple[str, str], Entry]:
-        traits = tuple(self.traits_of(source))
+        traits = self.traits_of(source)
         if traits in self.mixes:
             return self.mixes[traits]
         entries = self.mixes[traits] = {}

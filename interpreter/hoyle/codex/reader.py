@@ -41,6 +41,9 @@ def read_items(text: str, file: str) -> tuple[Item | None, list[Diagnostic], set
         return reader.document(), reader.diagnostics, reader.lost
     except yaml.YAMLError as error:
         fatal = [explain(error, text, file)]
+    except (OverflowError, ValueError):
+        message = "an escape after this point, in a tag or in quotes, stands for no character"
+        fatal = [Diagnostic("yaml-syntax", message, reader.last)]
     except CheckError as error:
         fatal = error.diagnostics
     # What was found on the way to a syntax error on the same line is most often that error's doing.
@@ -63,13 +66,13 @@ class _Reader:
         self.lost: set[str] = set()
         # An anchor's item, with its count of nodes and its depth once aliases are expanded.
         self.anchors: dict[str, tuple[Item, int, int] | None] = {}
+        self.last = Place(file, 1, 1, 1, 1)
         self.nodes = 0
         self.deepest = 0
 
     def document(self) -> Item:
         self.next = _Loader(self.text).get_event
-        start = Place(self.file, 1, 1, 1, 1)
-        root = Item(None, start, start)
+        root = Item(None, self.last, self.last)
         self.next()
         while type(opening := self.next()) is yaml.DocumentStartEvent:
             item = self.item(self.next(), None, 0)
@@ -84,14 +87,16 @@ class _Reader:
 
     def place(self, event: Any) -> Place:
         start, end = event.start_mark, event.end_mark
-        return Place(self.file, start.line + 1, start.column + 1, end.line + 1, end.column + 1)
+        self.last = Place(self.file, start.line + 1, start.column + 1, end.line + 1, end.column + 1)
+        return self.last
 
     def report(self, code: str, message: str, place: Place, hint: str | None = None) -> None:
         self.diagnostics.append(Diagnostic(code, message, place, hint))
 
     def grow(self, nodes: int, depth: int, place: Place) -> None:
         self.nodes += nodes
-        self.deepest = max(self.deepest, depth)
+        if depth > self.deepest:
+            self.deepest = depth
         if depth > limits.NESTING:
             passed = f"nesting, {limits.NESTING} levels"
         elif self.nodes > limits.YAML_NODES:
@@ -109,7 +114,7 @@ class _Reader:
             self.anchors[event.anchor] = None
             nodes, deepest, self.deepest = self.nodes, self.deepest, depth
         if kind is yaml.ScalarEvent:
-            self.nodes += 1
+            self.grow(1, depth, place)
             item = self.scalar(event, place, key or place, prose)
         else:
             self.grow(1, depth + 1, place)
@@ -186,7 +191,6 @@ class _Reader:
         items = []
         while type(event := self.next()) is not yaml.SequenceEndEvent:
             items.append(self.item(event, None, depth))
-        self.grow(0, depth, self.place(event))
         return items, event
 
     def mapping(self, depth: int) -> tuple[Any, Any]:

@@ -157,12 +157,8 @@ class Shape:
             meant = self.meant_word(item, {"enum": ["true", "false"]}, label)
             return meant if meant.is_broken else item.holding(meant.value == "true")
         if branch is None:
-            wanted = listing([_wanted(*choice) for choice in choices.items() if choice[0] != "null"])
-            hint = _advice(item, choices)
-            place = item.key if item.place.line != item.key.line else item.place
-            return self.drop(
-                item, "wrong-shape", f"{label} must be {wanted}, not {_found(item)}", place, hint
-            )
+            self.diagnostics.append(_wrong_type(item, choices, label))
+            return self.without(item)
         if kind == "object":
             return self.sound_map(item, branch, label)
         if kind == "array":
@@ -282,19 +278,30 @@ def _nearest_ones(word: str, known: list[str]) -> list[str]:
     return [best, *others] if best else []
 
 
-def _advice(item: Item, choices: dict[str, Schema]) -> str | None:
-    """For a value of the wrong type."""
+def _wrong_type(item: Item, choices: dict[str, Schema], label: str) -> Diagnostic:
+    wanted = listing([_wanted(*choice) for choice in choices.items() if choice[0] != "null"])
+    hint = fix = None
+    first = next(iter(choices.get("object", {}).get("properties", ())), "")
+    is_word = item.is_number or (item.is_text and item.value.isidentifier())
     if item.is_text and re.fullmatch(r"[^\s:]+:\S.*", item.value):
-        return _NEEDS_SPACE
-    first = next(iter(choices.get("object", {}).get("properties", {}).items()), None)
-    if first and (item.is_number or _found(item) == f"`{item.value}`") and _suits(item, first[1]):
-        return f"did you mean `{{{first[0]}: {item.value}}}`?"
-    if "array" in choices and item.value is not None:
-        return "start each element of a list with `- `, or put them in `[ ]`"
-    return None
+        hint = _NEEDS_SPACE
+    elif first and is_word and not _mistakes(item.holding({first: item}), choices["object"]):
+        fix = f"{{{first}: {item.value}}}"
+        hint = f"did you mean `{fix}`?"
+    elif "array" in choices and item.value is not None:
+        hint = "start each element of a list with `- `, or put them in `[ ]`"
+    place = item.key if item.place.line != item.key.line and not fix else item.place
+    return Diagnostic("wrong-shape", f"{label} must be {wanted}, not {_found(item)}", place, hint, fix=fix)
+
+
+def _mistakes(value: Item, schema: Schema) -> list[Diagnostic]:
+    trial = Shape([], set())
+    trial.sound(value, schema, "")
+    return trial.diagnostics
 
 
 def _suits(value: Item, schema: Schema) -> bool:
-    trial = Shape([], set())
-    trial.sound(value, schema, "")
-    return not any(mistake.code != "unknown-key" and not mistake.fix for mistake in trial.diagnostics)
+    """Whether it has no mistakes but misspellings."""
+    return all(
+        m.code == "unknown-key" or (m.fix and m.code != "wrong-shape") for m in _mistakes(value, schema)
+    )

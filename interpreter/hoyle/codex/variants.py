@@ -63,7 +63,7 @@ def _misspells_none(scope: Scope, value: Item) -> bool:
     if context.catalog.find(value.value, scope.pack) or not nearest(value.value, ["none"]):
         return False
     known = ["none", *context.catalog.type_names()]
-    return not context.refer(build.ident(value), known, "unknown-type", f"no type is called `{value.value}`")
+    return not context.refer(build.ident(value), known, "unknown-name", f"no type is called `{value.value}`")
 
 
 def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
