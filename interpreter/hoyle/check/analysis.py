@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hoyle.check import ir
 from hoyle.check.tables.entries import Effect, Entry, Pieces
@@ -86,6 +86,7 @@ class Analysis:
         self.calls: list[CallSite] = []
         self.meanings: dict[ir.Expr, Sequence[Entry]] = {}
         self.function_entries: dict[ir.Function, Entry] = {}
+        self.signatures: dict[tuple[Entry, ...], Any] = {}  # What a call of any of these must give.
         self.consts = {entry.full: entry for entry in self.names.current if entry.kind == "const"}
         self.folded: dict[Entry, object] = {}
         self.bodies: dict[Entry, ir.Function] = {}

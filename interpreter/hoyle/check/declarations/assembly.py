@@ -14,6 +14,8 @@ from hoyle.check.tables.names import GLOBALS
 from hoyle.diagnostics import Note, nearest
 from hoyle.syntax import nodes
 
+_NO_PIECES = Pieces()
+
 
 class Assembler:
     """A prop with another first value is a copy, which the types with that same value share."""
@@ -21,6 +23,7 @@ class Assembler:
     def __init__(self, an: Analysis) -> None:
         self.an = an
         self.copies: dict[tuple[Entry, Entry | None], ir.Prop] = {}
+        self.plain: dict[Entry, bool] = {}  # Whether a member adds nothing but itself, as most do.
         self.totals: dict[Entry, ir.Prop] = {}
         type = an.type_of(an.kinds.mutations_prop)
         self.mutations = ir.Prop(ir.MUTATIONS, type, ir.Value((), type=type), writable=False)
@@ -42,7 +45,11 @@ class Assembler:
         whole = Pieces(hooks={"start": [], "end": []})
         reactions: list[ir.When | ir.Prop] = []
         for member in shape.entries:
-            if member.pieces is None or self._is_foreign(shape, member):
+            if member.pieces is None:
+                continue
+            if member not in self.plain:
+                self.plain[member] = member.pieces == _NO_PIECES and _form_for(member) is None
+            if not (is_plain := self.plain[member]) and self._is_foreign(shape, member):
                 continue
             if member.space == "prop":
                 prop = made.props[member.name] = self._prop(shape, member)
@@ -51,8 +58,9 @@ class Assembler:
                     made.props[ir.total_of(member.name)] = self._total(member)
             elif member.kind in ("slot", "formula", "action", "interaction", "mutation"):
                 getattr(made, f"{member.space}s")[member.name] = member.made
-            reactions += member.pieces.reactions
-            _add(whole, member.pieces)
+            if not is_plain:
+                reactions += member.pieces.reactions
+                _add(whole, member.pieces)
         if made.mutations:
             made.props[ir.MUTATIONS] = self.mutations
         made.passives, made.lines, made.reactions = (
@@ -75,9 +83,7 @@ class Assembler:
 
     def _is_foreign(self, shape: Shape, member: Entry) -> bool:
         """Whether it is a line for skills or statuses, which this type is not."""
-        form = "skill" if is_skill_line(member.node) else "status" if member.kind == "stacking" else None
-        if member.pieces and any(member.pieces.hooks.values()):
-            form = "skill"
+        form = _form_for(member)
         if form in (None, shape.form) or not shape.concrete:
             return (
                 form == "skill"
@@ -158,6 +164,13 @@ class Assembler:
                 made.place,
                 "write `duration = 10s` in it, or make it a `toggle` skill",
             )
+
+
+def _form_for(member: Entry) -> str | None:
+    """`skill` or `status`, if it is a line that only those can have."""
+    if is_skill_line(member.node) or (member.pieces and any(member.pieces.hooks.values())):
+        return "skill"
+    return "status" if member.kind == "stacking" else None
 
 
 def _add(whole: Pieces, part: Pieces) -> None:

@@ -160,6 +160,14 @@ def _report_uncallable(cx: Scope, ref: nodes.Ref) -> None:
 
 def _parameters(cx: Scope, found: Sequence[Entry]) -> list[Parameter] | None:
     """What a call must give to suit each of these functions, if anything can."""
+    key = tuple(found)
+    if key not in cx.an.signatures:
+        cx.an.signatures[key] = _merged_parameters(cx, found)
+    known: list[Parameter] | None = cx.an.signatures[key]
+    return known
+
+
+def _merged_parameters(cx: Scope, found: Sequence[Entry]) -> list[Parameter] | None:
     lists = [cx.an.function(entry).parameters for entry in found]
     if any(len(parameters) != len(lists[0]) for parameters in lists):
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from hoyle.check import ir
@@ -99,7 +100,7 @@ class Entry(Declaration):
     def __repr__(self) -> str:
         return f"<{self.kind} {self.full}>"
 
-    @property
+    @cached_property
     def space(self) -> str:
         return SPACES.get(self.kind, self.kind)
 

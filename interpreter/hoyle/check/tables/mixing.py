@@ -22,6 +22,9 @@ def tag_key(tag: str) -> str:
     return f"tag {tag}"
 
 
+_RIVAL_SPACES = {"slot": ("prop",), "function": ("prop", "slot")}
+
+
 def is_skill_line(node: nodes.Node) -> bool:
     return isinstance(node, SKILL_LINES)
 
@@ -317,7 +320,7 @@ class Mixer:
     def _check_spaces(self, shape: Shape) -> None:
         """One name cannot mean two things after a dot, though YAML names props and slots apart."""
         for (space, name), entry in shape.members.items():
-            for other_space in {"slot": ("prop",), "function": ("prop", "slot")}.get(space, ()):
+            for other_space in _RIVAL_SPACES.get(space, ()):
                 other = shape.members.get((other_space, name))
                 if other and other.holder and not (entry.module.codex or other.module.codex):
                     pair = sorted((entry, other), key=lambda e: (_position(e, shape), e.place))

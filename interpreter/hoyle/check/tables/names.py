@@ -53,7 +53,8 @@ class Names:
         )
 
     def within(self, pack: str | None, name: str, kinds: Collection[str]) -> list[Entry]:
-        return [entry for entry in self.tables[pack].get(name, ()) if entry.kind in kinds]
+        same = self.tables[pack].get(name)
+        return [entry for entry in same if entry.kind in kinds] if same else []
 
     def shown(self, full: str) -> str:
         """A full name, without its pack if the program can leave that out."""
