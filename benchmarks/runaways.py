@@ -189,10 +189,10 @@ MODS: dict[str, dict[str, str]] = {
         "mod.yaml": "object_defs:\n" + lines("  name_$: {traits: [nane_$x], prosp: 1}", 5_000)
     },
     "yaml variants": {
-        "mod.yaml": "object_defs:\n"
-        + lines("  t$: {tags: [x]}", 100)
+        "mod.yaml": "traits: {x: {tags: [x]}}\nobject_defs:\n"
+        + lines("  t$: {traits: [x]}", 1_000)
         + "\n  jar:\n    variation_axes:\n"
-        + lines("      a$: {of: {tag: x}}", 9)
+        + lines("      a$: {of: {tag: x}}", 1_000)
     },
     "yaml long": {"mod.yaml": "object_defs:\n  a: [" + "1," * 990_000 + "1]"},
     "toml deep": {"hoyle.toml": "paths = " + "[" * 900_000},

@@ -57,6 +57,10 @@ def _worlds() -> dict[str, tuple[Engine, list[str]]]:
         engine = loaded.engine()
         worlds = [run_scenario(engine, scenario).world for scenario in loaded.scenarios]
         found[sha256(text.encode()).hexdigest()[:8]] = engine, [saves.save(w) for w in worlds if w.objects]
+    kept = seeds.ROOT / "tests/runtime/saves"
+    engine = load_texts({"seed.hoyle": (kept / "farm.hoyle").read_text("utf-8")}).engine()
+    # This one holds a little of everything, so it is drawn often.
+    found["farm"] = engine, [path.read_text("utf-8") for path in kept.glob("*.json")] * 40
     return found
 
 

@@ -40,3 +40,12 @@ def test_a_save_survives_a_host_that_has_only_floats():
     world = rules.world()
     world.spawn("t")
     assert rules.restore(json.dumps(json.loads(world.save(), parse_int=float))).save() == world.save()
+
+
+def test_a_gone_object_whose_type_gains_a_memory_can_be_saved_again():
+    text = "type t { prop mate: t = none; action leave() { destroy mate } %s }"
+    world = hoyle.load_texts({"a.hoyle": text % ""}).world()
+    world.spawn("t", mate=world.spawn("t")).call("leave")
+    edited = hoyle.load_texts({"a.hoyle": text % "; memory seen keeps 3 { n: number }; mutation odd { }"})
+    once = edited.restore(world.save()).save()
+    assert edited.restore(once).save() == once

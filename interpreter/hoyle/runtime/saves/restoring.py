@@ -13,6 +13,7 @@ from hoyle.runtime.engine import Engine
 from hoyle.runtime.errors import FAULTS, LimitPassed, describe
 from hoyle.runtime.graph import NO_READERS
 from hoyle.runtime.journal import Journal
+from hoyle.runtime.kinds import PropSpec
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.placement import find_slot
 from hoyle.runtime.reactions import StageWatcher, WhenWatcher, settle
@@ -60,6 +61,11 @@ def restore(
     if report is not None:
         report += [*restorer.missing, *restorer.changed]
     return world
+
+
+def _is_log(spec: PropSpec) -> bool:
+    """A memory, or the mutations that an object has: a list that is never `none`."""
+    return isinstance(spec.initial, tuple) and bool(spec.keeps or spec.name == ir.MUTATIONS)
 
 
 class _Restorer:
@@ -229,7 +235,7 @@ class _Restorer:
         gone = part(entry, "gone", bool, optional=True)
         for name, value in self._values(thing, "props").items():
             spec = props[name]
-            if value is None and isinstance(spec.initial, tuple) and (spec.keeps or name == ir.MUTATIONS):
+            if value is None and _is_log(spec):
                 raise damaged(f"`{name}` of {thing} should be a list")
             if gone or value != spec.initial or name not in thing.kind.constants:
                 make_cell(thing, spec, value)
@@ -241,7 +247,7 @@ class _Restorer:
                 part(entry, "ranges", dict, optional=True),
             )
             for name, spec in props.items():
-                cell = thing.cells.get(name) or make_cell(thing, spec, None)
+                cell = thing.cells.get(name) or make_cell(thing, spec, () if _is_log(spec) else None)
                 thing.values[name] = last.get(name, cell.base)
                 cell.freeze(thing.values[name])
                 if cell.ends and type(ends := ranges.get(name)) is list and len(ends) == 2:
