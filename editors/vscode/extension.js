@@ -18,18 +18,13 @@ async function deactivate() {
   if (client?.isRunning()) await client.stop();
 }
 
-async function restart(outputChannel, fileEvents) {
+async function restart(outputChannel) {
   await deactivate();
   if (!vscode.workspace.isTrusted) return;
   const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
   const command = program(folders);
   const documentSelector = ["hoyle", "yaml"].map((language) => ({ scheme: "file", language }));
-  client = new LanguageClient(
-    "hoyle",
-    "Hoyle",
-    { command, args: ["lsp"] },
-    { documentSelector, outputChannel, synchronize: { fileEvents } },
-  );
+  client = new LanguageClient("hoyle", "Hoyle", { command, args: ["lsp"] }, { documentSelector, outputChannel });
   try {
     await client.start();
   } catch {
@@ -39,11 +34,9 @@ async function restart(outputChannel, fileEvents) {
 
 function activate(context) {
   const output = vscode.window.createOutputChannel("Hoyle");
-  const watcher = vscode.workspace.createFileSystemWatcher("**/{*.hoyle,*.yaml,*.yml,hoyle.toml}");
-  const start = () => restart(output, watcher);
+  const start = () => restart(output);
   context.subscriptions.push(
     output,
-    watcher,
     vscode.commands.registerCommand("hoyle.restart", start),
     vscode.workspace.onDidGrantWorkspaceTrust(start),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("hoyle") && start()),

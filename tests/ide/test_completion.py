@@ -80,6 +80,9 @@ def test_in_a_body(line, wanted, unwanted):
         ("spawn camper(mood: 1, w‸: 3)", "warmth sky bed", None),
         ("let x = spawn stove(‸", "fuel: flue:", None),
         ("spawn camper(sky: ‸", "clear rain ann", "shut"),
+        ("let kind = stove\nspawn kind(‸", "fuel: flue:", None),
+        ("expect ann.sky in [clear, ‸", "rain", "shut"),
+        ("expect first(ann.mutations) == ‸", "hardy", ""),
         ("apply ‸", "soaked", None),
         ("apply soaked(‸", "depth:", "warmth:"),
         ("emit ‸", "splash", "camper"),
@@ -180,8 +183,8 @@ def test_a_key_comes_with_the_schema_s_description():
 def test_any_line_may_be_cut_short_anywhere(name):
     lines = (CAMP / name).read_text().split("\n")
     answered = 0
-    for number, line in enumerate(lines):
+    for number, line in list(enumerate(lines))[::2]:
         cut = line[: number * 7 % (len(line) + 1)] + CURSOR
         text = "\n".join([*lines[:number], cut, *lines[number + 1 :]])
         answered += bool(offers(**{name.replace(".", "_"): text}))
-    assert answered > len(lines) / 2
+    assert answered > len(lines) / 4

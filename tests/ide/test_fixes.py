@@ -14,6 +14,7 @@ from tests.ide.helpers import CAMP, apply, codes, opened
         ("camp.hoyle", "accepts blanket", "accepts blanet"),
         ("camp.hoyle", "(target: who", "(traget: who"),
         ("camp.hoyle", "sky == rain", "sky === rain"),
+        ("camp.hoyle", "type hiker: living {}", "type hiker: livng {}"),
         ("scenarios.hoyle", "refused too_cold", "refused to_cold"),
         ("things.yaml", "interactions:", "interactons:"),
         ("things.yaml", "in_stage: blazing", "in_stage: blazng"),
@@ -32,6 +33,11 @@ def test_a_fix_brings_back_the_text_that_was_meant(file, right, wrong):
     apply(workspace, [Edit(fix.diagnostic.place, fix.text)])
     assert workspace.text(path) == text
     assert codes(workspace) == {}
+
+
+def test_a_bare_word_in_an_extension_becomes_a_prop():
+    workspace, _ = opened(more_hoyle="extend camper { thirst }")
+    assert [fix.text for fix in fixes(workspace, CAMP / "more.hoyle", 1, 1)] == ["prop thirst = 0"]
 
 
 def test_each_of_several_guesses_is_offered():

@@ -63,6 +63,7 @@ def test_each_way_of_changing_a_prop_is_listed_and_no_namesake_s():
         ("camp.hoyle", "= ‸weather.", "enum weather { clear, rain }"),
         ("camp.hoyle", "is ‸cosy", "stage cosy from 20"),
         ("camp.hoyle", "apply ‸soaked", "status soaked"),
+        ("camp.hoyle", "remember ‸nights", "memory nights keeps 5 { cold: bool }"),
         ("scenarios.hoyle", "into ann‸.worn", "ann: camper"),
         ("scenarios.hoyle", "into ann.‸worn", "slot worn accepts blanket"),
         ("things.yaml", "{prop: ‸fuel", "prop fuel: number = 45 in 0..100"),
@@ -86,14 +87,21 @@ def test_a_link_leads_to_the_line():
 
 
 def test_an_author_s_text_stays_text():
-    text = '## <img src=x> [a](b) `kept_as_code`\nconst ‸c = "```"'
+    text = '## <img src=x> [a](b) `[code]` _a_ a_b * 2\nconst ‸c = "```"'
     assert said(*opened(more_hoyle=text)).split("\n") == [
         "````hoyle",
         'const c: text = "```"',
         "````",
         "",
-        r"\<img src=x\> \[a\](b) `kept_as_code`",
+        r"\<img src=x> \[a](b) `[code]` \_a\_ a_b * 2",
     ]
+
+
+def test_what_a_recipe_declares_quotes_nothing():
+    assert (
+        said(*opened(more_hoyle="formula f(x: log__split) = x.‸progress")).split("\n")[1]
+        == "prop progress: number"
+    )
 
 
 def test_a_keyword_has_none():

@@ -103,6 +103,19 @@ def test_what_the_author_did_not_name_is_refused(text, why):
         renamable(*opened(more_hoyle=text))
 
 
+def test_a_name_that_a_codex_key_relies_on_is_refused():
+    text = """\
+        object_defs:
+          pebble: {props: {‸volume: {value: 1}}}
+          pouch:
+            slots:
+              inside:
+                capacity: 5
+        """
+    with pytest.raises(CannotRename, match=r"at more\.yaml:6 relies on the name `volume`"):
+        rename(*opened(more_yaml=text), "bulk")
+
+
 def test_an_override_of_a_pack_s_name_is_refused():
     workspace, _ = opened(more_hoyle="use injuries")
     const = next(

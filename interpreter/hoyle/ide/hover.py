@@ -17,8 +17,10 @@ from hoyle.ide.workspace import Workspace
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, children
 
-_MOST_MEANINGS = 5
+_MOST_MEANINGS = 4
 _LONGEST_QUOTE = 100
+# Code, or a sign that Markdown would act on. Some editors show the escapes, so `a_b` and `a * b` get none.
+_MARKUP = re.compile(r"(`[^`\n]+`)|[\\`\[<~]|&(?=\S)|^[#>]|(?<!\s)\*|\*(?!\s)|(?<!\w)_|_(?!\w)", re.MULTILINE)
 
 
 class Hover(NamedTuple):
@@ -73,7 +75,7 @@ def doc_of(declaration: Declaration) -> str | None:
     doc = declaration.doc
     if not doc and isinstance(declaration, Entry) and declaration.replaced:
         return doc_of(declaration.replaced)
-    return doc and re.sub(r"(`[^`\n]+`)|([\\`*_\[\]<>#&~|])", lambda m: m[1] or f"\\{m[2]}", doc)
+    return doc and _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", doc)
 
 
 def signature(view: View, declaration: Declaration) -> str:
@@ -85,7 +87,8 @@ def signature(view: View, declaration: Declaration) -> str:
         return "" if type in (None, ir.UNKNOWN, ir.NONE) or not type else sign + index.spell(type)
 
     def quoted(before: str, part: nodes.Node | None) -> str:
-        text = part and view.written(part.place)
+        # What a recipe or the language declares has no text of its own to quote.
+        text = part and view.is_written(declaration) and view.written(part.place)
         return before + _shortened(text) if text else ""
 
     own_type = typed(index.type_of(declaration))
@@ -108,6 +111,10 @@ def signature(view: View, declaration: Declaration) -> str:
             return f"{kind} {name}({fields})" + " cancellable" * getattr(node, "cancellable", False)
         case nodes.Parameter():
             return f"{'var ' * node.mutable}{name}{own_type}{quoted(' = ', node.default)}"
+        case nodes.Memory():
+            fields = ", ".join(signature(view, part) for part in parts)
+            held = f": {node.record.name.text}" if node.record else ""
+            return f"memory {name}{held}{quoted(' keeps ', node.keeps)}" + f" {{ {fields} }}" * bool(fields)
         case nodes.Enum():
             return f"enum {name} {{ {', '.join(part.name for part in parts)} }}"
         case nodes.Definition():

@@ -43,9 +43,17 @@ def offered(view: View, found: Iterable[Declaration], suffix: str = "") -> list[
     return [Offer(d.name, d.kind, signature(view, d), doc_of(d), suffix) for d in reversed(first.values())]
 
 
-def first_values(view: View, type: Entry) -> list[Declaration]:
+def types_meant(view: View, name: Declaration) -> frozenset[str]:
+    """The type itself, or those that a local or a prop may hold."""
+    if isinstance(name, Entry) and name.kind == "type":
+        return frozenset({name.full})
+    held = None if name.kind in ("formula", "action") else view.index.type_of(name)
+    return held.kinds if isinstance(held, ir.TypeType) else frozenset()
+
+
+def first_values(view: View, type: Declaration) -> list[Declaration]:
     """The props that an object of a type can be given."""
-    members = view.index.members_of(ir.ObjectType(frozenset({type.full})))
+    members = view.index.members_of(ir.ObjectType(types_meant(view, type)))
     return [d for d in members if d.kind == "prop" and getattr(view.index.checked(d), "writable", False)]
 
 
@@ -194,7 +202,7 @@ class Site:
             return self.any_value(next(map(self.index.type_of, same), None))
         given = {other.label.text for other in arguments if other.label}
         position = [other is argument for other in arguments].index(True)
-        is_made = any(declaration.kind == "type" for declaration in meant)
+        is_made = any(types_meant(self.view, declaration) for declaration in meant)
         unused = labels if is_made or given else labels[position:]
         found = offered(self.view, (d for d in unused if d.name not in given), "" if argument.label else ": ")
         if is_made or given or isinstance(call, nodes.Hearing):
@@ -209,7 +217,7 @@ class Site:
         if isinstance(made, ir.Function):
             for local, _ in made.parameters:
                 yield Declaration("parameter", "", local.name, local.place, type=local.type)
-        elif isinstance(callee, Entry) and callee.kind == "type":
+        elif types_meant(self.view, callee):
             yield from first_values(self.view, callee)
         elif callee.kind == "memory" and isinstance(type, ir.ListType):
             yield from self.index.members_of(type.item)
@@ -224,6 +232,8 @@ class Site:
                 other = left if right is probe else right
             case nodes.Assign(target, "=", value) | nodes.Modify(target, "=", value) if value is probe:
                 other = target
+            case nodes.ListOf() if isinstance(test := self.trail[2], nodes.Binary) and "in" in test.op:
+                other = test.left
             case nodes.FirstValue(name) | nodes.Prop(name) | nodes.Const(name) | nodes.Let(name):
                 return next(map(self.index.type_of, self.meant(name)), None)
         found = other and self.value(other)
@@ -235,6 +245,8 @@ class Site:
             return [d for d in self.declared("stage") if d.name in type.names]
         if isinstance(type, ir.EnumType):
             return self.index.members_of(type)
+        if isinstance(type, ir.TypeType):
+            return [d for d in self.declared("mutation") if d.name in type.mutations]
         return self.in_reach("reason") if type is ir.REASON else []
 
     def any_value(self, wanted: ir.Type | None) -> list[Offer]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from hoyle.check.tables.entries import Declaration
@@ -143,21 +144,22 @@ class _Renaming:
                 yield place
 
     def refuse_other_meanings(self, after: View) -> None:
-        before = _links(self.view)
-        for (place, meant), (_, now) in zip(before, [*_links(after), (None, None)], strict=False):
-            if meant != now:
-                word = self.view.written(place)
-                if place not in self.view.meanings:
-                    raise CannotRename(
-                        f"What the codex says at {_where(place)} relies on the name `{self.old}`."
-                    )
-                raise CannotRename(f"That would change what `{word}` means at {_where(place)}.")
+        now = _links(after)
+        for seat, (place, meant) in _links(self.view).items():
+            if seat in now and meant == now[seat][1]:
+                continue
+            if place in self.view.meanings:
+                raise CannotRename(
+                    f"That would change what `{self.view.written(place)}` means at {_where(place)}."
+                )
+            raise CannotRename(f"What the codex says at {_where(place)} relies on the name `{self.old}`.")
 
 
-def _links(view: View) -> list[tuple[Place, set[object]]]:
-    """What each name means, in terms that neither spelling nor columns affect."""
-    order = {place: number for number, (place, _) in enumerate(view.index.references)}
-    return [
-        (place, {(declaration.kind, order.get(declaration.place)) for declaration in found})
+def _links(view: View) -> dict[object, tuple[Place, set[object]]]:
+    """What each name means. A name goes by its seat on its line, which no spelling affects."""
+    lines = groupby((reference.place for reference in view.index.references), lambda place: place[:2])
+    seats = {place: (line, seat) for line, places in lines for seat, place in enumerate(places)}
+    return {
+        seats[place]: (place, {(declaration.kind, seats.get(declaration.place)) for declaration in found})
         for place, found in view.index.references
-    ]
+    }

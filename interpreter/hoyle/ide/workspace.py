@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from hoyle.program.sources import Snapshot
 _TOP_KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]*)["']?:(?:\s|$)""", re.MULTILINE)
 
 
+@lru_cache(1_000)
 def looks_like_codex(text: str) -> bool | None:
     """Whether at least half of the keys at the top are a codex's, or None if there are no keys."""
     keys = _TOP_KEY.findall(text)

@@ -75,7 +75,7 @@ def _keys(draft: Draft, text: str, spot: Spot, suffix: str) -> list[Offer]:
         if spot.key == "values" and spot.above:
             view = draft.checked(text)
             types = (d for d in view.index.declarations if (d.kind, d.name) == ("type", spot.above.key))
-            own = (prop for type in types if isinstance(type, Entry) for prop in first_values(view, type))
+            own = (prop for type in types for prop in first_values(view, type))
             found += offered(view, own, suffix) or [
                 o._replace(suffix=suffix) for o in _declared(view, "prop", spot)
             ]

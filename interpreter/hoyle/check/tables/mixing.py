@@ -10,7 +10,7 @@ from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import Declaration, Entry, Holder, Shape, key_of, new_entry, trait_key
 from hoyle.check.tables.findings import Findings, an
 from hoyle.check.tables.names import KINDS, Names, report_rival_overrides
-from hoyle.diagnostics import NOWHERE, Note
+from hoyle.diagnostics import NOWHERE, Diagnostic, Note
 from hoyle.syntax import nodes
 
 ANY = "any"
@@ -136,7 +136,8 @@ class Mixer:
             holder.entries.clear()
         for word in holder.strays if targets else ():
             message = f"`{name}` is no enum, so the bare word `{word.text}` adds nothing to it"
-            self.out.error("misplaced", message, word.place, f"did you mean `prop {word.text} = …`?")
+            help, fix = f"did you mean `prop {word.text} = …`?", f"prop {word.text} = 0"
+            self.out.diagnostics.append(Diagnostic("misplaced", message, word.place, help, fix=fix))
         holder.targets = frozenset(targets)
         for target in targets:
             self._extensions.setdefault(target, []).append(holder)
