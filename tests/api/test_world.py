@@ -131,7 +131,7 @@ def test_a_wait_can_end_with_a_signal_and_comings_and_goings_are_told(camp):
     for name in ("spawn", "destroy"):
         world.on(name, lambda h: heard.append((h.kind, h.subject.type)))
     assert not world.advance("1h", until="out")
-    assert world.advance("9d", until=["spark", "out"])
+    assert world.advance("9d", until=["spark", "out"]) == "out"
     assert world.now == 267 * 900
     world.spawn("flask")
     assert heard == [("destroy", "campfire"), ("spawn", "flask")]

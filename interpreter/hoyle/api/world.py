@@ -126,30 +126,33 @@ class World:
         with self._calling():
             lifecycle.become(self._own(thing), full_name(program, type, program.types, "type"))
 
-    def advance(self, span: Duration, until: str | Iterable[str] = ()) -> bool:
+    def advance(self, span: Duration, until: str | Iterable[str] = ()) -> str | None:
         """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`.
 
-        It stops early, and says so, after the tick on which one of the signals or events `until` comes.
+        It stops after the tick on which one of the signals or events `until` comes, and returns that name.
         """
         inner, steps = self._inner, duration(span, self._inner.clock, "`advance`")
         if steps < 0:
             raise ValueError("time cannot go back")
-        names = [
-            full or ""
+        names = {
+            full or "": name
             for name in ([until] if isinstance(until, str) else until)
             for _, full in self._announced(name)
-        ]
+        }
+        before = {full: reading.signals(inner, full, None) for full in names}
 
-        def heard(reader: Node | None) -> int:
-            return sum(reading.signals(inner, name, reader) for name in names)
+        def heard(reader: Node | None) -> str | None:
+            return next(
+                (names[full] for full in names if reading.signals(inner, full, reader) > before[full]), None
+            )
 
-        before = heard(None)
-        condition = clock.Condition(inner, lambda *_: heard(inner.reader) > before, None)
+        condition = clock.Condition(inner, lambda *_: heard(inner.reader), None)
         with self._calling():
             try:
-                return clock.advance(inner, steps, condition if names else None)
+                clock.advance(inner, steps, condition if names else None)
             finally:
                 condition.retire()
+            return heard(None)
 
     def do(
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
