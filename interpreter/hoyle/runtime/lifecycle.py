@@ -30,7 +30,7 @@ def conceive(world: "World", kind: Kind, given: Given) -> Object:
     if len(world.objects) >= limits.OBJECTS:
         raise LimitPassed(f"the world passed the limit on the number of objects, {limits.OBJECTS:_}")
     _refuse_second(world, kind)
-    spend(world, 4 + 2 * len(kind.made_at_birth))
+    spend(world, 4 + 4 * len(kind.made_at_birth))
     world.objects_made += 1
     thing = Object(world, kind, world.objects_made)
     _give(thing, given)

@@ -63,7 +63,7 @@ def apply(
     duration = event[_DURATION]
     older = _alike(target, kind)
     if len(older) > 3:
-        spend(world, len(older) * (8 if kind.status.policy == "strongest" else 1))
+        spend(world, len(older) * (24 if kind.status.policy == "strongest" else 1))
     survivor = None
     wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and newcomer.values["stacks"] > 0
     if wanted and (duration is None or duration > 0):

@@ -1,6 +1,7 @@
 """The global names of the program and of each pack: who sees which, and what `override` replaces."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import BUILT_IN, Entry, new_entry
@@ -111,7 +112,7 @@ class Names:
             message = f"there is no {noun} called `{name}`"
             if other:
                 message = f"`{name}` is {an(other[0].noun)}, but {an(noun)} is needed here"
-            out.unknown("unknown-name", message, ref.name.place, name, [*self.known(kinds, pack), *also])
+            out.unknown("unknown-name", message, ref.name.place, name, chain(self.known(kinds, pack), also))
 
     def _declare_all(self) -> None:
         overrides = []
