@@ -35,6 +35,8 @@ MISTAKES = {
         ("let x = a % 2", "%", "`a mod b`"),
         ("let x = 7%2", "7%2", "`a mod b`"),
         ("expect 1 < a < 3", "<", "cannot be chained"),
+        ("apply s to a from b for 2s", "for", "`for` comes before `from`"),
+        ("do a.b by c with d", "with", "`with` comes before `by`"),
         ("while a { b() }", "while", "`repeat n"),
         ("if a {} elif b {}", "elif", "`else if`"),
         ("let x = 1 +\n    2", "+", "`( )`"),
@@ -56,6 +58,7 @@ MISTAKES = {
         ("let x = \x1b", "\x1b", "U+001B"),
     ],
     "member": [
+        ("interaction a takes 1s with b {}", "with", "`with` comes before `takes`"),
         ("prop size = = 3", "=", "expected a value after `=`, but found `=`"),
         ("porp size = = 3", "porp", "did you mean `prop`?"),
         ("fuel -= 1", "fuel -= 1", "`per tick`"),
@@ -70,6 +73,7 @@ MISTAKES = {
         ("override on hit {}", "override on hit {}", "needs the name"),
     ],
     "top": [
+        ("sudden skill a {}", "sudden", "`instant`"),
         ("x = 3", "x", "`const x"),
         ("skill a {}", "skill", "`instant`"),
         ("type wooden-log {}", "-", "`_`"),

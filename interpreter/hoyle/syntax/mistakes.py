@@ -44,6 +44,9 @@ FOREIGN = {
     for word in words.split()
 }
 
+# A statement or member, a clause of it, and the clause that must follow that one.
+_CLAUSE_ORDERS = (("apply", "for", "from"), ("do", "with", "by"), ("interaction", "with", "takes"))
+
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "is", "has", "in"})
 _OPERATORS = _COMPARISONS | {"+", "-", "*", "/", "mod", "??", "..", "and", "or", "not", "if"}
 _VALUE_STARTS = RESERVED | {NAME, NUMBER, DURATION, TEXT, "(", "[", "-"}
@@ -93,8 +96,24 @@ def decimal_comma(source: Source, digits: Place) -> Diagnostic | None:
     return Diagnostic("decimal-comma", message, source.place(whole, part), help, fix=fix or None)
 
 
+def late_clause(source: Source, read: list[Token], token: Token) -> Diagnostic | None:
+    """The mistake, if `token` opens a clause that belongs before one that has been `read`."""
+    words = {_spelling(other) for other in read}
+    for opening, first, second in _CLAUSE_ORDERS:
+        if token.word == first and {opening, second} <= words and first not in words:
+            message, help = f"`{first}` comes before `{second}`", f"write `{opening} … {first} … {second} …`"
+            return Diagnostic("syntax", message, source.place(token), help)
+    return None
+
+
 def explain(context: Context, expected: set[str]) -> Diagnostic:
-    return _slip(context, expected) or _bad_opening(context) or _unexpected(context, expected)
+    source, tokens, start, at, _ = context
+    return (
+        late_clause(source, tokens[start:at], tokens[at])
+        or _slip(context, expected)
+        or _bad_opening(context)
+        or _unexpected(context, expected)
+    )
 
 
 def _spelling(token: Token) -> str:
@@ -182,6 +201,8 @@ def _bad_opening(context: Context) -> Diagnostic | None:
             help = f"a named value is `const {shortened(token.text)} = …`"
         elif word not in FOREIGN and (near := nearest(word, openers & tables().keywords)):
             return Diagnostic("syntax", message, place, f"did you mean `{near}`?", fix=near)
+        elif _spelling(tokens[start + 1]) == "skill":
+            help = FOREIGN["skill"]
         return Diagnostic("syntax", message, place, help)
     return None
 

@@ -50,6 +50,8 @@ class _Reader(Machine):
         """Reads on with a keyword in place of a word that is close to it, if the line then parses."""
         if self.is_explained(start, stuck.at) or stuck.at - start > 200:
             return None
+        if mistakes.late_clause(self.source, self.tokens[start : stuck.at], self.tokens[stuck.at]):
+            return None
         for index in dict.fromkeys((stuck.at, start, stuck.at - 1, start + 1, stuck.at - 2)):
             token = self.tokens[index] if start <= index <= stuck.at else None
             if not token or not (word := token.word) or len(word) < 2 or word in mistakes.FOREIGN:
