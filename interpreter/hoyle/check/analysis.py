@@ -144,10 +144,11 @@ class Analysis:
         if not ref.pack and name in SCALARS:
             return SCALARS[name]
         data, every = ("enum", "record", "event"), ("enum", "record", "event", "type", "trait")
-        nearest = names.find(name, every, pack) if not ref.pack else None
-        if (nearest is None or all(entry.kind in data for entry in nearest)) and (
-            found := names.resolve(ref, data, pack, out)
-        ):
+        nearest = names.find(name, every, pack) if not ref.pack else []
+        if len({entry.owner for entry in nearest}) > 1:
+            names.resolve(ref, every, pack, out)
+            return ir.UNKNOWN
+        if all(entry.kind in data for entry in nearest) and (found := names.resolve(ref, data, pack, out)):
             return ir.EnumType(found[0].full) if found[0].kind == "enum" else ir.RecordType(found[0].full)
         keys = self.kinds.find(ref, pack, out)
         if keys is not None:

@@ -36,17 +36,34 @@ def settle_clock(an: Analysis) -> int:
     seen = set()
     for module, node, length in standing:
         first_module, first, first_length = standing[0]
-        note = Note(f"the other clock is here: {numbers.show_duration(first_length)}", first.place)
         if module.pack != first_module.pack and length != first_length:
             message = f"the packs {first_module.pack} and {module.pack} have different clocks"
-            an.out.error("two-clocks", message, node.place, "give the program a `clock` of its own", note)
+            place = _last_use(an, {first_module.pack, module.pack}) or node.place
+            notes = [
+                Note(f"the clock of {one.pack} is {numbers.show_duration(tick)}", clock.place)
+                for one, clock, tick in (standing[0], (module, node, length))
+            ]
+            an.out.error("two-clocks", message, place, "give the program a `clock` of its own", *notes)
         elif length != first_length or module.file in seen:
             message = "a program has one clock, and this is a second"
+            note = Note(f"the other clock is here: {numbers.show_duration(first_length)}", first.place)
             an.out.error(
                 "two-clocks", message, node.place, f"the other is at {first.place}; remove one", note
             )
         seen.add(module.file)
     return standing[0][2] if standing else numbers.SECOND
+
+
+def _last_use(an: Analysis, packs: set[str | None]) -> Place | None:
+    """The program's last `use` of one of the packs: a line that its author can act on."""
+    places = [
+        node.place
+        for module in an.names.modules
+        if module.pack is None
+        for node in module.declarations
+        if isinstance(node, nodes.Use) and not node.is_path and node.target in packs
+    ]
+    return places[-1] if places else None
 
 
 def _length(cx: Scope, node: nodes.Clock) -> int | None:

@@ -192,6 +192,13 @@ def enums_with(cx: Scope, word: str) -> list[Entry]:
     return [enum for enum in found if enum.module.pack == cx.pack] or found
 
 
+def _is_own_enum_member(cx: Scope, word: str, want: ir.Type | None) -> bool:
+    """Whether the author's own enum hides a pack's const or type, which they may never have heard of."""
+    if want not in (None, ir.UNKNOWN) or cx.an.names.within(cx.pack, word, ("const", "type")):
+        return False
+    return any(enum.module.pack == cx.pack and " " not in enum.name for enum in enums_with(cx, word))
+
+
 @checks(nodes.Name)
 def bare_name(node: nodes.Name, cx: Scope, want: ir.Type | None) -> ir.Expr:
     name, word, place, an = ident_of(node), node.text, node.place, cx.an
@@ -206,7 +213,9 @@ def bare_name(node: nodes.Name, cx: Scope, want: ir.Type | None) -> ir.Expr:
         return nearby(cx, name, want)
     if word == "event" and cx.fields and cx.fields.is_event and cx.fields.local.type is not ir.NONE:
         return event_value(cx.fields, place)
-    if found := an.names.resolve(nodes.Ref(name), ("const", "type"), cx.pack, cx.out):
+    if not _is_own_enum_member(cx, word, want) and (
+        found := an.names.resolve(nodes.Ref(name), ("const", "type"), cx.pack, cx.out)
+    ):
         return global_value(cx, found[0], want, place)
     if word == "now":
         cx.need(WORLD, place, "`now`")
