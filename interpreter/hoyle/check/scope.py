@@ -12,6 +12,7 @@ from hoyle.check.tables.fitting import AMOUNTS, describe, fits, is_open, join, n
 from hoyle.check.tables.kinds import Keys
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
+from hoyle.values import short_name
 
 RULE = Mode("a rule", frozenset({CHANCE, ACTS, WORLD}))
 IN_SCENARIO = Mode("a scenario", RULE.allows | {SCENARIO})
@@ -251,6 +252,8 @@ def _advice(value: ir.Expr, wanted: ir.Type) -> str | None:
         )
     if wanted is ir.NUMBER and given is ir.DURATION:
         return "divide it by a unit: `d / 1s`"
+    if isinstance(wanted, ir.EnumType) and isinstance(given, ir.EnumType) and isinstance(value, ir.Value):
+        return f"`{short_name(value.value)}` is a member of `{short_name(given.name)}`"
     if wanted is ir.BOOL:
         if given in AMOUNTS:
             return "compare it with something, as in `x > 0`"

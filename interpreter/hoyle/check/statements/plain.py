@@ -56,14 +56,20 @@ def as_stored(cx: Scope, target: ir.Expr, verb: str) -> ir.Read | None:
             message = f"`{cx.an.consts[target.name].name}` is a const, so it cannot be {verb}"
             cx.out.error("not-writable", message, place, "keep what changes in a prop")
         elif isinstance(target, ir.Items | ir.Contents | ir.Parent):
+            what = "an object's `parent`" if isinstance(target, ir.Parent) else "what an object holds"
+            cx.out.error("not-writable", f"{what} cannot be {verb}", place, "use `move`, `put` or `spawn`")
+        elif isinstance(target, ir.Now):
             cx.out.error(
-                "not-writable", f"where objects are cannot be {verb}", place, "use `move`, `put` or `spawn`"
+                "not-writable", f"`now` cannot be {verb}", place, "in a scenario, `wait` moves it on"
             )
         elif isinstance(target, ir.Field | ir.Index):
             message = f"records, lists and maps are immutable, so a part of one cannot be {verb}"
-            cx.out.error("not-writable", message, place, "make a new one, as in `m = m + [key: value]`")
+            example = (
+                "m = m + [key: value]" if isinstance(target, ir.Index) else "r = offset(row: 1, col: r.col)"
+            )
+            cx.out.error("not-writable", message, place, f"make a new one, as in `{example}`")
         elif target.type is not ir.UNKNOWN:
-            cx.out.error("not-writable", f"only a prop can be {verb}, and this is none", place)
+            cx.out.error("not-writable", f"only a prop can be {verb}, and this is not one", place)
         return None
     if target.facet != "value":
         help = (
@@ -315,7 +321,7 @@ def timer(node: nodes.Timer, cx: Scope) -> ir.Timer:
     if length is not None and (length <= 0 if node.repeats else length < 0):
         least = "longer than 0s" if node.repeats else "0s or longer"
         cx.out.error("bad-time", f"the time after `{word}` must be {least}", delay.place)
-    inner = cx.inner(RULE)
+    inner = cx.inner(RULE._replace(what=f"the block of `{word}`, which runs as a rule"))
     inner.in_loop, inner.result, inner.at_prompt = False, None, False
     inner.fields = cx.fields and cx.fields._replace(over=True)
     key = cx.next_key(word)
