@@ -264,8 +264,8 @@ def test_the_prompt_takes_declarations_statements_and_values():
     ("text", "incomplete"),
     [("type a {", True), ("f(1,\n", True), ("type a {\n}", False), ('"{" # (', False), (") (", False)],
 )
-def test_is_incomplete(text, incomplete):
-    assert parser.is_incomplete(text) is incomplete
+def test_what_is_left_open(text, incomplete):
+    assert (parser.left_open(text) > 0) is incomplete
 
 
 def test_a_tree_can_go_to_another_process():

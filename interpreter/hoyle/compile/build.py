@@ -15,7 +15,6 @@ _COMPARISONS: dict[str, ast.cmpop] = {
     ">=": ast.GtE(),
     "in": ast.In(),
     "is": ast.Is(),
-    "is not": ast.IsNot(),
 }
 _OPERATORS: dict[str, ast.operator] = {
     "+": ast.Add(),
@@ -71,10 +70,6 @@ def operate(left: Code, op: str, right: Code) -> ast.expr:
 
 def is_none(code: Code) -> ast.expr:
     return compare(code, "is", literal(None))
-
-
-def is_some(code: Code) -> ast.expr:
-    return compare(code, "is not", literal(None))
 
 
 def negate(code: Code) -> ast.expr:

@@ -50,11 +50,6 @@ def parse_input(
     return _lines("input", text, file, line, column)
 
 
-def is_incomplete(text: str) -> bool:
-    """Whether a bracket or a block is still open, so that a prompt should ask for another line."""
-    return left_open(text) > 0
-
-
 def left_open(text: str, depth: int = 0) -> int:
     """The brackets and blocks open after `text`, given those open before it. After a stray closer, none."""
     source = Source("")
