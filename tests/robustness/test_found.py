@@ -49,3 +49,8 @@ def test_a_gone_object_whose_type_gains_a_memory_can_be_saved_again():
     edited = hoyle.load_texts({"a.hoyle": text % "; memory seen keeps 3 { n: number }; mutation odd { }"})
     once = edited.restore(world.save()).save()
     assert edited.restore(once).save() == once
+
+
+def test_near_misses_stop_even_where_few_names_could_be_meant(diagnose):
+    found = diagnose("trait brave {}\n" + "".join(f"type t{n}: bravve {{}}\n" for n in range(300)))
+    assert [d.fix for d in found if d.code == "unknown-name"].count("brave") == 200

@@ -67,7 +67,7 @@ class Findings:
 
     def near_miss(self, word: str, known: Iterable[str]) -> str | None:
         names = [name for name in known if " " not in name] if self.root.compared < _COMPARISONS else []
-        self.root.compared += len(names)
+        self.root.compared += max(len(names), 500)  # Few may be left of many that were sifted.
         return nearest(word, names)
 
     def unknown(
