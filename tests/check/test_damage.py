@@ -18,7 +18,8 @@ def test_words_swapped_at_random(seed):
     for chunk in chunks():
         source = MARK.sub("", chunk.values[0])
         for _ in range(6):
-            words = list(WORD.finditer(source))
+            if not (words := list(WORD.finditer(source))):  # A short chunk may turn to brackets alone.
+                break
             old, new = chance.choice(words), chance.choice([*ODD, *(word[0] for word in words)])
             source = source[: old.start()] + new + source[old.end() :]
         assert all(d.file and d.message for d in checked(source).diagnostics), source
