@@ -17,7 +17,7 @@ from hoyle.runtime.lifecycle import Given, bring_in, conceive, destroy, discard,
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reactions import Upkeep
 from hoyle.runtime.reading import STATUSES, items, read, read_base
-from hoyle.runtime.writing import write
+from hoyle.runtime.writing import write, write_sum
 from hoyle.values import short_name
 
 if TYPE_CHECKING:
@@ -80,7 +80,6 @@ def _take_hold(
     newcomer: Object, status: ir.Status, older: list[Object], duration: int | None
 ) -> Object | None:
     policy, holder = status.policy, newcomer.parent
-    most = newcomer.world.engine.compiler.fixed(status.most)
     if older and policy in ("keep", "extend", "stack"):
         first = older[0]
         if policy == "extend":
@@ -92,12 +91,10 @@ def _take_hold(
                     write(first, name, read_base(newcomer, name, None))
         elif policy == "stack":
             _set_time(first, duration)
-            write(first, "stacks", min(most, read_base(first, "stacks", None) + newcomer.values["stacks"]))
+            write_sum(first, "stacks", newcomer.values["stacks"])
         return first
-    if policy == "stack" and newcomer.values["stacks"] > most:
-        write(newcomer, "stacks", most)
-    if policy == "replace" or (policy == "independent" and most is not None):
-        room = most // ONE if policy == "independent" else 1
+    if policy == "replace" or (policy == "independent" and status.most is not None):
+        room = newcomer.world.engine.compiler.fixed(status.most) // ONE if policy == "independent" else 1
         for status_object in older[: max(0, len(older) + 1 - room)]:
             destroy(status_object)
     if holder is None or holder.gone or newcomer.gone:

@@ -73,6 +73,8 @@ class Assembler:
         if shape.form == "status":
             stacking = shape.members.get(("stacking", ""))
             made.status = stacking.made if stacking else ir.Status(place=entry.place)
+            if made.status.policy == "stack" and "stacks" in made.props:
+                made.props["stacks"] = replace(made.props["stacks"], high=made.status.most)
         elif shape.form == "skill":
             hooks = tuple(whole.hooks["start"]), tuple(whole.hooks["end"])
             made.skill = ir.Skill(

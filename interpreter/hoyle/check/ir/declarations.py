@@ -213,7 +213,8 @@ class Mutation(Described):
 class Status(Placed):
     """`most` (fixed) is the N of `stack` and `independent`, and `by` the prop of `strongest`.
 
-    The type has the props `source` (none), `stacks` (1, from 0 up) and `remaining` (a countdown, none).
+    The type has the props `source` (none), `stacks` (1, from 0, and up to the N of `stack`) and
+    `remaining` (a countdown, none).
     """
 
     policy: Literal["replace", "extend", "stack", "independent", "keep", "strongest"] = "replace"
