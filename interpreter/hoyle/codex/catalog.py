@@ -110,6 +110,9 @@ class Catalog:
         self.records: dict[str, tuple[n.Parameter, ...]] = {}
         self.consts: set[str] = set()
         self.lineages: dict[tuple[object, ...], tuple[Source, ...]] = {}
+        self.bodies: dict[
+            int, tuple[n.Body, list[Entry]]
+        ] = {}  # Each is held, so that its `id` stays its own.
         self.mixes: dict[tuple[Source, ...], dict[tuple[str, str], Entry]] = {}
         self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
 
@@ -210,7 +213,13 @@ class Catalog:
             if section in _KINDS:
                 for name, data in entries.value.items():
                     yield Entry(_KINDS[section], name, section, data)
-        yield from _text_entries(source.members)
+        yield from self.in_text(source.members)
+
+    def in_text(self, members: n.Body) -> list[Entry]:
+        """The entries of a body in text, which every lineage that has it asks for."""
+        if members and id(members) not in self.bodies:
+            self.bodies[id(members)] = members, list(_text_entries(members))
+        return self.bodies[id(members)][1] if members else []
 
     def inherited(self, source: Source) -> dict[tuple[str, str], Entry]:
         traits = self.traits_of(source)
@@ -218,7 +227,7 @@ class Catalog:
             return self.mixes[traits]
         entries = self.mixes[traits] = {}
         for trait in traits:
-            for entry in (*self.written(trait), *_text_entries(self.extensions.get(trait.name, ()))):
+            for entry in (*self.written(trait), *self.in_text(self.extensions.get(trait.name, ()))):
                 entries[entry.kind, entry.name] = entry
             for member in trait.members:
                 if isinstance(member, n.FirstValue) and (key := ("prop", member.name.text)) in entries:

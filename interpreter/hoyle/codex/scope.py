@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 from hoyle import limits
@@ -17,6 +18,13 @@ from hoyle.syntax import parser
 
 NEWER = {"actor": "agent", "dragged": "instrument"}
 AROUND = ("self", "parent", "ancestor")
+
+
+@lru_cache(10_000)
+def _expression_in(item: Item) -> tuple[n.Expr | None, list[Diagnostic]]:
+    """An editor lowers the same items again after every edit to another file."""
+    mistakes: list[Diagnostic] = []
+    return parse_inside(item, parser.parse_expression, mistakes), mistakes
 
 
 @dataclass
@@ -82,7 +90,8 @@ class Context:
         """A number, `true` or `false`, or a Hoyle expression in a string."""
         if item.is_number or isinstance(item.value, bool):
             return n.Number(from_decimal(item.value), isinstance(item.value, bool), place=item.place)
-        parsed = parse_inside(item, parser.parse_expression, self.diagnostics) if item.is_text else None
+        parsed, mistakes = _expression_in(item) if item.is_text else (None, [])
+        self.diagnostics += mistakes
         return parsed or self.unreadable(item.place)
 
     def optional(self, item: Item, key: str) -> n.Expr | None:

@@ -58,22 +58,22 @@ _REFUSED = {
 
 
 @cache
-def _schema() -> Schema:
+def codex_schema() -> Schema:
     loaded: Schema = json.loads((bundle.SCHEMAS / "codex.schema.json").read_bytes())
     return loaded
 
 
 def _resolved(schema: Schema) -> Schema:
     while "$ref" in schema:
-        schema = _schema()["$defs"][schema["$ref"].rpartition("/")[2]]
+        schema = codex_schema()["$defs"][schema["$ref"].rpartition("/")[2]]
     return schema
 
 
-def _branches(schema: Schema) -> Iterator[tuple[str, Schema]]:
+def branches(schema: Schema) -> Iterator[tuple[str, Schema]]:
     """Each type that the schema allows, with the part of it that applies to that type."""
     schema = _resolved(schema)
     for branch in schema.get("anyOf", ()):
-        yield from _branches(branch)
+        yield from branches(branch)
     kinds = schema.get("type", ())
     for kind in [kinds] if isinstance(kinds, str) else kinds:
         yield kind, schema
@@ -129,10 +129,10 @@ class Shape:
         self.verdicts: dict[tuple[Any, ...], Schema | None] = {}
 
     def file(self, root: Item) -> Item:
-        return self.sound(root, _schema(), "a codex file")
+        return self.sound(root, codex_schema(), "a codex file")
 
     def type_body(self, body: Item) -> Item:
-        return self.sound(body, _schema()["$defs"]["type"], "a type")
+        return self.sound(body, codex_schema()["$defs"]["type"], "a type")
 
     def drop(self, item: Item, code: str, message: str, place: Place, hint: str | None = None) -> Item:
         self.diagnostics.append(Diagnostic(code, message, place, hint))
@@ -146,7 +146,7 @@ class Shape:
         """`item` as far as it fits. `label` names it in a message."""
         choices = self.choices.get(id(schema))
         if choices is None:
-            choices = self.choices[id(schema)] = dict(_branches(schema))
+            choices = self.choices[id(schema)] = dict(branches(schema))
         if not choices or item.value is BROKEN:
             return item
         kind = _TYPES[type(item.value)]
@@ -268,7 +268,7 @@ class Shape:
 
 def _is_role(word: str) -> bool:
     """A role in the wrong place is no slip of the pen."""
-    return word == "child" or word in _schema()["$defs"]["role"]["enum"]
+    return word == "child" or word in codex_schema()["$defs"]["role"]["enum"]
 
 
 def _nearest_ones(word: str, known: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hoyle.check import ir
 from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.tables.entries import Declaration, Entry
-from hoyle.codex.shape import _branches as branches
+from hoyle.codex.shape import branches
 from hoyle.diagnostics import Place
 from hoyle.ide import yaml_paths
 from hoyle.ide.symbols import heading

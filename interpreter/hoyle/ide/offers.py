@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hoyle.check import ir
 from hoyle.check.analysis import SCALARS
 from hoyle.check.tables.entries import Declaration, Entry
-from hoyle.codex.shape import _schema as schema
+from hoyle.codex.shape import codex_schema
 from hoyle.ide.hover import doc_of, signature
 from hoyle.ide.view import Draft, View
 from hoyle.program.files import pack_names
@@ -128,7 +128,7 @@ class Site:
             case nodes.Tags():
                 found = self.in_reach("tag")
             case nodes.Stage(alert=alert) if alert is probe:
-                return words(schema()["$defs"]["stage"]["properties"]["alert"]["enum"])
+                return words(codex_schema()["$defs"]["stage"]["properties"]["alert"]["enum"])
             case nodes.Stacking(policy) if policy is probe:
                 return words(_POLICIES)
             case nodes.Share(memory=memory) if memory is probe:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from hoyle import limits
-from hoyle.codex.shape import _schema as schema
+from hoyle.codex.shape import codex_schema
 from hoyle.diagnostics import CheckError, Diagnostic, in_order
 from hoyle.ide.view import Draft, View, is_yaml
 from hoyle.program import Files, ParseCache, Plan, build
@@ -25,7 +25,7 @@ _TOP_KEY = re.compile(r"""^["']?([^\s#:"'-][^:"'\n]*)["']?:(?:\s|$)""", re.MULTI
 def looks_like_codex(text: str) -> bool | None:
     """Whether at least half of the keys at the top are a codex's, or None if there are no keys."""
     keys = _TOP_KEY.findall(text)
-    return 2 * sum(key in schema()["properties"] for key in keys) >= len(keys) if keys else None
+    return 2 * sum(key in codex_schema()["properties"] for key in keys) >= len(keys) if keys else None
 
 
 class Workspace:

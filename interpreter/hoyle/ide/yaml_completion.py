@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from hoyle.check.tables.entries import Entry
 from hoyle.codex.data import Item
-from hoyle.codex.shape import Schema
-from hoyle.codex.shape import _branches as branches
-from hoyle.codex.shape import _schema as schema
+from hoyle.codex.shape import Schema, branches, codex_schema
 from hoyle.ide.offers import PROBE, Offer, first_values, offered, site_in, words
 from hoyle.ide.view import Draft, View
 from hoyle.ide.yaml_paths import Spot, spots
@@ -79,7 +77,7 @@ def _keys(draft: Draft, text: str, spot: Spot, suffix: str) -> list[Offer]:
             found += offered(view, own, suffix) or [
                 o._replace(suffix=suffix) for o in _declared(view, "prop", spot)
             ]
-        elif any(part is schema()["$defs"][name] for name in ("amounts", "settings")):
+        elif any(part is codex_schema()["$defs"][name] for name in ("amounts", "settings")):
             text = text if spot.item.is_map else text.replace(PROBE, f"{PROBE}: 0")
             props = _typed(draft, text) or _declared(draft.checked(text), "prop", spot)
             found += (offer._replace(suffix=suffix) for offer in props)

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from hoyle.codex.data import Item
 from hoyle.codex.reader import read_items
-from hoyle.codex.shape import Schema
-from hoyle.codex.shape import _branches as branches
-from hoyle.codex.shape import _schema as schema
+from hoyle.codex.shape import Schema, branches, codex_schema
 from hoyle.ide.view import Point
 
 
@@ -32,7 +30,7 @@ class Spot(NamedTuple):
 def spots(text: str, file: str) -> Iterator[Spot]:
     """Every value, outermost first. There are none if the text is not YAML."""
     root = read_items(text, file)[0]
-    waiting = [Spot(root, "", [schema()], None)] if root else []
+    waiting = [Spot(root, "", [codex_schema()], None)] if root else []
     for spot in waiting:
         yield spot
         if spot.item.is_map:

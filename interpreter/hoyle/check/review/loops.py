@@ -59,6 +59,8 @@ class LoopFinder:
     def __init__(self, an: Analysis) -> None:
         self.an = an
         self.reads: dict[tuple[Placed, Alias], list[Node]] = {}
+        self.edges: dict[tuple[Placed | None, Place, Alias], list[Edge]] = {}
+        self.selfish: dict[tuple[ir.Prop, Alias], bool] = {}
         self.reported: set[frozenset[Place]] = set()
 
     def reads_of(self, root: Placed, alias: Alias) -> list[Node]:
@@ -81,7 +83,17 @@ class LoopFinder:
         return self.reads[root, alias]
 
     def edges_from(self, root: Placed | None, place: Place, alias: Alias) -> list[Edge]:
-        return [Edge(node, place) for node in self.reads_of(root, alias)] if root else []
+        key = root, place, alias
+        if key not in self.edges:
+            self.edges[key] = [Edge(node, place) for node in self.reads_of(root, alias)] if root else []
+        return self.edges[key]
+
+    def reads_itself(self, prop: ir.Prop, alias: Alias) -> bool:
+        """Whether its first value or an end of its range reads anything of its own object."""
+        if (prop, alias) not in self.selfish:
+            parts = (prop.first, prop.low, prop.high)
+            self.selfish[prop, alias] = any(self.reads_of(part, alias) for part in parts if part)
+        return self.selfish[prop, alias]
 
     def check_type(self, type: ir.TypeDef) -> None:
         own = type.name if type.singleton else None
@@ -114,13 +126,11 @@ class LoopFinder:
             found = reads(prop.low, prop.place) + reads(prop.high, prop.place)
             return found + ([Edge(("base", name), prop.first.place)] if at_birth else modifiers.get(name, []))
 
-        moving = [
-            p for p in type.props.values() if p.name in modifiers or not _is_plain(p.first, p.low, p.high)
-        ]
+        moving = [p for p in type.props.values() if modifiers.get(p.name) or self.reads_itself(p, own)]
         for loop in cycles([("value", p.name) for p in moving], lambda node: edges(node, False)):
             help = "read `.base` at one point of the loop, or use a rate or `when` in place of `modify`"
             self.report("value-loop", "the effective value of", loop, help)
-        births = [("base", p.name) for p in moving if not p.derived and not _is_plain(p.first)]
+        births = [("base", p.name) for p in moving if not p.derived and self.reads_of(p.first, own)]
         for loop in cycles(births, lambda node: edges(node, True)):
             if any(isinstance(node, tuple) and node[0] == "base" for node, _ in loop):
                 self.report("value-loop", "the first value of", loop, "give one of them a plain first value")
@@ -161,10 +171,6 @@ def _is_the_object(alias: Alias, value: ir.Expr | None) -> bool:
     if isinstance(alias, ir.Local):
         return isinstance(value, ir.LocalOf) and value.local is alias
     return isinstance(value, ir.Self) or (isinstance(value, ir.Singleton) and value.name == alias)
-
-
-def _is_plain(*values: ir.Expr | None) -> bool:
-    return all(value is None or isinstance(value, ir.Value) for value in values)
 
 
 def _is_value(node: Node) -> bool:

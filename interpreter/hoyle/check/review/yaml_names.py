@@ -87,11 +87,8 @@ def _less_one(name: str) -> Iterator[str]:
 
 
 def _report_lonely(an: Analysis, declared: Occurrences, loose: dict[str, set[str]]) -> None:
-    used = {
-        (kind, first.name)
-        for place, found in an.out.references
-        if found and (kind := _kind(first := found[0])) and place != first.place
-    }
+    named = {found[0] for place, found in an.out.references if found and place != found[0].place}
+    used = {(_kind(declaration), declaration.name) for declaration in named}
     yaml = {module.file for module in an.names.modules if module.codex}
     for kind, names in declared.items():
         lonely = [
