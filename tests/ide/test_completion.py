@@ -154,6 +154,7 @@ INTERACTION = "object_defs:\n  pot:\n    props: {heat: {value: 1}}\n    interact
         ("object_defs:\n  pot:\n    props:\n      heat: {value: 1, range: {‸}}", "min: max:", None),
         (INTERACTION + "spawn: {object: ‸}", "camper stove", "living fuel"),
         (INTERACTION + "spawn:\n          - ‸", "object: count: into:", None),
+        (INTERACTION + "spawn: {object: pot,  # [\n          ‸", "count: into:", None),
         (INTERACTION + "add: {‸", "self: agent:", "fuel:"),
         (INTERACTION + "trigger: menu\n        add: {self: {‸}}", "heat:", None),
         (INTERACTION + "trigger: menu\n        add:\n          self:\n            ‸", "heat:", None),

@@ -29,7 +29,7 @@ _OPENINGS = {"run": "action a() {\n", "hoyle": "type t {\n", "type": "const c: "
 
 
 def yaml_offers(draft: Draft, before: str, rest: str, below: str) -> list[Offer]:
-    endings = list(_finished(before.rpartition("\n")[2], rest))
+    endings = list(_finished(re.sub(r"(?m)(^|\s)#.*", "", before), rest))
     # If the file is not YAML even so, what is wrong may lie further down.
     for after in (*(ending + below for ending in endings), *endings):
         text = before + PROBE + after
@@ -54,12 +54,12 @@ def _holds_probe(spot: Spot) -> bool:
 
 def _finished(head: str, rest: str) -> Iterator[str]:
     """Ways to go on after the probe, so that the file is YAML."""
-    quote = next((mark for mark in "\"'" if head.count(mark) % 2), "")
+    quote = next((mark for mark in "\"'" if head.rpartition("\n")[2].count(mark) % 2), "")
     opened: list[str] = []
     for sign in re.findall(r"[\[\]{}]", head):
         opened = [*opened, sign] if sign in _CLOSERS else opened[:-1]
     closers = "".join(_CLOSERS[sign] for sign in reversed(opened))
-    if re.search(r"[{,] *\Z", head) and opened[-1:] == ["{"] and not rest.lstrip().startswith(":"):
+    if re.search(r"[{,]\s*\Z", head) and opened[-1:] == ["{"] and not rest.lstrip().startswith(":"):
         yield from (f": 0{rest}", f": 0, {rest}", f": 0{closers}")
     yield from (rest, f": 0{rest}", f":{rest}", quote + closers, quote + rest + closers)
 
