@@ -74,7 +74,8 @@ def _swap_token(random: Random, text: str, donor: str) -> str:
         tokens[at] = random.choice(_VALUES) if luck < 0.4 else random.choice(_NUMBERS) + unit
     else:
         # A word that follows the same word elsewhere is likely to be of the same kind.
-        alike = [token for i, token in enumerate(tokens) if tokens[i - 2] == tokens[at - 2]]
+        before = ["", "", *tokens]
+        alike = [token for i, token in enumerate(tokens) if before[i] == before[at]]
         tokens[at] = random.choice(alike if luck < 0.7 else re.findall(r"\w+", text) or [""])
     return "".join(tokens)
 

@@ -1,6 +1,6 @@
 """Places, codes and messages, as data."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
@@ -116,6 +116,11 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     )
     distance, _, name = min(scored, default=(most + 1, False, ""))
     return name if distance <= most else None
+
+
+def while_few(found: Sized, known: Iterable[str]) -> Iterable[str]:
+    """No names, once so much is wrong that looking for each near miss would take minutes."""
+    return known if len(found) < 200 else ()
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:

@@ -54,3 +54,8 @@ def test_a_gone_object_whose_type_gains_a_memory_can_be_saved_again():
 def test_near_misses_stop_even_where_few_names_could_be_meant(diagnose):
     found = diagnose("trait brave {}\n" + "".join(f"type t{n}: bravve {{}}\n" for n in range(300)))
     assert [d.fix for d in found if d.code == "unknown-name"].count("brave") == 200
+
+
+def test_near_misses_stop_in_yaml_too(diagnose):
+    found = diagnose(files={"a.yaml": "use: [&grid grid" + ", *gird" * 300 + "]"})
+    assert [d.fix for d in found] == ["grid"] * 200 + [None] * 100

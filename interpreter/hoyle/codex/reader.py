@@ -13,7 +13,7 @@ import yaml
 from hoyle import limits
 from hoyle.codex.causes import LOOK_ALIKE, decimal_comma, explain, look_alike
 from hoyle.codex.data import BROKEN, WORD, Item
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt, while_few
 from hoyle.numbers import too_large
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -139,7 +139,8 @@ class _Reader:
         if name not in self.anchors:
             message = f"no anchor `&{name}` stands before this alias"
             word = place._replace(column=place.column + 1)
-            self.diagnostics.append(misspelt("yaml-syntax", message, word, name, self.anchors))
+            known = while_few(self.diagnostics, self.anchors)
+            self.diagnostics.append(misspelt("yaml-syntax", message, word, name, known))
             return Item(BROKEN, place, place)
         found = self.anchors[name]
         if found is None:

@@ -11,7 +11,7 @@ from hoyle.codex.catalog import Catalog
 from hoyle.codex.data import Item
 from hoyle.codex.embedded import parse_inside
 from hoyle.codex.shape import listing
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, misspelt
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, misspelt, while_few
 from hoyle.numbers import from_decimal
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
@@ -76,7 +76,8 @@ class Context:
     def refer(self, name: n.Ident, known: Any, code: str, message: str, severity: Severity = "error") -> bool:
         """Whether the name is among `known`. If not, it is reported, unless a mistake may have hidden it."""
         if name.text not in known and name.text not in self.lost:
-            self.diagnostics.append(misspelt(code, message, name.place, name.text, known, severity))
+            near = while_few(self.diagnostics, known)
+            self.diagnostics.append(misspelt(code, message, name.place, name.text, near, severity))
         return name.text in known
 
     def mention(self, name: n.Ident, kind: Literal["type", "tag", "prop", "slot"]) -> None:
