@@ -2,14 +2,15 @@
 
     python benchmarks/workers.py [PATH] [--workers N] [--runs N] [--rounds N]
 
-Starting the workers and compiling in each are part of the time. It fails if the ratio is under 0.85 a worker,
-so run it on a machine that is otherwise idle.
+Starting the workers and compiling in each are part of the time. It fails if the ratio is under 0.85 a worker.
+Beside it stands the ratio for an empty loop, which is low too if the machine is busy with something else.
 """
 
 import argparse
 import os
 import statistics
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from time import perf_counter
 
@@ -23,11 +24,23 @@ from hoyle.program import load
 LEAST_SHARE = 0.85
 
 
+def spin(turns: int) -> None:
+    for _ in range(turns):
+        pass
+
+
+def spinning_time(workers: int) -> float:
+    began = perf_counter()
+    with ProcessPoolExecutor(workers) as pool:
+        list(pool.map(spin, [100_000_000 // workers] * workers))
+    return perf_counter() - began
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("path", nargs="?", default=Path(__file__).parent.parent / "examples/rations")
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--runs", type=int, default=1_000)
+    parser.add_argument("--runs", type=int, default=3_000)
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     loaded = load(given.path)
@@ -47,7 +60,8 @@ def main() -> int:
         assert findings[0] == findings[1]
         ratios.append(rates[1] / rates[0])
         print(f"{rates[0]:,.0f} runs/s with 1, {rates[1]:,.0f} with {given.workers}: {ratios[-1]:.2f}×")
-    print(f"median {statistics.median(ratios):.2f}×")
+    machine = spinning_time(1) / spinning_time(given.workers)
+    print(f"median {statistics.median(ratios):.2f}×; an empty loop {machine:.2f}×")
     return int(statistics.median(ratios) < LEAST_SHARE * given.workers)
 
 

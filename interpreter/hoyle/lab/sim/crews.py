@@ -1,5 +1,6 @@
 """Who does the runs: this process, or one for each core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -84,5 +85,6 @@ def _follow_parent(heard: Connection) -> None:
             sleep(0.01)
         os._exit(1)
 
+    gc.freeze()  # Else the collector would copy, page by page, all that a forked worker inherits.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=listen, daemon=True).start()
