@@ -80,7 +80,7 @@ def test_objects_that_come_and_go_leave_nothing_behind():
     for _ in range(3):
         world.advance(1_000)
         gc.collect()
-        sizes.append(sum(type(each).__module__.startswith("hoyle.runtime") for each in gc.get_objects()))
+        sizes.append(sum(str(type(each).__module__).startswith("hoyle.runtime") for each in gc.get_objects()))
     assert not world.errors
     assert sizes[2] < sizes[0] + 1_000
 
