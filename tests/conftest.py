@@ -1,5 +1,6 @@
 """Fixtures for all tests."""
 
+import gc
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -7,6 +8,14 @@ import pytest
 from click import unstyle
 
 from hoyle.lab.rendering import render_diagnostic
+
+
+def pytest_configure():
+    gc.set_threshold(50_000)  # As the command does.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The programs loaded so far live to the end.
 
 
 def load_source(text=None, *, files=None, settings=None):

@@ -82,6 +82,14 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(d.severity == "error" for d in diagnostics)
 
 
+def listed(words: Iterable[str], joiner: str = "or", most: int | None = 6) -> str:
+    """As in `a, b or c`."""
+    items = list(words)
+    if most and len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1} others"]
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
 def edit_distance(a: str, b: str, most: int) -> int:
     """Insertions, deletions, changes and swaps from `a` to `b`; anything past `most` is `most + 1`."""
     if abs(len(a) - len(b)) > most:

@@ -10,8 +10,7 @@ from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
 from hoyle.codex.data import Item
 from hoyle.codex.embedded import parse_inside
-from hoyle.codex.shape import listing
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, misspelt, while_few
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, listed, misspelt, while_few
 from hoyle.numbers import from_decimal
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
@@ -133,7 +132,7 @@ class Scope:
     def role(self, word: str, place: Place) -> n.Expr:
         role: Any = NEWER.get(word, word)
         if role not in self.roles:
-            hint = f"it has {listing([f'`{name}`' for name in self.roles])}".replace(" or ", " and ")
+            hint = f"it has {listed((f'`{name}`' for name in self.roles), 'and', None)}"
             self.context.report("unknown-role", f"{self.what} has no role `{word}`", place, hint)
             return self.context.unreadable(place)
         return n.Name(self.names[role], place=place) if role in self.names else n.Role(role, place=place)

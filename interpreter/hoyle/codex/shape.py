@@ -15,7 +15,7 @@ from typing import Any
 
 from hoyle import bundle
 from hoyle.codex.data import BROKEN, Item
-from hoyle.diagnostics import Diagnostic, Place, edit_distance, nearest
+from hoyle.diagnostics import Diagnostic, Place, edit_distance, listed, nearest
 
 Schema = dict[str, Any]
 
@@ -92,17 +92,13 @@ def _holds(rule: Schema, keys: dict[str, Item]) -> bool:
     return branch is None or _holds(branch, keys)
 
 
-def listing(words: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def _wanted(kind: str, schema: Schema) -> str:
     if "enum" in schema:
-        return listing([f"`{word}`" for word in schema["enum"]])
+        return listed((f"`{word}`" for word in schema["enum"]), most=None)
     if kind == "string":
         return str(schema.get("title", "text"))
     if kind == "object" and len(schema.get("properties", ())) in (1, 2):
-        return f"a map of {listing([f'`{key}`' for key in schema['properties']])}".replace(" or ", " and ")
+        return f"a map of {listed((f'`{key}`' for key in schema['properties']), 'and', None)}"
     if "minimum" in schema:
         return f"{_TYPE_WORDS[kind]} from {schema['minimum']}"
     if "exclusiveMinimum" in schema:
@@ -254,7 +250,7 @@ class Shape:
         # A guess is acted on only if the value suits it; otherwise its mistakes would be the guess's.
         suitable = [name for name in unused if _suits(value, schema["properties"][name])]
         guesses = suitable or unused or _nearest_ones(key, known)
-        names = listing([f"`{name}`" for name in guesses or known])
+        names = listed((f"`{name}`" for name in guesses or known), most=None)
         hint = f"did you mean {names}?" if guesses else f"it takes {names}"
         if not guesses and len(known) > _MOST_LISTED:
             hint = "`hoyle schema` lists its keys; a description goes under `doc`, or in a comment"
@@ -279,7 +275,7 @@ def _nearest_ones(word: str, known: list[str]) -> list[str]:
 
 
 def _wrong_type(item: Item, choices: dict[str, Schema], label: str) -> Diagnostic:
-    wanted = listing([_wanted(*choice) for choice in choices.items() if choice[0] != "null"])
+    wanted = listed((_wanted(*choice) for choice in choices.items() if choice[0] != "null"), most=None)
     hint = fix = None
     first = next(iter(choices.get("object", {}).get("properties", ())), "")
     is_word = item.is_number or (item.is_text and item.value.isidentifier())

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from hoyle.diagnostics import Diagnostic, Note, Place, nearest
+from hoyle.diagnostics import Diagnostic, Note, Place, listed, nearest
 from hoyle.syntax.tables import tables
 from hoyle.syntax.tokens import (
     BROKEN,
@@ -237,7 +237,7 @@ def _wanted(expected: set[str]) -> str:
         rest -= {END}
     ordered = sorted(rest, key=lambda kind: (kind == END, kind not in _SHOWN, not kind.isalpha(), kind))
     parts += [_SHOWN.get(kind, f"`{kind}`") for kind in ordered]
-    return " or ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:]))) or "an operator"
+    return listed(parts, most=None) or "an operator"
 
 
 def _found(token: Token) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from hoyle.check import ir
 from hoyle.check.scope import Scope, unknown
 from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import Loose, listed
+from hoyle.check.tables.findings import Loose
 from hoyle.check.tables.fitting import fits, is_open
 from hoyle.check.tables.kinds import NO_KINDS, Keys
-from hoyle.diagnostics import Note, Place
+from hoyle.diagnostics import Note, Place, listed
 from hoyle.syntax import nodes
 
 VALUES = ("prop", "slot")

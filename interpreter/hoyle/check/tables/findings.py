@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hoyle.check import ir
 from hoyle.check.tables.entries import Declaration, Entry, new_entry, part_nodes
-from hoyle.diagnostics import Diagnostic, Note, Place, Severity, nearest
+from hoyle.diagnostics import Diagnostic, Note, Place, Severity, listed, nearest
 
 # Thousands of mistakes among thousands of names would take minutes, so the later ones get no near miss.
 _COMPARISONS = 100_000
@@ -116,14 +116,6 @@ def an(noun: str) -> str:
     """With its article."""
     vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("uni", "use", "eu"))
     return f"{'an' if vowel else 'a'} {noun}"
-
-
-def listed(words: Iterable[str], joiner: str = "or", most: int = 6) -> str:
-    """As in `a, b or c`."""
-    items = list(words)
-    if len(items) > most:
-        items[most - 1 :] = [f"{len(items) - most + 1} others"]
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def quoted(words: Iterable[str], joiner: str = "or", most: int = 8) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hoyle.check import ir
 from hoyle.check.tables.entries import Entry, Holder, Shape, key_of
-from hoyle.check.tables.findings import Findings, Loose, an, listed
+from hoyle.check.tables.findings import Findings, Loose, an
 from hoyle.check.tables.mixing import ANY, BUILT_IN_TRAITS, Mixer, tag_key
 from hoyle.check.tables.names import KINDS, Names
 from hoyle.check.tables.survey import Survey
+from hoyle.diagnostics import listed
 from hoyle.syntax import nodes
 
 Keys = frozenset[str]

@@ -5,8 +5,8 @@ from itertools import chain
 
 from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import BUILT_IN, Entry, new_entry
-from hoyle.check.tables.findings import Findings, an, listed, quoted
-from hoyle.diagnostics import Note, Place
+from hoyle.check.tables.findings import Findings, an, quoted
+from hoyle.diagnostics import Note, Place, listed
 from hoyle.syntax import nodes
 from hoyle.values import short_name
 
