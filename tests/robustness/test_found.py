@@ -59,3 +59,14 @@ def test_near_misses_stop_even_where_few_names_could_be_meant(diagnose):
 def test_near_misses_stop_in_yaml_too(diagnose):
     found = diagnose(files={"a.yaml": "use: [&grid grid" + ", *gird" * 300 + "]"})
     assert [d.fix for d in found] == ["grid"] * 200 + [None] * 100
+
+
+@pytest.mark.parametrize("name", ["activations", "points", "stored"])
+def test_a_skill_with_no_count_is_a_damaged_save(name):
+    rules = hoyle.load_texts({"a.hoyle": "instant skill s { trigger manual }"})
+    world = rules.world()
+    world.spawn("s")
+    data = json.loads(world.save())
+    data["objects"][0]["props"][name] = None
+    with pytest.raises(hoyle.SaveError, match=f"`{name}` of s #1 should be a number"):
+        rules.restore(json.dumps(data))

@@ -68,6 +68,12 @@ def _is_log(spec: PropSpec) -> bool:
     return isinstance(spec.initial, tuple) and bool(spec.keeps or spec.name == ir.MUTATIONS)
 
 
+def _counters(thing: Object) -> tuple[str, ...]:
+    """The props that the runtime counts with, which no rule can make `none`."""
+    node = thing.kind.node
+    return ("stacks",) if node.status else ("activations", "points", "stored") if node.skill else ()
+
+
 class _Restorer:
     def __init__(self, world: World, data: Entry, blocks: list[ir.Block]) -> None:
         self.world = world
@@ -237,6 +243,8 @@ class _Restorer:
             spec = props[name]
             if value is None and _is_log(spec):
                 raise damaged(f"`{name}` of {thing} should be a list")
+            if value is None and not gone and name in _counters(thing):
+                raise damaged(f"`{name}` of {thing} should be a number")
             if gone or value != spec.initial or name not in thing.kind.constants:
                 make_cell(thing, spec, value)
                 if not gone:
