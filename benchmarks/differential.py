@@ -12,6 +12,7 @@ import os
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -25,21 +26,23 @@ from tests.oracle.shrinking import smallest
 def run(seeds: range, shrinks: bool) -> bool:
     times: Counter[str] = Counter()
     programs: Counter[str] = Counter()
-    digest, lines, differing = hashlib.sha256(), 0, []
-    for seed in seeds:
-        files = generate(seed)
-        result = compare(files, seed)
-        lines += sum(text.count("\n") for text in files.values())
-        times.update(result.reached)
-        programs.update(name for name, count in result.reached.items() if count)
-        digest.update(result.saved.encode())
-        if result.difference:
-            differing.append(seed)
-            print(f"seed {seed}: {smallest(files, seed) if shrinks else result.difference}", flush=True)
+    digest, done, lines, differing = hashlib.sha256(), 0, 0, []
+    with suppress(KeyboardInterrupt):  # A run that is stopped still says how far it came.
+        for seed in seeds:
+            files = generate(seed)
+            result = compare(files, seed)
+            done += 1
+            lines += sum(text.count("\n") for text in files.values())
+            times.update(result.reached)
+            programs.update(name for name, count in result.reached.items() if count)
+            digest.update(result.saved.encode())
+            if result.difference:
+                differing.append(seed)
+                print(f"seed {seed}: {smallest(files, seed) if shrinks else result.difference}", flush=True)
     print(f"{'reached':<40}{'programs':>10}{'times':>14}")
     for name in sorted(programs):
         print(f"{name:<40}{programs[name]:>10,}{times[name]:>14,}")
-    print(f"\n{len(seeds):,} programs of {lines:,} lines in all: naive, {', '.join(WAYS)}")
+    print(f"\n{done:,} programs of {lines:,} lines in all: naive, {', '.join(WAYS)}")
     print(f"{len(differing)} differ", *differing)
     print(f"digest of their saves: {digest.hexdigest()[:16]}")
     return not differing

@@ -67,7 +67,7 @@ def timers_run_on_while_dormant(follow_owner, thing):
 
 
 @breaks(Ends, "invalidate")
-def an_empty_range_forgets_its_ratio(invalidate, ends):
+def keeps_ratio_forgets_its_exact_ratio(invalidate, ends):
     ends.ratio = None
     invalidate(ends)
 

@@ -25,7 +25,7 @@ CAUGHT_ON = {
     "now_stands_still_between_ticks": 14,
     "the_newest_object_hears_first": 0,
     "timers_run_on_while_dormant": 40,
-    "an_empty_range_forgets_its_ratio": 30,
+    "keeps_ratio_forgets_its_exact_ratio": 30,
     "a_save_loses_its_timers": 3,
     "a_save_forgets_what_has_run": 1,
 }

@@ -158,6 +158,9 @@ class Clock:
             if not is_due(timer):
                 waiting.remove(timer)
         due = [(thing, name) for thing, name in self.countdowns() if thing.stored[name] <= 0]
+        due = [
+            (thing, name) for thing, name in due if thing.type.status or thing.type.skill.kind != "passive"
+        ]
         for thing, name in sorted(due, key=lambda pair: pair[0].stored[pair[1]]):
             if (thing, name) in self.countdowns() and thing.stored[name] <= 0:
                 self.reached["status: runs out" if thing.type.status else "skill: runs out"] += 1
