@@ -11,16 +11,29 @@ import hashlib
 import os
 import sys
 import time
+from _thread import interrupt_main
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from threading import Timer
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.oracle.breakages import BREAKAGES
-from tests.oracle.comparison import WAYS, compare
+from tests.oracle.comparison import WAYS, Result, compare
 from tests.oracle.generator import generate
 from tests.oracle.shrinking import smallest
+
+PATIENCE = 120  # Seconds for one program, after which something hangs.
+
+
+def compare_in_time(files: dict[str, str], seed: int) -> Result:
+    watchdog = Timer(PATIENCE, interrupt_main)
+    watchdog.start()
+    try:
+        return compare(files, seed)
+    finally:
+        watchdog.cancel()
 
 
 def run(seeds: range, shrinks: bool) -> bool:
@@ -30,7 +43,7 @@ def run(seeds: range, shrinks: bool) -> bool:
     with suppress(KeyboardInterrupt):  # A run that is stopped still says how far it came.
         for seed in seeds:
             files = generate(seed)
-            result = compare(files, seed)
+            result = compare_in_time(files, seed)
             done += 1
             lines += sum(text.count("\n") for text in files.values())
             times.update(result.reached)
@@ -45,7 +58,9 @@ def run(seeds: range, shrinks: bool) -> bool:
     print(f"\n{done:,} programs of {lines:,} lines in all: naive, {', '.join(WAYS)}")
     print(f"{len(differing)} differ", *differing)
     print(f"digest of their saves: {digest.hexdigest()[:16]}")
-    return not differing
+    if done < len(seeds):
+        print(f"stopped on seed {seeds[done]}, by hand or after {PATIENCE} s on it")
+    return not differing and done == len(seeds)
 
 
 def run_broken(seeds: range) -> bool:

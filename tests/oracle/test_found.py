@@ -155,3 +155,21 @@ def test_an_end_that_reads_a_stored_value_sees_its_rate_before_the_clamp(passes)
           expect signals(taut) == 4
         }
     """)
+
+
+def test_a_tick_gate_on_a_failing_value_reports_it_and_lets_time_pass(outcomes):
+    rules = """
+        type scale {
+          prop load = 0
+          derived share = 6 / load
+          on tick when share > 1 { signal tipped }
+        }
+        scenario "nothing on it" {
+          spawn scale
+          wait 3s
+        }
+    """
+    for step in (False, True):
+        [outcome] = outcomes(rules, step=step)
+        assert [error.code for error in outcome.errors] == ["arithmetic"]
+        assert outcome.world.tick == 3

@@ -144,7 +144,8 @@ def _someone_ticks(world: "World") -> bool:
         gate = stale.popitem()[0]
         with world.quietly():
             gate.refresh(after_error=True)
-        if gate in open_gates:
+        # It is stale again if a value that it read has failed, which the tick is then to report.
+        if gate in open_gates or gate in stale:
             return True
     return False
 
