@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from hoyle.lab.scenarios import run_scenario
 
+from hoyle.lab.scenarios import run_scenario
 from hoyle.program import Loaded, ParseCache, find_plans, load_plan
 from hoyle.program.files import pack_names
 from tests.conftest import require_clean, require_passed
