@@ -215,3 +215,8 @@ def test_a_text_made_of_a_name_is_saved_as_a_text():
     world = rules.restore(farm().save())
     world.call("brag", world.object(1))
     assert world.fork().object(1)["motto"] == "hen"
+
+
+def test_a_paused_timer_that_is_ticks_overdue_stays_so():
+    text = farm().save().replace('"left": "270"', '"left": "-150"')
+    assert '"left": "-150"' in RULES.restore(text).save()

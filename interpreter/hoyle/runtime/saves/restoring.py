@@ -383,7 +383,7 @@ class _Restorer:
             if "left" in entry
             else steps(entry.get("due"), "`due`") - world.now
         )
-        timer = timers.Timer(count(entry, "id"), node, owner, values, max(left, -world.clock))
+        timer = timers.Timer(count(entry, "id"), node, owner, values, max(left, -world.now))
         if not self._last_timer < timer.id <= world.timers_made:
             raise damaged(f"the timer id {timer.id} is out of order, or was never given out")
         self._last_timer = timer.id
