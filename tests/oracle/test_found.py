@@ -173,3 +173,21 @@ def test_a_tick_gate_on_a_failing_value_reports_it_and_lets_time_pass(outcomes):
         [outcome] = outcomes(rules, step=step)
         assert [error.code for error in outcome.errors] == ["arithmetic"]
         assert outcome.world.tick == 3
+
+
+def test_what_goes_with_its_dormant_slot_never_wakes(passes):
+    passes("""
+        type seed {
+          prop vigour = 1
+          modify vigour += 5
+        }
+        type pod { dormant slot husk }
+        type chaff {}
+        scenario "nothing takes the seed" {
+          let p = spawn pod
+          let s = spawn seed into p
+          become chaff for p
+          expect s is gone
+          expect s.vigour == 1
+        }
+    """)

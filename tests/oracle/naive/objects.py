@@ -90,7 +90,7 @@ class Objects:
     def enter(self, thing, holder, slot):
         if thing not in self.items(holder, slot.name):
             thing.cell = self.cell_for(thing, holder, slot)
-            thing.parent, thing.slot, thing.loose = holder, slot.name, False
+            thing.parent, thing.slot, thing.stowed, thing.loose = holder, slot.name, slot.dormant, False
             self.reached["slot: dormant"] += slot.dormant
             self.pause_countdowns()
 

@@ -44,6 +44,7 @@ class Thing:
     parent: "Thing | None" = None
     slot: str | None = None
     cell: int | None = None
+    stowed: bool = False  # The slot that it last entered is dormant, or was until a `become` took it away.
     placed: bool = False
     loose: bool = False  # Out of its slot during a `become`.
     shapes: int = 0  # How often it has become another type.
@@ -72,11 +73,7 @@ class Thing:
     @property
     def shelved(self):
         """Whether it lies in a dormant slot, or in something that is dormant."""
-        holder = self.parent
-        if holder is None:
-            return False
-        slot = holder.type.slots.get(self.slot)
-        return (slot is not None and slot.dormant) or holder.dormant
+        return self.parent is not None and (self.stowed or self.parent.dormant)
 
     @property
     def dormant(self):
