@@ -9,6 +9,7 @@ from hoyle.runtime.contributions import Link
 from hoyle.runtime.events import Audience
 from hoyle.runtime.graph import Node
 from hoyle.runtime.objects import Group
+from hoyle.runtime.saves.reading import Reader
 from hoyle.runtime.saves.restoring import _Restorer
 
 BREAKAGES = {}
@@ -77,6 +78,6 @@ def a_save_loses_its_timers(timer, restorer, entry):
     pass
 
 
-@breaks(_Restorer, "_keys")
-def a_save_forgets_what_has_run(keys, restorer, *given):
+@breaks(Reader, "keys")
+def a_save_forgets_what_has_run(keys, reader, *given):
     return frozenset()

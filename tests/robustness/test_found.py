@@ -70,3 +70,25 @@ def test_a_skill_with_no_count_is_a_damaged_save(name):
     data["objects"][0]["props"][name] = None
     with pytest.raises(hoyle.SaveError, match=f"`{name}` of s #1 should be a number"):
         rules.restore(json.dumps(data))
+
+
+@pytest.mark.parametrize("form", ["passive", "instant"])
+@pytest.mark.parametrize("name", ["initial", "stored"])
+def test_a_skill_whose_count_began_as_none_is_restored(form, name):
+    text = f"type t {{ prop n: number = none; slot s }}\n{form} skill k {{ {name} = parent.n }}"
+    rules = hoyle.load_texts({"a.hoyle": text})
+    world = rules.world()
+    world.spawn("k", into=world.spawn("t"))
+    assert rules.restore(world.save()).save() == world.save()
+
+
+def test_a_timer_that_lost_its_event_is_a_damaged_save():
+    text = "event hit(n: number)\ntype t { prop sum = 0; on hit { after 1s { sum += n } } }"
+    rules = hoyle.load_texts({"a.hoyle": text})
+    world = rules.world()
+    world.spawn("t")
+    world.emit("hit", n=2)
+    data = json.loads(world.save())
+    data["timers"][0]["locals"]["event"] = None
+    with pytest.raises(hoyle.SaveError, match="has no event"):
+        rules.restore(json.dumps(data))

@@ -1,6 +1,6 @@
 """Builds a world from a save. Nothing in the save is run, and nothing that had run is run again."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from hoyle import limits
@@ -13,21 +13,15 @@ from hoyle.runtime.engine import Engine
 from hoyle.runtime.errors import FAULTS, LimitPassed, describe
 from hoyle.runtime.graph import NO_READERS
 from hoyle.runtime.journal import Journal
-from hoyle.runtime.kinds import PropSpec
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.placement import find_slot
 from hoyle.runtime.reactions import StageWatcher, WhenWatcher, settle
 from hoyle.runtime.reading import STATUSES
-from hoyle.runtime.saves.decoding import Decoder, Misfit
+from hoyle.runtime.saves.decoding import Misfit
 from hoyle.runtime.saves.format import SaveError, count, damaged, part, shaped, steps, unwrap
-from hoyle.runtime.saves.naming import Keyed, fingerprint, keyed_blocks
-from hoyle.runtime.saves.saving import local_names
+from hoyle.runtime.saves.reading import Entry, Reader, is_log
 from hoyle.runtime.world import World
 from hoyle.values import short_name
-
-Entry = dict[str, Any]
-
-_TOTAL = ir.total_of("")
 
 
 def restore(
@@ -63,44 +57,18 @@ def restore(
     return world
 
 
-def _is_log(spec: PropSpec) -> bool:
-    """A memory, or the mutations that an object has: a list that is never `none`."""
-    return isinstance(spec.initial, tuple) and bool(spec.keeps or spec.name == ir.MUTATIONS)
-
-
-def _counters(thing: Object) -> tuple[str, ...]:
-    """The props that the runtime counts with, which no rule can make `none`."""
-    node = thing.kind.node
-    return ("stacks",) if node.status else ("activations", "points", "stored") if node.skill else ()
-
-
 class _Restorer:
     def __init__(self, world: World, data: Entry, blocks: list[ir.Block]) -> None:
         self.world = world
         self.data = data
-        self.objects: dict[int, Object | None] = {}
-        self.entries: dict[Object, Entry] = {}
-        self.decoder = Decoder(world.engine, self.objects)
-        self.names = self.decoder.names
-        self.missing: dict[str, None] = {}
+        self.reader = reader = Reader(world.engine, data, blocks)
+        self.objects, self.entries, self.missing = reader.objects, reader.entries, reader.missing
+        self.decoder, self.names, self.blocks = reader.decoder, reader.names, reader.blocks
         self.changed: dict[str, None] = {}
         self.saved: list[tuple[Object, str, Any]] = []
         self.homeless: list[tuple[Object, Object | None]] = []
         self._all_entries: dict[int, Entry] = {}
         self._last_timer = 0
-        self.blocks = self._match_blocks(blocks)
-
-    def _match_blocks(self, more: list[ir.Block]) -> dict[str, Keyed]:
-        prints = {k: shaped(v, str, "a fingerprint") for k, v in part(self.data, "blocks", dict).items()}
-        if not prints:
-            return {}
-        engine = self.world.engine
-        if engine.keyed is None:
-            engine.keyed = keyed_blocks(engine.program)
-        known = engine.keyed | (keyed_blocks(ir.Program(0), more) if more else {})
-        cache = engine.fingerprints
-        taken = {key: cache.get(n) or cache.setdefault(n, fingerprint(n)) for key, n in known.items()}
-        return self.names.of_blocks(prints, known, taken)
 
     def run(self, held: dict[str, Any]) -> None:
         world, data = self.world, self.data
@@ -120,7 +88,7 @@ class _Restorer:
         world.objects = dict(sorted(world.objects.items()))
         for thing in world.objects.values():
             self._resume(thing)
-        world.spent = self._keys(data, "spent", world.program.handlers, "a `once` handler")
+        world.spent = self.reader.keys(data, "spent", world.program.handlers, "a `once` handler")
         for entry in part(data, "timers", list):
             self._timer(shaped(entry, dict, "a timer"))
         for name, kind in list(held.items()):
@@ -195,67 +163,22 @@ class _Restorer:
 
         return sorted(self.entries, key=lambda thing: (depth(thing), thing.id))
 
-    def _member(self, thing: Object, name: str, known: Collection[str]) -> str | None:
-        if name in known:
-            return name
-        if name.endswith(_TOTAL):
-            memory = self._member(thing, name.removesuffix(_TOTAL), known)
-            return ir.total_of(memory) if memory and ir.total_of(memory) in known else None
-        node = thing.kind.node
-        owners = [self.entries[thing]["type"], node.name, *sorted(node.traits), *sorted(node.tags), "any"]
-        return self.names.of_member(owners, name, known)
-
-    def _values(self, thing: Object, key: str, optional: bool = False) -> dict[str, Any]:
-        """Those of the entry's `key` that still fit, by their names in these rules."""
-        props, values = thing.kind.props, {}
-        for old, data in part(self.entries[thing], key, dict, optional).items():
-            name = self._member(thing, old, props)
-            what = f"the prop `{old}` of `{short_name(thing.kind.name)}`"
-            try:
-                if name is not None and (key == "last" or not props[name].derived):
-                    values[name] = self.decoder.value(data, props[name].node.type)
-                elif "gone" not in self.entries[thing] and data != [] and not old.endswith(_TOTAL):
-                    self.missing[what] = None
-            except Misfit as misfit:
-                self.missing[f"{what}: {misfit}"] = None
-                if (
-                    isinstance(data, list)
-                    and name is not None
-                    and isinstance(props[name].node.type, ir.ListType)
-                ):
-                    values[name] = self._fitting(data, props[name].node.type)
-        return values
-
-    def _fitting(self, items: list[Any], kind: ir.Type) -> tuple[Any, ...]:
-        """The items of a list that still fit."""
-        kept: list[Any] = []
-        for item in items:
-            try:
-                kept += self.decoder.value([item], kind)
-            except Misfit:
-                continue
-        return tuple(kept)
-
     def _give_values(self, thing: Object) -> None:
         entry, props = self.entries[thing], thing.kind.props
         gone = part(entry, "gone", bool, optional=True)
-        for name, value in self._values(thing, "props").items():
+        for name, value in self.reader.stored(thing, gone).items():
             spec = props[name]
-            if value is None and _is_log(spec):
-                raise damaged(f"`{name}` of {thing} should be a list")
-            if value is None and not gone and name in _counters(thing):
-                raise damaged(f"`{name}` of {thing} should be a number")
             if gone or value != spec.initial or name not in thing.kind.constants:
                 make_cell(thing, spec, value)
                 if not gone:
                     self.saved.append((thing, name, value))
         if gone:
             last, ranges = (
-                self._values(thing, "last", optional=True),
+                self.reader.values(thing, "last", optional=True),
                 part(entry, "ranges", dict, optional=True),
             )
             for name, spec in props.items():
-                cell = thing.cells.get(name) or make_cell(thing, spec, () if _is_log(spec) else None)
+                cell = thing.cells.get(name) or make_cell(thing, spec, () if is_log(spec) else None)
                 thing.values[name] = last.get(name, cell.base)
                 cell.freeze(thing.values[name])
                 if cell.ends and type(ends := ranges.get(name)) is list and len(ends) == 2:
@@ -296,7 +219,9 @@ class _Restorer:
     def _slot(self, thing: Object, entry: Entry) -> Slot | None:
         parent, saved = self.decoder.object(entry["parent"]), part(entry, "slot", str)
         name = (
-            saved if parent is None or saved == STATUSES else self._member(parent, saved, parent.kind.slots)
+            saved
+            if parent is None or saved == STATUSES
+            else self.reader.member(parent, saved, parent.kind.slots)
         )
         slot = parent.slot_named(name) if parent and name else None
         if thing.gone:
@@ -318,22 +243,14 @@ class _Restorer:
         self.homeless.append((thing, parent))
         return None
 
-    def _keys(self, entry: Entry, key: str, among: Collection[object], what: str) -> frozenset[str]:
-        keys = set()
-        for saved in part(entry, key, list, optional=True):
-            node = self.blocks.get(shaped(saved, str, "a block's name"))
-            if node is not None and node in among:
-                keys.add(node.key)
-            else:
-                self.missing[f"{what}, `{saved}`"] = None
-        return frozenset(keys)
-
     def _resume(self, thing: Object) -> None:
         """Gives its watchers and countdowns the states that they had."""
         entry, node = self.entries[thing], thing.kind.node
-        thing.spent = self._keys(entry, "spent", node.handlers, "a `once` handler") or thing.spent
-        holding = self._keys(entry, "holding", node.reactions, "a `when`")
-        stages = {self._member(thing, k, node.props): v for k, v in part(entry, "stages", dict, True).items()}
+        thing.spent = self.reader.keys(entry, "spent", node.handlers, "a `once` handler") or thing.spent
+        holding = self.reader.keys(entry, "holding", node.reactions, "a `when`")
+        stages = {
+            self.reader.member(thing, k, node.props): v for k, v in part(entry, "stages", dict, True).items()
+        }
         for watcher in thing.watchers:
             if isinstance(watcher, WhenWatcher):
                 watcher.state = watcher.node.key in holding
@@ -349,7 +266,7 @@ class _Restorer:
                     cell.base if deadline is None else steps(deadline, "a deadline") - self.world.now
                 )
         for old, ratio in part(entry, "ratios", dict, optional=True).items():
-            cell = thing.cells.get(self._member(thing, old, node.props) or "")
+            cell = thing.cells.get(self.reader.member(thing, old, node.props) or "")
             figures = [steps(figure, "a ratio") for figure in shaped(ratio, list, "a ratio")]
             if len(figures) != 3 or figures[1] <= 0:
                 raise damaged("a ratio should be three numbers")
@@ -368,15 +285,7 @@ class _Restorer:
             return
         if owner is None and contains(node, ir.Self):
             raise damaged(f"the timer `{key}` has no owner")
-        saved, kept = part(entry, "locals", dict, optional=True), world.engine.timer(node).kept
-        values = []
-        try:
-            for name, local in zip(local_names(kept), kept, strict=True):
-                if name not in saved:
-                    raise Misfit(f"it now uses `{name}`, which it had not kept")
-                values.append(self.decoder.value(saved[name], local.type))
-        except Misfit as misfit:
-            self.missing[f"the timer `{key}`: {misfit}"] = None
+        if (values := self.reader.locals(entry, node)) is None:
             return
         left = (
             steps(entry["left"], "`left`")
