@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import signal
 import sys
 import time
@@ -15,11 +16,8 @@ import mutators
 import seeds
 import targets
 
-_WATCHED = {
-    "rules": ["hoyle.syntax", "hoyle.check", "hoyle.compile", "hoyle.runtime"],
-    "codex": ["hoyle.codex", "hoyle.check"],
-    "save": ["hoyle.runtime"],
-}
+# Whose coverage steers the run. What lies behind a reader is run too, and is faster unwatched.
+_WATCHED = {"rules": "hoyle.syntax", "codex": "hoyle.codex", "save": "hoyle.runtime"}
 _PATIENCE = 5  # Seconds of processor time for one input, so that a busy machine makes no findings.
 
 
@@ -34,8 +32,8 @@ def _give_up(*_: object) -> None:
 class Run:
     """Goes on after a finding, and keeps the shortest input for each line that raises."""
 
-    def __init__(self, target: Callable[[str], bool], folder: Path) -> None:
-        self.target, self.folder = target, folder
+    def __init__(self, target: Callable[[str], bool], folder: Path, seconds: int) -> None:
+        self.target, self.folder, self.seconds = target, folder, seconds
         self.executions = self.accepted = 0
         self.shortest: dict[str, int] = {}
         self.began = time.monotonic(), time.process_time()
@@ -49,12 +47,15 @@ class Run:
             self.keep(error, data)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
-        if self.executions % 50 == 0:  # libFuzzer ends the process itself, so there is no last word.
-            wall, busy = time.monotonic() - self.began[0], time.process_time() - self.began[1]
-            (self.folder / "summary.txt").write_text(
+        # libFuzzer's own `-max_total_time` counts wall time, of which a busy machine makes little use.
+        if (busy := time.process_time() - self.began[1]) >= self.seconds:
+            summary = (
                 f"{self.executions} executions, {self.accepted} accepted, {len(self.shortest)} findings, "
-                f"{wall:.0f} s, {busy:.0f} s of processor time\n"
+                f"{time.monotonic() - self.began[0]:.0f} s, {busy:.0f} s of processor time"
             )
+            (self.folder / "summary.txt").write_text(summary + "\n")
+            print(summary, flush=True)
+            os._exit(bool(self.shortest))  # To libFuzzer, any orderly exit is a crash.
 
     def keep(self, error: BaseException, data: bytes) -> None:
         last = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__][-1]
@@ -69,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reader", choices=_WATCHED)
     parser.add_argument("folder", type=Path, help="for the corpus, the findings and summary.txt")
-    parser.add_argument("--seconds", type=int, default=600)
+    parser.add_argument("--seconds", type=int, default=600, help="of processor time")
     asked = parser.parse_args()
 
     targets.shrink_limits()
@@ -81,9 +82,8 @@ def main() -> None:
             (corpus / f"seed-{number}").write_text(text, "utf-8")
     texts = [path.read_text("utf-8") for path in sorted(corpus.glob("seed-*"))]
     target(texts[0])  # Imports the rest of what is to be watched.
-    watched = tuple(_WATCHED[asked.reader])
     for name, module in list(sys.modules.items()):
-        if name.startswith(watched):
+        if name.startswith(_WATCHED[asked.reader]):
             _instrument(module, name)
 
     edit = getattr(mutators, asked.reader)
@@ -104,9 +104,9 @@ def main() -> None:
 
     gc.freeze()
     signal.signal(signal.SIGPROF, _give_up)
-    options = [f"-max_total_time={asked.seconds}", "-max_len=8000", "-len_control=0", "-mutate_depth=1"]
-    options.append(f"-artifact_prefix={asked.folder}/")
-    run = Run(target, asked.folder)
+    options = ["-max_len=8000", "-len_control=0", "-mutate_depth=1", f"-artifact_prefix={asked.folder}/"]
+    options.append("-entropic_scale_per_exec_time=1")  # Quick inputs are drawn more often.
+    run = Run(target, asked.folder, asked.seconds)
     atheris.Setup([sys.argv[0], str(corpus), *options], run, custom_mutator=mutate)
     atheris.Fuzz()
 

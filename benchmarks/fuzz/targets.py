@@ -1,5 +1,6 @@
 """What is done with each input. Whatever one of these raises is a finding."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -7,12 +8,15 @@ from hashlib import sha256
 import seeds
 
 from hoyle import limits
+from hoyle.diagnostics import Diagnostic
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.scenarios import run_scenario
+from hoyle.numbers import NumberError
 from hoyle.program import load_texts
-from hoyle.runtime import clock, saves
+from hoyle.runtime import clock, lifecycle, saves, skills
 from hoyle.runtime.engine import Engine
-from hoyle.runtime.errors import LimitPassed, RuleError
+from hoyle.runtime.errors import LimitPassed, Refusal, RuleError
+from hoyle.runtime.world import World
 from hoyle.syntax.formatter import format_text
 
 
@@ -20,6 +24,11 @@ def shrink_limits() -> None:
     """So that runaway rules take milliseconds, and a slow input is one that no limit holds."""
     limits.WORK, limits.BUSY_TICKS, limits.OBJECTS, limits.ITEMS = 3_000, 100, 200, 2_000
     limits.SETTLE_ROUNDS, limits.SCENARIO_WORK, limits.WAIT_WORK = 30, 12_000, 30_000
+
+
+def _none_mixed(errors: Iterable[Diagnostic]) -> None:
+    """This is how the engine reports a `TypeError`, which checked text should never come to."""
+    assert all(error.code != "mixed-values" for error in errors), errors
 
 
 def _check_and_run(texts: dict[str, str]) -> bool:
@@ -30,8 +39,7 @@ def _check_and_run(texts: dict[str, str]) -> bool:
         engine = loaded.engine()
         for scenario in loaded.scenarios[:3]:
             outcome = run_scenario(engine, scenario)
-            # This is how the engine reports a `TypeError`, which checked text should never come to.
-            assert all(error.code != "mixed-values" for error in outcome.errors), outcome.errors
+            _none_mixed(outcome.errors)
             saves.restore(engine, saves.save(outcome.world), drop=True)
     return loaded.ok
 
@@ -76,9 +84,28 @@ def save(text: str) -> bool:
         return False
     try:
         world = saves.restore(_worlds()[name][0], body, drop=True)
-    except saves.SaveError:
+    except saves.SaveError as refusal:
+        if isinstance(refusal.__cause__, TypeError):
+            raise refusal.__cause__ from None
         return False
     with suppress(LimitPassed, RuleError):
         clock.advance(world, 20 * world.clock)
     saves.restore(world.engine, saves.save(world), drop=True)
+    with suppress(LimitPassed, RuleError, NumberError):
+        _use_up(world)
+    _none_mixed(world.errors.values())
     return True
+
+
+def _use_up(world: World) -> None:
+    """What a game may do to a restored world, and time alone would not."""
+    things = list(world.objects.values())
+    for thing in things:
+        for name in thing.kind.props:
+            world.peek(thing, name)
+        if thing.kind.node.skill:
+            with suppress(Refusal):
+                skills.activate(thing)
+            skills.deactivate(thing)
+    for thing in things:
+        lifecycle.destroy(thing)
