@@ -4,6 +4,7 @@ import pickle
 from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -36,7 +37,19 @@ def test_use_can_be_confined(write):
         hoyle.load("mosd")
 
 
-@pytest.mark.parametrize("span", ["90min", "1h 30min", "1.5h", "6 ticks", 5400, timedelta(minutes=90)])
+@pytest.mark.parametrize("kind", [str, Path])
+def test_one_folder_confines_as_a_list_of_it_does(write, kind):
+    top = write(
+        {"mods/ok.hoyle": "const a = 1", "mods/sly.hoyle": 'use "../b.hoyle"', "b.hoyle": "const b = 1"}
+    )
+    assert hoyle.load("mods/ok.hoyle", confine=kind(top / "mods")).consts == {"a": 1}
+    with pytest.raises(hoyle.CheckError, match="outside"):
+        hoyle.load("mods/sly.hoyle", confine=kind(top / "mods"))
+
+
+@pytest.mark.parametrize(
+    "span", ["90min", "1h 30min", "1h30min", "1.5h", "6 ticks", 5400, timedelta(minutes=90)]
+)
 def test_durations(camp, span):
     camp.world.advance(span)
     assert camp.world.now == 5400
@@ -219,3 +232,21 @@ def test_a_wrong_value_changes_nothing(camp, mistake):
     with pytest.raises((TypeError, ValueError)):
         mistake(camp)
     assert camp.world.save() == before
+
+
+@pytest.mark.parametrize(
+    ("slip", "error", "said"),
+    [
+        (lambda c: c.fire.fuel, AttributeError, 'a prop is read as `thing["fuel"]`'),
+        (lambda c: c.world.spawn("flask", c.place), TypeError, "give it with its keyword"),
+        (lambda c: c.world.why(c.fire), TypeError, "say what to explain"),
+        (lambda c: c.world.on("spawn", None), TypeError, "a function to call"),
+        (lambda c: c.world.rules.restore(Path("a.json")), TypeError, "the text of a save"),
+        (lambda c: c.world.rules.world(seed=1.5), TypeError, "integer"),
+        (lambda c: hoyle.load_texts("type t {}"), TypeError, "a dict from file names to texts"),
+    ],
+)
+def test_a_first_slip_is_told_what_to_write(camp, slip, error, said):
+    with pytest.raises(error) as raised:
+        slip(camp)
+    assert said in str(raised.value)

@@ -1,14 +1,16 @@
 """Telling a host of events, signals and changes of stage."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hoyle import values
+from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.api.values import Record
 from hoyle.check import ir
 from hoyle.runtime import objects
+from hoyle.runtime.engine import observe
 from hoyle.runtime.journal import Journal
 
 if TYPE_CHECKING:
@@ -35,6 +37,18 @@ class Happening(NamedTuple):
 Callback = Callable[[Happening], object]
 
 
+def announced(program: ir.Program, name: str) -> list[tuple[Sort, str]]:
+    """The signal and the event that a name stands for, each with its full name. It may stand for both."""
+    events = [full for full, record in program.records.items() if record.event]
+    full = program.names.get(name, name)
+    keys: list[tuple[Sort, str]] = [("signal", name)] if name in program.signals else []
+    if full in events:
+        keys.append(("event", full))
+    if not keys:
+        raise unknown("there is no event or signal", name, [*events, *program.signals])
+    return keys
+
+
 class Subscriptions(Journal):
     """Keeps what happens until the host's call is over, so that a callback finds the world at rest."""
 
@@ -44,7 +58,11 @@ class Subscriptions(Journal):
         self.waiting: deque[tuple[Callback, Happening]] = deque()
         self._delivering = False
 
-    def add(self, keys: list[tuple[Sort, str | None]], callback: Callback) -> Callable[[], None]:
+    def add(self, keys: Sequence[tuple[Sort, str | None]], callback: Callback) -> Callable[[], None]:
+        if not callable(callback):
+            raise TypeError(f"a function to call is wanted here, not {callback!r}")
+        if self.world._inner.journal is None:
+            observe(self.world._inner, self)
         token = object()
         for key in keys:
             self.callbacks.setdefault(key, {})[token] = callback

@@ -67,6 +67,13 @@ class Object:
     def __setitem__(self, name: str, value: Any) -> None:
         self.world._write(self, name, value)
 
+    if not TYPE_CHECKING:  # So that a type checker still finds a misspelt attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            is_prop = not name.startswith("_") and name in self
+            hint = f'; a prop is read as `thing["{name}"]`' if is_prop else ""
+            raise AttributeError(f"'Object' object has no attribute {name!r}{hint}")
+
     def __contains__(self, name: object) -> bool:
         return name in self._inner.kind.props
 

@@ -1,8 +1,10 @@
 """Checked rules, from which a host makes worlds."""
 
+import os
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from datetime import timedelta
+from operator import index
 from typing import Any
 
 from hoyle import numbers, program
@@ -19,12 +21,16 @@ Consts = Mapping[str, object]
 
 
 def load(
-    *paths: PathLike, consts: Consts | None = None, confine: Iterable[PathLike] | None = None
+    *paths: PathLike, consts: Consts | None = None, confine: PathLike | Iterable[PathLike] | None = None
 ) -> "Rules":
     """The program that some files, folders or packs form. Raises `CheckError` if it has errors.
 
     `consts` are as in `Rules.with_consts`. With `confine`, only those folders and the packs are read.
     """
+    if isinstance(
+        confine, str | os.PathLike
+    ):  # Taken as a list, "/mods" would be its letters, and "/" allows all.
+        confine = [confine]
     try:
         loaded = program.load(paths, files=Files(confine=confine))
     except program.WrongCall as wrong:
@@ -34,6 +40,8 @@ def load(
 
 def load_texts(texts: Mapping[str, str], consts: Consts | None = None) -> "Rules":
     """The program of some texts, by file name. They can use each other and the packs, and no file."""
+    if not isinstance(texts, Mapping):
+        raise TypeError('`load_texts` takes a dict from file names to texts, as in {"rules.hoyle": text}')
     return Rules(program.load_texts(texts)).with_consts(consts or {})
 
 
@@ -45,12 +53,15 @@ class Rules:
         self._engine = loaded.engine()
         self._program = loaded.program
 
+    def __repr__(self) -> str:
+        return f"<Rules of {', '.join(self._loaded.named) or 'no file'}>"
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (self._loaded.snapshot,)
 
     def world(self, seed: int = 0, *, history: bool = False, invariants: bool = False) -> World:
         """An empty world at time 0. With `invariants`, one that breaks is among its `errors`."""
-        return World(self, runtime.World(self._engine, seed, invariants=invariants), history)
+        return World(self, runtime.World(self._engine, index(seed), invariants=invariants), history)
 
     def restore(
         self, text: str, *, drop: bool = False, history: bool = False, invariants: bool = False
@@ -60,6 +71,8 @@ class Rules:
         Raises `SaveError` if it names what they no longer have, unless `drop` says to leave that out.
         What was dropped or changed to fit is in the world's `changes`.
         """
+        if not isinstance(text, str):
+            raise TypeError(f"`restore` takes the text of a save, not a {type(text).__name__}")
         changes: list[str] = []
         inner = saves.restore(self._engine, text, drop=drop, report=changes, invariants=invariants)
         world = World(self, inner, history)

@@ -1,16 +1,18 @@
 """A world, as a host drives it. It settles after each call, and then tells its subscribers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits, numbers
-from hoyle.api.errors import Refused, RuleError, unknown
-from hoyle.api.happenings import Callback, Sort, Subscriptions
+from hoyle import numbers
+from hoyle.api import calls
+from hoyle.api.errors import Refused, unknown
+from hoyle.api.happenings import Callback, Subscriptions, announced
+from hoyle.api.importing import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.objects import Object, Option
-from hoyle.api.values import Duration, Importer, Record, duration, full_name, to_python, writable_prop
+from hoyle.api.values import Record, to_python
 from hoyle.check import ir
-from hoyle.diagnostics import NOWHERE, Diagnostic
+from hoyle.diagnostics import Diagnostic
 from hoyle.lab import failures, why
 from hoyle.lab.why import Why
 from hoyle.lab.why.evidence import Scene
@@ -18,15 +20,12 @@ from hoyle.lab.why.questions import refusal_of
 from hoyle.runtime import clock, events, interactions, lifecycle, mutations, reading, saves, skills, statuses
 from hoyle.runtime import world as runtime
 from hoyle.runtime.engine import observe
-from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
 from hoyle.runtime.graph import Node
 from hoyle.runtime.history import History
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.objects import Object as Thing
 from hoyle.runtime.operators import snapshot
-from hoyle.runtime.reactions import settle
 from hoyle.runtime.writing import write
-from hoyle.values import short_name
 
 if TYPE_CHECKING:
     from hoyle.api.rules import Rules
@@ -71,9 +70,8 @@ class World:
 
     def signals(self, name: str) -> int:
         """How often a signal or an event has been announced."""
-        return sum(
-            self._inner.counts.get(full or "", 0) for full in {full for _, full in self._announced(name)}
-        )
+        names = {full for _, full in announced(self._inner.program, name)}
+        return sum(self._inner.counts.get(full, 0) for full in names)
 
     def spawn(
         self,
@@ -88,7 +86,7 @@ class World:
         """First values are given by name, or in `values`. If nothing takes the object, it is `gone`."""
         inner = self._inner
         name = full_name(inner.program, type, inner.program.types, "type")
-        given = self._importer.first_values(inner.program.types[name], {**(values or {}), **props})
+        given = self._importer.first_values(inner.program.types[name], values, props)
         with self._calling():
             if into is None and slot is None:
                 thing = lifecycle.spawn_beside(inner, name, given, None)
@@ -135,9 +133,9 @@ class World:
         if steps < 0:
             raise ValueError("time cannot go back")
         names = {
-            full or "": name
+            full: name
             for name in ([until] if isinstance(until, str) else until)
-            for _, full in self._announced(name)
+            for _, full in announced(inner.program, name)
         }
         before = {full: reading.signals(inner, full, None) for full in names}
 
@@ -180,7 +178,7 @@ class World:
                 if node.accepts is None
                 else [t for t in self.rules.types() if self._full(t) in node.accepts]
             )
-            refused = self._refused(refusal) if refusal else None
+            refused = calls.refused(self._inner, refusal) if refusal else None
             options.append(Option(name, refused, kinds, numbers.to_float(max(0, takes or 0)), node.doc))
         return options
 
@@ -218,7 +216,7 @@ class World:
         program = self._inner.program
         known = {name: node for name, node in program.types.items() if node.status}
         name = full_name(program, status, known, "status")
-        given = self._importer.first_values(known[name], {**(values or {}), **props})
+        given = self._importer.first_values(known[name], values, props)
         span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
         with self._calling():
             statuses.apply(name, given, self._own(to), span, self._maybe(source))
@@ -259,8 +257,8 @@ class World:
     def on(self, name: str, callback: Callback) -> Callable[[], None]:
         """Subscribes to an event, a signal, `"spawn"` or `"destroy"`. Returns a function that ends that."""
         if name in ("spawn", "destroy") and name not in self._inner.program.signals:
-            return self._subscribe([("spawn" if name == "spawn" else "destroy", name)], callback)
-        return self._subscribe(self._announced(name), callback)
+            return self._subscriptions.add([("spawn" if name == "spawn" else "destroy", name)], callback)
+        return self._subscriptions.add(announced(self._inner.program, name), callback)
 
     def on_stage(self, callback: Callback, prop: str | None = None) -> Callable[[], None]:
         """Subscribes to every change of stage, or to those of props of one name."""
@@ -269,7 +267,7 @@ class World:
         }
         if prop is not None and prop not in staged:
             raise unknown("there is no prop with stages called", prop, staged)
-        return self._subscribe([("stage", prop)], callback)
+        return self._subscriptions.add([("stage", prop)], callback)
 
     def why(
         self,
@@ -282,7 +280,9 @@ class World:
         """Explains a prop, an interaction or a mutation; with no name, whether a skill is ready."""
         inner = self._own(thing)
         if name is None:
-            return why.why_skill(self._skill(thing))
+            if inner.kind.node.skill is None:
+                raise TypeError(f'{thing} is no skill, so say what to explain: `world.why(thing, "prop")`')
+            return why.why_skill(inner)
         known = [*inner.kind.props, *inner.kind.node.interactions, *inner.kind.node.mutations]
         if name not in known:
             raise unknown(f"{thing} has no prop, interaction or mutation", name, known)
@@ -317,31 +317,8 @@ class World:
             observe(inner, old.journal)
         return changes
 
-    @contextmanager
-    def _calling(self) -> Iterator[None]:
-        inner = self._inner
-        inner.refuel()
-        inner.turns = limits.WORK
-        unit = inner.engine.compiler.unit
-        failure: Exception | None = None
-        try:
-            try:
-                yield
-            except Refusal as refusal:
-                failure = self._refused(refusal)
-            settle(inner)
-        except (Unmet, LimitPassed, *FAULTS) as fault:
-            if isinstance(fault, TypeError) and unit.place_of_failure(fault.__traceback__) is NOWHERE:
-                raise  # The host's own mistake.
-            failure = RuleError(failures.diagnose(inner, fault, NOWHERE))
-        finally:
-            inner.refuel()
-            self._subscriptions.deliver()
-        if failure is not None:
-            raise failure from None
-
-    def _refused(self, refusal: Refusal) -> Refused:
-        return Refused(str(refusal.reason), why.why_refused(self._inner, refusal))
+    def _calling(self) -> AbstractContextManager[None]:
+        return calls.calling(self._inner, self._subscriptions)
 
     @property
     def _importer(self) -> Importer:
@@ -397,39 +374,7 @@ class World:
         given: Sequence[Any],
         named: Mapping[str, Any],
     ) -> Any:
-        title, names = f"`{short_name(function.name)}`", [local.name for local, _ in function.parameters]
-        if len(given) > len(names) or named.keys() & names[: len(given)]:
-            raise TypeError(f"{title} takes ({', '.join(names)}), each once")
-        for name in named:
-            if name not in names:
-                raise unknown(f"{title} has no parameter", name, names)
-        values = {**dict(zip(names, given, strict=False)), **named}
-        if absent := [
-            local.name for local, default in function.parameters if local.name not in values and not default
-        ]:
-            raise TypeError(f"{title} needs a value for {', '.join(f'`{name}`' for name in absent)}")
-        arguments = [
-            self._importer.value(values[local.name], local.type, f"`{local.name}` of {title}")
-            if local.name in values
-            else OMITTED
-            for local, _ in function.parameters
-        ]
+        arguments = self._importer.arguments(function, given, named)
         with self._calling():
             result = self._inner.engine.compiler.function(function)(self._inner, receiver, *arguments)
         return self._export(result)
-
-    def _announced(self, name: str) -> list[tuple[Sort, str | None]]:
-        program = self._inner.program
-        known = [full for full, record in program.records.items() if record.event]
-        full = program.names.get(name, name)
-        keys: list[tuple[Sort, str | None]] = [("signal", name)] if name in program.signals else []
-        if full in known:
-            keys.append(("event", full))
-        if not keys:
-            raise unknown("there is no event or signal", name, [*known, *program.signals])
-        return keys
-
-    def _subscribe(self, keys: list[tuple[Sort, str | None]], callback: Callback) -> Callable[[], None]:
-        if self._inner.journal is None:
-            observe(self._inner, self._subscriptions)
-        return self._subscriptions.add(keys, callback)

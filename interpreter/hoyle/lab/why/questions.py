@@ -189,7 +189,7 @@ def history_of(thing: Object, name: str) -> Why:
     if cell.spec.derived:
         return Why(f"{name} of {thing} is derived, so nothing writes it")
     if history is None:
-        return Why("history is not being recorded in this world")
+        return Why("history is not being recorded in this world; `history=True` turns it on")
     rows = write_rows(cell, list(history.writes.get((thing.id, name), ())))
     count = f"{len(rows)} write{'s' * (len(rows) != 1)}" if rows else "no write"
     return Why(f"{name} of {thing} has had {count}; rates are not writes", tuple(rows))
