@@ -93,13 +93,13 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
         lessons.closed = True
         effects.spread_effects(an)
         effects.report_effects(an, an.calls, an.out)
-        program = assemble(an, found)
+        program, unused_traits = assemble(an, found)
+        loops.check_loops(an, program, unused_traits)
         _review(an, program, settings)
     return Checked(an, program)
 
 
 def _review(an: Analysis, program: ir.Program, settings: Mapping[str, nodes.Expr]) -> None:
-    loops.check_loops(an, program)
     inputs.check_settings(an, settings)
     inputs.check_renames(an)
     yaml_names.check_mentions(an)

@@ -7,26 +7,31 @@ from hoyle.check import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.declarations.definitions import define_record
 from hoyle.check.declarations.props import described
-from hoyle.check.tables.entries import Entry, Pieces, Shape
+from hoyle.check.tables.entries import SKILL_LINES, Entry, Pieces, Shape
 from hoyle.check.tables.findings import Findings
-from hoyle.check.tables.mixing import is_skill_line
 from hoyle.check.tables.names import GLOBALS
 from hoyle.diagnostics import Note, nearest
 from hoyle.syntax import nodes
 
-_NO_PIECES = Pieces()
+_TABLES = ("prop", "slot", "function", "interaction", "mutation")
 
 
 class Assembler:
-    """A prop with another first value is a copy, which the types with that same value share."""
+    """A prop with another first value is a copy, which the types with that same value share.
+
+    Many types share a member, so each is sorted once: `named` has what it enters in a type's tables, by its
+    space; `open` are the props with no first value, and `active` the members that do more than be there.
+    """
 
     def __init__(self, an: Analysis) -> None:
         self.an = an
-        self.copies: dict[tuple[Entry, Entry | None], ir.Prop] = {}
-        self.plain: dict[Entry, bool] = {}  # Whether a member adds nothing but itself, as most do.
-        self.totals: dict[Entry, ir.Prop] = {}
+        self.copies: dict[tuple[Entry, Entry], ir.Prop] = {}
         type = an.type_of(an.kinds.mutations_prop)
         self.mutations = ir.Prop(ir.MUTATIONS, type, ir.Value((), type=type), writable=False)
+        members = [e for holder in an.kinds.holders for e in (*holder.entries, *holder.copies) if e.pieces]
+        self.named = {member: _named(member) for member in members if member.space in _TABLES}
+        self.open = {member for member in members if member.kind == "prop" and member.value is None}
+        self.active = {member for member in members if _is_active(member)}
 
     def type_def(self, shape: Shape) -> ir.TypeDef:
         node, entry = shape.entry.node, shape.entry
@@ -42,23 +47,13 @@ class Assembler:
             "unusable" not in flags,
             **described(entry),
         )
+        self._fill_tables(shape, made)
         whole = Pieces(hooks={"start": [], "end": []})
         reactions: list[ir.When | ir.Prop] = []
-        for member in shape.entries:
-            if member.pieces is None:
-                continue
-            if member not in self.plain:
-                self.plain[member] = member.pieces == _NO_PIECES and _form_for(member) is None
-            if not (is_plain := self.plain[member]) and self._is_foreign(shape, member):
-                continue
-            if member.space == "prop":
-                prop = made.props[member.name] = self._prop(shape, member)
-                reactions += [prop] if prop.stages else []
-                if member.kind == "memory":
-                    made.props[ir.total_of(member.name)] = self._total(member)
-            elif member.kind in ("slot", "formula", "action", "interaction", "mutation"):
-                getattr(made, f"{member.space}s")[member.name] = member.made
-            if not is_plain:
+        for member in filter(self.active.__contains__, shape.entries):
+            if member.pieces and not self._is_foreign(shape, member):
+                if member.space == "prop" and member.made.stages:
+                    reactions.append(made.props[member.name])
                 reactions += member.pieces.reactions
                 _add(whole, member.pieces)
         if made.mutations:
@@ -83,6 +78,22 @@ class Assembler:
             self._finish_skill(shape, made)
         return made
 
+    def _fill_tables(self, shape: Shape, made: ir.TypeDef) -> None:
+        tables = {space: getattr(made, f"{space}s") for space in _TABLES}
+        given = []
+        for member in shape.entries:
+            if named := self.named.get(member):
+                tables[member.space].update(named)
+            elif member.kind == "first value":
+                given.append(member.name)
+        for name in filter(made.props.__contains__, given):
+            prop = shape.members["prop", name]
+            if prop.kind == "prop" and (first := self._first_value(shape, prop)):
+                made.props[name] = self._copy(prop, first)
+        for prop in filter(self.open.__contains__, shape.entries):
+            if not self._first_value(shape, prop):
+                self._report_open(shape, prop)
+
     def _is_foreign(self, shape: Shape, member: Entry) -> bool:
         """Whether it is a line for skills or statuses, which this type is not."""
         form = _form_for(member)
@@ -102,21 +113,20 @@ class Assembler:
             )
         return True
 
-    def _prop(self, shape: Shape, member: Entry) -> ir.Prop:
-        first = shape.members.get(("first value", member.name))
-        if first and first.holder and member.holder and member.overrides and member.node.first:
-            first = first if shape.holders.index(first.holder) > shape.holders.index(member.holder) else None
-        made: ir.Prop = member.made
-        if member.kind != "prop":
-            return made
-        if not first or not first.value:
-            if not first and member.value is None:
-                self._report_open(shape, member)
-            return made
-        if (member, first) not in self.copies:
-            type = first.value.type if self.an.type_of(member) is ir.UNKNOWN else made.type
-            self.copies[member, first] = replace(made, first=first.value, type=type)
-        return self.copies[member, first]
+    def _first_value(self, shape: Shape, prop: Entry) -> Entry | None:
+        """The line that gives a prop another first value, unless an override has given it one since."""
+        first = shape.members.get(("first value", prop.name))
+        if first and first.holder and prop.holder and prop.overrides and prop.node.first:
+            return first if shape.holders.index(first.holder) > shape.holders.index(prop.holder) else None
+        return first
+
+    def _copy(self, prop: Entry, first: Entry) -> ir.Prop:
+        if first.value and (prop, first) not in self.copies:
+            copy = self.copies[prop, first] = ir.Prop(**vars(prop.made))
+            copy.first = first.value
+            if self.an.type_of(prop) is ir.UNKNOWN:
+                copy.type = first.value.type
+        return self.copies.get((prop, first), prop.made)
 
     def _report_open(self, shape: Shape, member: Entry) -> None:
         if not shape.concrete or self._may_have_meant(shape, member.name):
@@ -134,14 +144,6 @@ class Assembler:
         """Whether a mistake already reported may have been the first value of that name."""
         misspelt = (e.name for e in shape.entries if e.kind == "first value" and e.value is None)
         return shape.incomplete or self.an.out.excuses(name) or bool(nearest(name, misspelt))
-
-    def _total(self, memory: Entry) -> ir.Prop:
-        if memory not in self.totals:
-            zero = ir.Value(0, type=ir.NUMBER, place=memory.place)
-            self.totals[memory] = ir.Prop(
-                ir.total_of(memory.name), ir.NUMBER, zero, writable=False, place=memory.place
-            )
-        return self.totals[memory]
 
     def _finish_skill(self, shape: Shape, made: ir.TypeDef) -> None:
         kind, name, out = shape.entry.node.skill, shape.entry.name, self.an.out
@@ -168,9 +170,25 @@ class Assembler:
             )
 
 
+def _named(member: Entry) -> dict[str, Any]:
+    """Itself, and for a memory the prop that counts all that it has been given."""
+    if member.kind != "memory":
+        return {member.name: member.made}
+    name, zero = ir.total_of(member.name), ir.Value(0, type=ir.NUMBER, place=member.place)
+    return {
+        member.name: member.made,
+        name: ir.Prop(name, ir.NUMBER, zero, writable=False, place=member.place),
+    }
+
+
+def _is_active(member: Entry) -> bool:
+    has_stages = member.space == "prop" and member.made.stages
+    return bool(has_stages or any(vars(member.pieces).values()) or _form_for(member))
+
+
 def _form_for(member: Entry) -> str | None:
     """`skill` or `status`, if it is a line that only those can have."""
-    if is_skill_line(member.node) or (member.pieces and any(member.pieces.hooks.values())):
+    if isinstance(member.node, SKILL_LINES) or (member.pieces and any(member.pieces.hooks.values())):
         return "skill"
     return "status" if member.kind == "stacking" else None
 
@@ -193,7 +211,8 @@ def _stands(shape: Shape, written: nodes.Node) -> bool:
     return not name or shape.members["handler", name.text].node is written
 
 
-def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
+def assemble(an: Analysis, scenarios: list[Entry]) -> tuple[ir.Program, list[ir.TypeDef]]:
+    """The program, and each trait that no type has, as if it were a type."""
     names, kinds = an.names, an.kinds
     program = ir.Program(an.clock or 0, scenarios=tuple(entry.made for entry in scenarios))
     assembler = Assembler(an)
@@ -227,14 +246,8 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
         for node in module.declarations:
             if isinstance(node, nodes.Renamed):
                 program.renames[tuple(part.text for part in node.old)] = node.new.text
-    return program
-
-
-def unused_traits(an: Analysis) -> list[ir.TypeDef]:
-    """Each trait that no type has, as if it were a type."""
-    assembler, kinds = Assembler(an), an.kinds
-    shapes = (s for s in kinds.shapes.values() if s.holder.kinds.isdisjoint(kinds.concrete))
-    return [assembler.type_def(shape) for shape in shapes]
+    unused = (s for s in kinds.shapes.values() if s.holder.kinds.isdisjoint(kinds.concrete))
+    return program, [assembler.type_def(shape) for shape in unused]
 
 
 def _merged(old: Any, new: Any) -> Any:

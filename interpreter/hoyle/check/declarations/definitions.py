@@ -12,10 +12,9 @@ from hoyle.check.expressions.members import find_members
 from hoyle.check.folding import fold_or_fail
 from hoyle.check.scope import ACTION, FORMULA, IN_SCENARIO, RULE, Scope, drawn, fixed, steady
 from hoyle.check.statements.plain import is_writable, opening_requires, timer, value_for
-from hoyle.check.tables.entries import Declaration, Entry
+from hoyle.check.tables.entries import SKILL_LINES, Declaration, Entry
 from hoyle.check.tables.findings import an as article
 from hoyle.check.tables.fitting import fits, join, spell
-from hoyle.check.tables.mixing import SKILL_LINES
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 

@@ -213,7 +213,7 @@ def _check_measure(cx: Scope, slot: Entry, name: nodes.Ident) -> None:
     """The prop that a capacity adds up. In YAML it is always `volume`, which nothing need have."""
     kinds = cx.an.kinds
     if cx.module.codex:
-        cx.out.refer(name.place, kinds.members(kinds.all, "prop", name.text))
+        cx.out.refer(name.place, kinds.members(kinds.all, ("prop",), name.text))
     for entry in () if cx.module.codex else find_on_kinds(cx, kinds.held_by([slot]), name, ("prop",)):
         cx.fit(
             ir.Value(None, type=cx.an.type_of(entry), place=name.place), ir.NUMBER, "what a capacity adds up"

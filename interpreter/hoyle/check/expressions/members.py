@@ -11,20 +11,15 @@ from hoyle.check.tables.kinds import NO_KINDS, Keys
 from hoyle.diagnostics import Note, Place, listed
 from hoyle.syntax import nodes
 
+Spaces = tuple[str, ...]
+
 VALUES = ("prop", "slot")
 NAVIGATION = ("parent", "contents", "statuses")
 FACETS = ("base", "min", "max", "stage")
 ANY_LIST = ir.ListType(ir.UNKNOWN)
 
 
-def members_on(cx: Scope, kinds: Keys, name: str, spaces: Sequence[str]) -> Sequence[Entry]:
-    found: tuple[Entry, ...] = ()
-    for space in spaces:
-        found += cx.an.kinds.members(kinds, space, name)
-    return found
-
-
-def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Sequence[str]) -> Sequence[Entry]:
+def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Spaces) -> Sequence[Entry]:
     """The members that `target.name` may be. Where the lack of one is no error, those of any other type."""
     kinds = cx.kinds_of(target)
     if kinds is None:
@@ -41,11 +36,11 @@ def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Sequence
 
 
 def find_on_kinds(
-    cx: Scope, kinds: Keys, name: nodes.Ident, spaces: Sequence[str], target: ir.Expr | None = None
+    cx: Scope, kinds: Keys, name: nodes.Ident, spaces: Spaces, target: ir.Expr | None = None
 ) -> Sequence[Entry]:
-    found = members_on(cx, kinds, name.text, spaces)
+    found = cx.an.kinds.members(kinds, spaces, name.text)
     if not found:
-        found = members_on(cx, cx.an.kinds.all, name.text, spaces)
+        found = cx.an.kinds.members(cx.an.kinds.all, spaces, name.text)
         if not cx.module.codex or (not found and spaces[0] not in VALUES):
             report_lack(cx, kinds, name, spaces, found, target)
             found = () if kinds else found
@@ -60,7 +55,7 @@ def report_lack(
     cx: Scope,
     keys: Keys,
     name: nodes.Ident,
-    spaces: Sequence[str],
+    spaces: Spaces,
     elsewhere: Sequence[Entry],
     target: ir.Expr | None,
 ) -> None:
@@ -76,7 +71,7 @@ def report_lack(
     if isinstance(target, ir.Ancestor):
         subject = "no possible ancestor has any"
     known = kinds.member_names(keys, spaces) | set(NAVIGATION if spaces == VALUES else ())
-    other = members_on(cx, keys, word, ("prop", "slot", "function", "interaction", "mutation"))
+    other = cx.an.kinds.members(keys, ("prop", "slot", "function", "interaction", "mutation"), word)
     help = f"it has {listed((f'`{n}`' for n in sorted(known)), 'and', 8)}" if known and noun else None
     if other:
         help, known = f"`{word}` is {_usage(other[0])}", set()
@@ -101,12 +96,12 @@ def _usage(entry: Entry) -> str:
     }.get(entry.kind, f"a {entry.noun}")
 
 
-def _report_no_type(cx: Scope, name: nodes.Ident, spaces: Sequence[str], target: ir.Expr | None) -> None:
+def _report_no_type(cx: Scope, name: nodes.Ident, spaces: Spaces, target: ir.Expr | None) -> None:
     message = f"no type is possible here, so `{name.text}` cannot be checked"
     help = "this reads as `none` until some type can be there"
     if isinstance(target, ir.Parent | ir.Ancestor) and isinstance(target.target.type, ir.ObjectType):
         help = f"no slot accepts {cx.describe(target.target.type)}, so it never has a parent"
-    exists = members_on(cx, cx.an.kinds.all, name.text, spaces)
+    exists = cx.an.kinds.members(cx.an.kinds.all, spaces, name.text)
     known = () if exists else cx.an.kinds.member_names(cx.an.kinds.all, spaces)
     cx.out.unknown("no-possible-type", message, name.place, name.text, known, help, severity="warning")
 
@@ -162,7 +157,7 @@ def settle(
     kinds, keys = cx.an.kinds, cx.kinds_of(target) or NO_KINDS
     known = cx.facts.get(path_of(target) or (), kinds.all)
     filters: list[Callable[[Entry], bool]] = [
-        lambda entry: entry in kinds.members(keys & known, entry.space, entry.name),
+        lambda entry: entry in kinds.members(keys & known, (entry.space,), entry.name),
         lambda entry: cx.an.names.visible(cx.pack, entry.module.pack),
         suits,
         lambda entry: entry.module.pack == cx.pack,
@@ -190,8 +185,8 @@ def settle(
     unmeant = {
         key
         for space in spaces
-        for key, entry in kinds.owners[space, name.text].items()
-        if key in keys and entry not in meant
+        for key, entry in kinds.owners(keys, space, name.text).items()
+        if entry not in meant
     }
     if not unmeant or isinstance(target, ir.Ancestor):
         return target, meant
@@ -219,15 +214,15 @@ def _type_of_all(cx: Scope, found: Sequence[Entry]) -> ir.Type | None:
 
 
 def read_member(
-    cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Sequence[str], want: ir.Type | None, place: Place
+    cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Spaces, want: ir.Type | None, place: Place
 ) -> ir.Expr:
     """`target.name`, for a prop, a derived value, a memory, a slot, or one of the built-in ways about."""
     word, keys = name.text, cx.kinds_of(target)
     if word in NAVIGATION and spaces == VALUES and keys is not None:
-        own = members_on(cx, keys, word, ("prop",) if word == "contents" else VALUES)
+        own = cx.an.kinds.members(keys, ("prop",) if word == "contents" else VALUES, word)
         if not any(cx.an.names.visible(cx.pack, entry.module.pack) for entry in own):
             return navigate(cx, target, word, place)
-    if word == ir.MUTATIONS and keys is not None and not members_on(cx, keys, word, VALUES):
+    if word == ir.MUTATIONS and keys is not None and not cx.an.kinds.members(keys, VALUES, word):
         return ir.ListOf((), type=cx.an.type_of(cx.an.kinds.mutations_prop), place=place)
     found = find_members(cx, target, name, spaces)
     type = _type_of_all(cx, found) if found else ir.UNKNOWN

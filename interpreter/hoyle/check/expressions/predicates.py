@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from hoyle import numbers, values
 from hoyle.check import ir
-from hoyle.check.expressions.members import ANY_LIST, find_members, members_on, once
+from hoyle.check.expressions.members import ANY_LIST, find_members, once
 from hoyle.check.expressions.words import as_ref, far_members, is_nearby, nearby_holds
 from hoyle.check.folding import fold
 from hoyle.check.scope import Fields, Scope, checks, fixed, unknown
@@ -93,7 +93,7 @@ def is_test(node: nodes.Is, cx: Scope, want: ir.Type | None) -> ir.Expr:
 def _stage_test(cx: Scope, node: nodes.Is, subject: ir.Read, found: Sequence[Entry], word: str) -> ir.Expr:
     place = node.what.place
     if cx.module.codex and found:
-        found = members_on(cx, cx.an.kinds.all, subject.name, ("prop",))
+        found = cx.an.kinds.members(cx.an.kinds.all, ("prop",), subject.name)
     stages = [entry.parts[word] for entry in found if word in entry.parts]
     known = list(dict.fromkeys(stage for entry in found for stage in entry.parts))
     if stages:
@@ -162,7 +162,7 @@ def kinds_or_mutation(
     word, name = node.text, nodes.Ident(node.text, place=node.place)
     if word in kinds.mutations and not (is_nearby(cx, word) and nearby_holds(cx, word, any_type(cx))):
         same_name = kinds.find(nodes.Ref(name), cx.pack, cx.out)
-        if same_name is None or kinds.members(keys, "mutation", word):
+        if same_name is None or kinds.members(keys, ("mutation",), word):
             find_members(cx, holder, name, ("mutation",))
             return same_name or NO_KINDS, word
     return kinds_meant(cx, node, what, sorted(kinds.member_names(keys, ("mutation",)))), None

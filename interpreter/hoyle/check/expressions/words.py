@@ -10,8 +10,8 @@ from hoyle.check.expressions.members import (
     FACETS,
     NAVIGATION,
     VALUES,
+    Spaces,
     field_names,
-    members_on,
     read_facet,
     read_field,
     read_member,
@@ -61,15 +61,15 @@ def ident_of(node: nodes.Name | nodes.Word | nodes.Role) -> nodes.Ident:
     return nodes.Ident(node.name if isinstance(node, nodes.Role) else node.text, place=node.place)
 
 
-def near_members(cx: Scope, name: str, spaces: Sequence[str]) -> Sequence[Entry]:
+def near_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
     """The members of `self` that come before globals: those that the author of this body could see."""
-    found = members_on(cx, cx.holder.near, name, spaces) if cx.holder else ()
+    found = cx.an.kinds.members(cx.holder.near, spaces, name) if cx.holder else ()
     return [e for e in found if cx.an.names.visible(cx.pack, e.module.pack)] if cx.pack else found
 
 
-def far_members(cx: Scope, name: str, spaces: Sequence[str]) -> Sequence[Entry]:
+def far_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
     """The members of any type that `self` may be."""
-    return members_on(cx, cx.an.kinds.closed(cx.holder.kinds), name, spaces) if cx.holder else ()
+    return cx.an.kinds.members(cx.an.kinds.closed(cx.holder.kinds), spaces, name) if cx.holder else ()
 
 
 def has_field(cx: Scope, name: str) -> bool:
@@ -179,7 +179,7 @@ def type_value(entry: Entry, place: Place) -> ir.Expr:
 
 
 def mutation_value(cx: Scope, name: nodes.Ident) -> ir.Expr:
-    cx.out.refer(name.place, cx.an.kinds.members(cx.an.kinds.all, "mutation", name.text))
+    cx.out.refer(name.place, cx.an.kinds.members(cx.an.kinds.all, ("mutation",), name.text))
     type = ir.TypeType(frozenset(), frozenset({name.text}))
     return ir.Value(values.symbol(values.MUTATION, name.text), type=type, place=name.place)
 
@@ -305,7 +305,7 @@ def report_unknown(cx: Scope, name: nodes.Ident, want: ir.Type | None) -> None:
     elif isinstance(want, ir.TypeType):
         message = f"there is no type called `{word}`"
         known = [*cx.an.names.known(("type",), cx.pack), *want.mutations, *cx.locals]
-    elif elsewhere := members_on(cx, kinds.all, word, VALUES):
+    elif elsewhere := cx.an.kinds.members(kinds.all, VALUES, word):
         help = f"`{elsewhere[0].owner}` has {an(elsewhere[0].noun)} of that name; say whose, as in `x.{word}`"
     if want is not ir.UNKNOWN or not _is_any_stage(cx, word):
         cx.out.unknown("unknown-name", message, name.place, word, known, help)
@@ -367,7 +367,7 @@ def as_ref(cx: Scope, node: nodes.Expr) -> nodes.Ref | None:
     if pack not in names.packs:
         return None
     if is_nearby(cx, pack) or names.find(pack, ("const", "type", "enum"), cx.pack):
-        on_an_object = members_on(cx, cx.an.kinds.all, word, (*VALUES, "function"))
+        on_an_object = cx.an.kinds.members(cx.an.kinds.all, (*VALUES, "function"), word)
         if not names.within(pack, word, GLOBALS) or (on_an_object and not near_members(cx, pack, ("slot",))):
             return None
     return nodes.Ref(node.name, ident_of(node.target), place=node.place)
@@ -391,7 +391,7 @@ def _enum_named(cx: Scope, node: nodes.Member) -> Entry | None:
 def ancestor_start(cx: Scope, node: nodes.Expr) -> ir.Expr | None:
     """If this is `ancestor` or `x.ancestor`, the object to look up from."""
     if isinstance(node, nodes.Member) and node.name.text == "ancestor" and not node.kind:
-        hidden = members_on(cx, cx.an.kinds.all, "ancestor", VALUES)
+        hidden = cx.an.kinds.members(cx.an.kinds.all, VALUES, "ancestor")
         return None if hidden else cx.object(node.target, "what has an `ancestor`")
     if isinstance(node, nodes.Name) and node.text == "ancestor" and cx.holder:
         if "ancestor" in cx.locals or has_field(cx, "ancestor") or near_members(cx, "ancestor", VALUES):
@@ -428,7 +428,7 @@ def dotted(node: nodes.Member, cx: Scope, want: ir.Type | None) -> ir.Expr:
             return read_field(cx, target, record, name, place)
     if isinstance(target, ir.Read) and target.facet == "value" and not node.kind:
         keys = cx.kinds_of(target)
-        if name.text in FACETS and not (keys and members_on(cx, keys, name.text, VALUES)):
+        if name.text in FACETS and not (keys and cx.an.kinds.members(keys, VALUES, name.text)):
             return read_facet(cx, target, name, place)
         if keys is None and target.type is not ir.UNKNOWN:
             message = f"`{target.name}` is {cx.describe(target.type)}, and has no `{name.text}`"

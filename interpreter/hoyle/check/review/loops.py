@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.declarations.assembly import unused_traits
 from hoyle.diagnostics import Note, Place
 from hoyle.trees import Placed, walk
 
 # A facet of a prop, `(facet, name)`; a member formula, `("call", name)`; or a function's use of an object.
 Node = Hashable
+Loop = list[tuple[Node, Place]]
+T = TypeVar("T")
 
 # How the object in question is named: None for `self`, a singleton's name for that too, or a parameter.
 Alias = ir.Local | str | None
@@ -24,9 +26,7 @@ class Edge(NamedTuple):
     place: Place
 
 
-def cycles(
-    starts: Iterable[Node], edges: Callable[[Node], Sequence[Edge]]
-) -> Iterator[list[tuple[Node, Place]]]:
+def cycles(starts: Iterable[Node], edges: Callable[[Node], Sequence[Edge]]) -> Iterator[Loop]:
     """Loops, as each node with the place where it reads the next. Every knot gives at least one."""
     done: set[Node] = set()
     for start in starts:
@@ -58,80 +58,23 @@ class LoopFinder:
 
     def __init__(self, an: Analysis) -> None:
         self.an = an
-        self.reads: dict[tuple[Placed, Alias], list[Node]] = {}
-        self.edges: dict[tuple[Placed | None, Place, Alias], list[Edge]] = {}
-        self.selfish: dict[tuple[ir.Prop, Alias], bool] = {}
+        self.edges: dict[tuple[Placed, Place, Alias], list[Edge]] = {}
         self.reported: set[frozenset[Place]] = set()
 
-    def reads_of(self, root: Placed, alias: Alias) -> list[Node]:
-        if isinstance(root, ir.Value):
-            return []
-        if (root, alias) not in self.reads:
-            is_it = partial(_is_the_object, alias)
-            found: list[Node] = []
-            for part in walk(root):
-                if isinstance(part, ir.Read | ir.InStage) and is_it(part.target):
-                    facet = getattr(part, "facet", "value")
-                    found.append(("value" if facet == "stage" else facet, part.name))
-                elif isinstance(part, ir.MethodCall) and is_it(part.receiver):
-                    found.append(("call", part.name))
-                elif isinstance(part, ir.Call):
-                    found += [(part.function, None)] if is_it(part.receiver) else []
-                    pairs = zip(part.function.parameters, part.arguments, strict=False)
-                    found += [(part.function, local) for (local, _), given in pairs if is_it(given)]
-            self.reads[root, alias] = list(dict.fromkeys(found))
-        return self.reads[root, alias]
-
     def edges_from(self, root: Placed | None, place: Place, alias: Alias) -> list[Edge]:
+        if root is None or isinstance(root, ir.Value):
+            return []
         key = root, place, alias
         if key not in self.edges:
-            self.edges[key] = [Edge(node, place) for node in self.reads_of(root, alias)] if root else []
+            self.edges[key] = [Edge(node, place) for node in _reads_of(root, alias)]
         return self.edges[key]
 
-    def reads_itself(self, prop: ir.Prop, alias: Alias) -> bool:
-        """Whether its first value or an end of its range reads anything of its own object."""
-        if (prop, alias) not in self.selfish:
-            parts = (prop.first, prop.low, prop.high)
-            self.selfish[prop, alias] = any(self.reads_of(part, alias) for part in parts if part)
-        return self.selfish[prop, alias]
-
     def check_type(self, type: ir.TypeDef) -> None:
-        own = type.name if type.singleton else None
-        reads = partial(self.edges_from, alias=own)
-        modifiers: dict[str, list[Edge]] = {}
-        for line in type.lines:
-            if isinstance(line, ir.Modifier) and _is_the_object(own, line.target.target):
-                for part in (*line.scope, line.value):
-                    modifiers.setdefault(line.target.name, []).extend(reads(part, line.place))
-
-        def edges(node: Node, at_birth: bool) -> list[Edge]:
-            assert isinstance(node, tuple)
-            facet, name = node
-            if facet == "call" or isinstance(facet, ir.Function):
-                function = type.functions.get(name) if facet == "call" else facet
-                alias = own if facet == "call" else name or own
-                return (
-                    self.edges_from(function.body, function.place, alias)
-                    if function and function.pure
-                    else []
-                )
-            if not (prop := type.props.get(name)):
-                return []
-            if facet in ("min", "max"):
-                return reads(prop.low if facet == "min" else prop.high, prop.place)
-            if facet == "base":
-                return reads(prop.first, prop.first.place) if at_birth else []
-            if prop.derived:
-                return reads(prop.first, prop.place) + ([] if at_birth else modifiers.get(name, []))
-            found = reads(prop.low, prop.place) + reads(prop.high, prop.place)
-            return found + ([Edge(("base", name), prop.first.place)] if at_birth else modifiers.get(name, []))
-
-        moving = [p for p in type.props.values() if modifiers.get(p.name) or self.reads_itself(p, own)]
-        for loop in cycles([("value", p.name) for p in moving], lambda node: edges(node, False)):
+        graph = _Graph(self, [type], type.name if type.singleton else None)
+        for loop in graph.value_loops():
             help = "read `.base` at one point of the loop, or use a rate or `when` in place of `modify`"
             self.report("value-loop", "the effective value of", loop, help)
-        births = [("base", p.name) for p in moving if not p.derived and self.reads_of(p.first, own)]
-        for loop in cycles(births, lambda node: edges(node, True)):
+        for loop in graph.birth_loops():
             if any(isinstance(node, tuple) and node[0] == "base" for node, _ in loop):
                 self.report("value-loop", "the first value of", loop, "give one of them a plain first value")
 
@@ -147,7 +90,7 @@ class LoopFinder:
         for loop in cycles([("const", name) for name in program.consts], edges):
             self.report("const-loop", "the const", loop, "give one of them a plain value")
 
-    def report(self, code: str, noun: str, loop: list[tuple[Node, Place]], help: str) -> None:
+    def report(self, code: str, noun: str, loop: Loop, help: str) -> None:
         steps = [(_name(node), place, _is_value(node)) for node, place in loop]
         places = frozenset(place._replace(column=0, end_column=0) for _, place, _ in steps)
         if not any(is_value for _, _, is_value in steps) or places in self.reported:
@@ -156,13 +99,82 @@ class LoopFinder:
         last = max(range(len(steps)), key=lambda i: (steps[i][2], steps[i][1]))
         steps = steps[last:] + steps[:last]
         names = [*dict.fromkeys(name for name, _, _ in steps), steps[0][0]]
-        chain = " -> ".join(
+        shown = " -> ".join(
             f"`{name}`" for name in (names if len(names) < 20 else [*names[:18], "…", names[-1]])
         )
         others = {place: name for name, place, _ in steps[1:10] if place.file and place != steps[0][1]}
         notes = [Note(f"`{name}` reads the next here", place) for place, name in others.items()]
-        message = f"{noun} `{names[0]}` depends on itself, in the loop {chain}"
+        message = f"{noun} `{names[0]}` depends on itself, in the loop {shown}"
         self.an.out.error(code, message, steps[0][1], help, *notes)
+
+
+class _Graph:
+    """What reads what within one object. Of several types, it has every edge that any one of them has."""
+
+    def __init__(self, finder: LoopFinder, types: Sequence[ir.TypeDef], own: str | None) -> None:
+        self.finder, self.own = finder, own
+        self.props: dict[str, list[ir.Prop]] = {}
+        self.functions: dict[str, list[ir.Function]] = {}
+        self.modifiers: dict[str, list[Edge]] = {}
+        for prop in _distinct(type.props.values() for type in types):
+            self.props.setdefault(prop.name, []).append(prop)
+        for function in _distinct(type.functions.values() for type in types):
+            self.functions.setdefault(function.name, []).append(function)
+        for line in _distinct(type.lines for type in types):
+            if isinstance(line, ir.Modifier) and _is_the_object(own, line.target.target):
+                for part in (*line.scope, line.value):
+                    self.modifiers.setdefault(line.target.name, []).extend(self._reads(part, line.place))
+
+    def value_loops(self) -> Iterator[Loop]:
+        return cycles([("value", name) for name in self.props], partial(self._edges, False))
+
+    def birth_loops(self) -> Iterator[Loop]:
+        return cycles([("base", name) for name in self.props], partial(self._edges, True))
+
+    def _reads(self, root: Placed | None, place: Place) -> list[Edge]:
+        return self.finder.edges_from(root, place, self.own)
+
+    def _edges(self, at_birth: bool, node: Node) -> list[Edge]:
+        assert isinstance(node, tuple)
+        facet, name = node
+        if isinstance(facet, ir.Function):
+            return self.finder.edges_from(facet.body, facet.place, name or self.own) if facet.pure else []
+        if facet == "call":
+            formulas = (function for function in self.functions.get(name, ()) if function.pure)
+            return [edge for formula in formulas for edge in self._reads(formula.body, formula.place)]
+        found = [edge for prop in self.props.get(name, ()) for edge in self._of_prop(prop, facet, at_birth)]
+        is_modified = facet == "value" and not at_birth and name in self.props
+        return found + self.modifiers.get(name, []) if is_modified else found
+
+    def _of_prop(self, prop: ir.Prop, facet: str, at_birth: bool) -> list[Edge]:
+        if facet in ("min", "max"):
+            return self._reads(prop.low if facet == "min" else prop.high, prop.place)
+        if facet == "base":
+            return self._reads(prop.first, prop.first.place) if at_birth and not prop.derived else []
+        if prop.derived:
+            return self._reads(prop.first, prop.place)
+        found = self._reads(prop.low, prop.place) + self._reads(prop.high, prop.place)
+        return [*found, Edge(("base", prop.name), prop.first.place)] if at_birth else found
+
+
+def _distinct(groups: Iterable[Iterable[T]]) -> Iterable[T]:
+    return dict.fromkeys(chain.from_iterable(groups))
+
+
+def _reads_of(root: Placed, alias: Alias) -> Iterable[Node]:
+    is_it = partial(_is_the_object, alias)
+    found: list[Node] = []
+    for part in walk(root):
+        if isinstance(part, (ir.Read, ir.InStage)) and is_it(part.target):
+            facet = getattr(part, "facet", "value")
+            found.append(("value" if facet == "stage" else facet, part.name))
+        elif isinstance(part, ir.MethodCall) and is_it(part.receiver):
+            found.append(("call", part.name))
+        elif isinstance(part, ir.Call):
+            found += [(part.function, None)] if is_it(part.receiver) else []
+            pairs = zip(part.function.parameters, part.arguments, strict=False)
+            found += [(part.function, local) for (local, _), given in pairs if is_it(given)]
+    return dict.fromkeys(found)
 
 
 def _is_the_object(alias: Alias, value: ir.Expr | None) -> bool:
@@ -185,8 +197,13 @@ def _name(node: Node) -> str:
     return f"{name}()" if facet == "call" else f"{name}.{facet}" if facet in ("min", "max") else str(name)
 
 
-def check_loops(an: Analysis, program: ir.Program) -> None:
+def check_loops(an: Analysis, program: ir.Program, unused_traits: Sequence[ir.TypeDef]) -> None:
     finder = LoopFinder(an)
     finder.check_consts(program)
-    for type in (*program.types.values(), *unused_traits(an)):
-        finder.check_type(type)
+    types = [*program.types.values(), *unused_traits]
+    # Types share most of their members, and if all of them as one have no loop, then none has.
+    as_one = _Graph(finder, [type for type in types if not type.singleton], None)
+    is_knotted = any(as_one.value_loops()) or any(as_one.birth_loops())
+    for type in types:
+        if is_knotted or type.singleton:
+            finder.check_type(type)

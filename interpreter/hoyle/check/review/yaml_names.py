@@ -28,7 +28,7 @@ def check_mentions(an: Analysis) -> None:
             name = node.name
             if node.kind == "type" or node.kind == "tag":
                 an.kinds.matching(nodes.Ref(name, kind=node.kind), module.pack, an.out)
-            elif found := an.kinds.members(an.kinds.all, node.kind, name.text):
+            elif found := an.kinds.members(an.kinds.all, (node.kind,), name.text):
                 an.out.refer(name.place, found)
             else:
                 an.out.loose.append(Loose(node.kind, name.text, name.place))

@@ -81,7 +81,7 @@ def _destination(cx: Scope, node: nodes.Expr) -> tuple[ir.Into, Sequence[Entry]]
     if isinstance(target, ir.Items):
         return ir.Into(target.target, target.name, place=node.place), cx.an.meanings.get(target, ())
     if isinstance(target, ir.Contents) and target.which == "contents":
-        slots = kinds.members(cx.kinds_of(target.target) or NO_KINDS, "slot", "contents")
+        slots = kinds.members(cx.kinds_of(target.target) or NO_KINDS, ("slot",), "contents")
         return ir.Into(target.target, "contents" if slots else None, place=node.place), slots
     if (
         not isinstance(target.type, ir.ObjectType)

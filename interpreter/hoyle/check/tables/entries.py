@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from hoyle.check import ir
@@ -36,6 +35,8 @@ KINDS: dict[type, str] = {
 
 # Members of one space are looked up together, and replace or clash with each other.
 SPACES = {"derived": "prop", "memory": "prop", "formula": "function", "action": "function"}
+
+SKILL_LINES = (nodes.Gain, nodes.Trigger, nodes.Spend, nodes.Require)
 
 
 @dataclass(eq=False)
@@ -86,6 +87,7 @@ class Entry(Declaration):
     `value` is the checked expression that gives it its type, and `made` its node in the checked program.
     """
 
+    space: str
     node: Any
     module: nodes.Module
     full: str
@@ -99,10 +101,6 @@ class Entry(Declaration):
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.full}>"
-
-    @cached_property
-    def space(self) -> str:
-        return SPACES.get(self.kind, self.kind)
 
     @property
     def overrides(self) -> bool:
@@ -170,6 +168,9 @@ def trait_key(full: str) -> str:
     return f"trait {full}"
 
 
+BUILT_IN_TRAITS = {form: trait_key(f"built-in {form}") for form in ("status", "skill")}
+
+
 def key_of(entry: Entry) -> str:
     return trait_key(entry.full) if entry.kind == "trait" else entry.full
 
@@ -182,7 +183,7 @@ def kind_of(node: nodes.Node) -> str:
 
 def part_nodes(node: nodes.Node) -> Sequence[Any]:
     """The fields, stages or enum members that a declaration holds."""
-    if isinstance(node, nodes.Prop | nodes.Derived):
+    if isinstance(node, (nodes.Prop, nodes.Derived)):
         return [part for part in node.body if isinstance(part, nodes.Stage)]
     if isinstance(node, nodes.Enum):
         return node.members
@@ -200,6 +201,7 @@ def new_entry(node: Any, module: nodes.Module, owner: str, full: str, holder: Ho
         ident.text if ident else "",
         ident.place if ident else node.place,
         getattr(node, "doc", None),
+        space=SPACES.get(kind, kind),
         node=node,
         module=module,
         full=full,

@@ -1,11 +1,14 @@
 """Which types each place can hold, and which members those types have."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
 
 from hoyle.check import ir
-from hoyle.check.tables.entries import Entry, Holder, Shape, key_of
+from hoyle.check.tables.entries import BUILT_IN_TRAITS, Entry, Holder, Shape, key_of
 from hoyle.check.tables.findings import Findings, Loose, an
-from hoyle.check.tables.mixing import ANY, BUILT_IN_TRAITS, Mixer, tag_key
+from hoyle.check.tables.merging import Merger
+from hoyle.check.tables.mixing import ANY, Mixer, tag_key
 from hoyle.check.tables.names import KINDS, Names
 from hoyle.check.tables.survey import Survey
 from hoyle.diagnostics import listed
@@ -24,23 +27,22 @@ class Kinds:
         self.names = names
         mixer = Mixer(names, out)
         self.shapes, self.holders, self.tags = mixer.shapes, mixer.holders, mixer.tags
-        self.mutations_prop = mixer.mutations
+        merger = Merger(names, self.holders, self.shapes, out)
+        self.mutations_prop, self._givers = merger.mutations, merger.givers
+        self.having = cache(merger.having)
         self.all = frozenset(self.shapes)
         self.concrete = frozenset(key for key, shape in self.shapes.items() if shape.concrete)
         self.incomplete = frozenset(key for key, shape in self.shapes.items() if shape.incomplete)
 
         groups: dict[str, list[str]] = {}
-        self.owners: dict[tuple[str, str], dict[str, Entry]] = {}
         for key, shape in self.shapes.items():
             for group in (*shape.traits, *map(tag_key, shape.tags)):
                 groups.setdefault(group, []).append(key)
-            for name, entry in shape.members.items():
-                self.owners.setdefault(name, {})[key] = entry
         self.groups = {group: frozenset(keys) for group, keys in sorted(groups.items())}
         self.statuses, self.skills = (self._all_that_may_be(form) for form in ("status", "skill"))
-        self.mutations = frozenset(name for space, name in self.owners if space == "mutation")
+        self.mutations = frozenset(name for space, name in self._givers if space == "mutation")
 
-        self._members: dict[tuple[Keys, str, str], tuple[Entry, ...]] = {}
+        self._members: dict[tuple[Keys, tuple[str, ...], str], tuple[Entry, ...]] = {}
         self._closed: dict[Keys, Keys] = {}
         self._types: dict[Keys, Keys] = {}
         self._held: dict[frozenset[Keys | None], Keys] = {}
@@ -61,7 +63,7 @@ class Kinds:
     def _all_that_may_be(self, form: str) -> Keys:
         """The statuses or the skills, and the traits that are meant for them."""
         base = self.shapes[BUILT_IN_TRAITS[form]].holder.entries[0]
-        having = self.owners[base.space, base.name]
+        having = self.owners(self.all, base.space, base.name)
         return frozenset(key for key, entry in having.items() if entry is base)
 
     def matching(self, ref: nodes.Ref, pack: str | None, out: Findings, *also: str) -> Keys | None:
@@ -189,8 +191,8 @@ class Kinds:
         """For each kind, the owners of the slots that accept it. Slots that accept the same share a set."""
         owners: dict[Keys, set[str]] = {}
         held = {slot: self.held_by([slot]) for slot in self.accepts}
-        for (space, _), having in self.owners.items():
-            for key, slot in having.items() if space == "slot" else ():
+        for space, name in self._givers:
+            for key, slot in self.owners(self.all, space, name).items() if space == "slot" else ():
                 owners.setdefault(held[slot], set()).add(key)
         holders: dict[str, list[set[str]]] = {}
         for keys, some in owners.items():
@@ -216,19 +218,28 @@ class Kinds:
             self._ancestors[kinds] = frozenset(found)
         return self._ancestors[kinds]
 
-    def members(self, kinds: Keys, space: str, name: str) -> tuple[Entry, ...]:
-        """The distinct members of that name which any of the kinds has."""
-        having = self.owners.get((space, name))
-        if not having:
-            return ()
-        key = kinds, space, name
-        if key not in self._members:
-            keys = sorted(kinds) if len(kinds) < len(having) else [k for k in having if k in kinds]
-            self._members[key] = tuple(dict.fromkeys(having[k] for k in keys if k in having))
-        return self._members[key]
+    def owners(self, kinds: Keys, space: str, name: str) -> dict[str, Entry]:
+        """Those of the kinds that have such a member, in order, each with its own."""
+        return {
+            key: self.shapes[key].members[space, name] for key in sorted(kinds & self.having(space, name))
+        }
+
+    def members(self, kinds: Keys, spaces: tuple[str, ...], name: str) -> tuple[Entry, ...]:
+        """The distinct members of that name which any of the kinds has, space by space."""
+        found = self._members.get((kinds, spaces, name))
+        if found is None:
+            found = ()
+            for space in spaces:
+                if givers := self._givers.get((space, name)):
+                    # If only one body gives it, any one kind answers for all.
+                    some = kinds if len(givers) > 1 else frozenset(islice(kinds & givers[0], 1))
+                    found += tuple(dict.fromkeys(self.owners(some, space, name).values()))
+            self._members[kinds, spaces, name] = found
+        return found
 
     def member_names(self, kinds: Keys, spaces: Sequence[str]) -> set[str]:
-        return {name for key in kinds for space, name in self.shapes[key].members if space in spaces}
+        named = ((space, name) for space, name in self._givers if space in spaces)
+        return {name for space, name in named if not kinds.isdisjoint(self.having(space, name))}
 
     def types(self) -> Iterator[Shape]:
         return (shape for shape in self.shapes.values() if shape.concrete)

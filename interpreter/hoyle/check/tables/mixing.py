@@ -1,32 +1,21 @@
-"""Mixes traits and extensions into types, and settles which member replaces which."""
+"""Finds the bodies that each type is mixed from: its traits, its own, and the extensions that reach it."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from hoyle import limits
-from hoyle.check import ir
 from hoyle.check.tables import built_in
-from hoyle.check.tables.entries import Declaration, Entry, Holder, Shape, key_of, new_entry, trait_key
-from hoyle.check.tables.findings import Findings, an
-from hoyle.check.tables.names import KINDS, Names, report_rival_overrides
-from hoyle.diagnostics import NOWHERE, Diagnostic, Note
+from hoyle.check.tables.entries import BUILT_IN_TRAITS, Declaration, Holder, Shape, key_of, new_entry
+from hoyle.check.tables.findings import Findings
+from hoyle.check.tables.names import KINDS, Names
+from hoyle.diagnostics import Diagnostic
 from hoyle.syntax import nodes
 
 ANY = "any"
-BUILT_IN_TRAITS = {form: trait_key(f"built-in {form}") for form in ("status", "skill")}
-SKILL_LINES = (nodes.Gain, nodes.Trigger, nodes.Spend, nodes.Require)
 
 
 def tag_key(tag: str) -> str:
     return f"tag {tag}"
-
-
-_RIVAL_SPACES = {"slot": ("prop",), "function": ("prop", "slot")}
-
-
-def is_skill_line(node: nodes.Node) -> bool:
-    return isinstance(node, SKILL_LINES)
 
 
 class Mixer:
@@ -38,8 +27,6 @@ class Mixer:
         self.tags: dict[str, list[Declaration]] = {}
         self.shapes: dict[str, Shape] = {}
         self._extensions: dict[str, list[Holder]] = {}
-        self._copies: dict[tuple[Entry, Entry], Entry] = {}
-        self._based: set[Entry] = set()
         self._overloaded: set[Holder] = set()
         self._labels: Counter[str] = Counter()
 
@@ -52,7 +39,6 @@ class Mixer:
             holder = self._hold(entry.node, entry.module, label, key_of(entry))
             self.shapes[key_of(entry)] = Shape(key_of(entry), entry, holder)
         self.shapes = dict(sorted(self.shapes.items()))
-        self.mutations = new_entry(built_in.MUTATIONS, built_in.MODULE, "", ir.MUTATIONS)
 
         extensions = [self._hold(node, module, _label(node, module)) for node, module in names.extensions]
         for holder in extensions:
@@ -71,9 +57,6 @@ class Mixer:
             holder.near = declared if ANY in holder.targets else holder.kinds
             if holder.key:
                 holder.near = frozenset({holder.key})
-        for shape in self.shapes.values():
-            self._merge(shape)
-        self._check_overrides()
 
     def _hold(
         self, node: nodes.Definition | nodes.Extend, module: nodes.Module, label: str, key: str | None = None
@@ -83,23 +66,21 @@ class Mixer:
             label += f" {self._labels[label]}"
         holder = Holder(label, module, node, key)
         self.holders.append(holder)
-        counts: Counter[str] = Counter()
+        counts: dict[str, int] = {}
         for member in node.body:
-            if isinstance(member, nodes.Tags):
+            if type(member) is nodes.Tags:
                 holder.tags += member.names
-            elif isinstance(member, nodes.Flag):
+            elif type(member) is nodes.Flag:
                 holder.flags.add(member.word)
-            elif isinstance(member, nodes.Broken):
+            elif type(member) is nodes.Broken:
                 self._excuse(member, holder)
-            elif isinstance(member, nodes.Ident):
+            elif type(member) is nodes.Ident:
                 holder.strays.append(member)
             else:
                 entry = new_entry(member, module, label, "", holder)
                 word = f"{entry.kind} {entry.name}" if entry.name else _word_for(member)
-                counts[word] += 1
-                entry.full = f"{label}/{word}" + (
-                    "" if entry.name and counts[word] == 1 else f" {counts[word]}"
-                )
+                count = counts[word] = counts.get(word, 0) + 1
+                entry.full = f"{label}/{word}" if entry.name and count == 1 else f"{label}/{word} {count}"
                 holder.entries.append(self.out.declare(entry))
                 for inner in _named_handlers(member):
                     nested = new_entry(inner, module, label, "", holder)
@@ -191,170 +172,6 @@ class Mixer:
         shape.holders = lineage + sorted(extensions, key=self._order.__getitem__)
         shape.tags = {tag.text for holder in shape.holders for tag in holder.tags}
         shape.incomplete = any(holder.incomplete for holder in shape.holders)
-
-    def _rank(self, holder: Holder, shape: Shape) -> tuple[int, int]:
-        """From general to particular: each trait and its extensions, extensions by tag, then the type."""
-        if holder.key:
-            return 2 * shape.holders.index(holder) + (holder is shape.holder), -1
-        for position, other in reversed(list(enumerate(shape.holders))):
-            if other.key in holder.targets:
-                return 2 * position + (other is shape.holder), self._order[holder]
-        return 2 * shape.holders.index(shape.holder), self._order[holder]
-
-    def _builds_on(self, upper: Holder, lower: Holder, shape: Shape) -> bool:
-        """Whether `upper`, which does not rank below `lower`, was written knowing of it."""
-        if upper is lower:
-            return False
-        if self._rank(upper, shape)[0] == self._rank(lower, shape)[0]:
-            return bool(lower.key) or self.names.builds_on(upper.module.pack, lower.module.pack)
-        bases = [upper.key] if upper.key else sorted(upper.targets & shape.traits)
-        return not bases or lower in self.shapes[bases[0]].holders
-
-    def _merge(self, shape: Shape) -> None:
-        groups: dict[tuple[str, str], list[Entry]] = {}
-        order: list[Entry | tuple[str, str]] = []
-        for holder in shape.holders:
-            for entry in holder.entries:
-                key = entry.space, entry.name
-                if not entry.name and entry.kind != "stacking":
-                    order.append(entry)
-                elif key in groups:
-                    groups[key].append(entry)
-                else:
-                    groups[key] = [entry]
-                    order.append(key)
-        for key, group in groups.items():
-            shape.members[key] = group[0] if len(group) == 1 else self._choose(group, shape)
-        shape.entries = [shape.members[item] if isinstance(item, tuple) else item for item in order]
-        if not shape.concrete:
-            self._lend_built_ins(shape)
-        if any(space == "mutation" for space, _ in groups):
-            own = shape.members.setdefault(("prop", ir.MUTATIONS), self.mutations)
-            if own is not self.mutations:
-                self.out.twice(self.mutations, own)
-        self._check_spaces(shape)
-
-    def _lend_built_ins(self, shape: Shape) -> None:
-        """A trait that is plainly meant for skills or statuses can read their members before any uses it."""
-        written = [e.node for holder in shape.holders if holder.key for e in holder.entries]
-        meant = {
-            "skill": "skill" in shape.tags or any(map(is_skill_line, written)),
-            "status": "status" in shape.tags or any(isinstance(node, nodes.Stacking) for node in written),
-        }
-        for form, key in BUILT_IN_TRAITS.items():
-            for entry in self.shapes[key].holder.entries if meant[form] else ():
-                shape.members.setdefault((entry.space, entry.name), entry)
-
-    def _choose(self, group: list[Entry], shape: Shape) -> Entry:
-        """The one that stands, of several members with one name."""
-        ranked = sorted(group, key=lambda entry: self._rank(_holder(entry), shape))
-        if group[0].kind in ("first value", "stacking"):
-            return self._choose_setting(ranked, shape)
-        plain = [entry for entry in group if not entry.overrides]
-        for entry in plain[1:]:
-            self._clash(plain[0], entry, shape)
-        overrides = [entry for entry in ranked if entry.overrides]
-        standing = plain[0] if plain else overrides.pop(0)
-        for entry in overrides:
-            if entry.holder is standing.holder or standing.built_in:
-                self._clash(standing, entry, shape)
-            elif standing.overrides and not self._builds_on(_holder(entry), _holder(standing), shape):
-                report_rival_overrides(*_by_place(standing, entry), self.out)
-            elif _holder(entry).key and not self._builds_on(_holder(entry), _holder(standing), shape):
-                continue
-            else:
-                standing = self._over(entry, standing)
-            self._based.add(entry)
-        return standing
-
-    def _choose_setting(self, ranked: list[Entry], shape: Shape) -> Entry:
-        last = ranked[-1]
-        for entry in ranked[:-1]:
-            if not self._builds_on(_holder(last), _holder(entry), shape):
-                what = f"the first value of `{last.name}`" if last.name else "`stacking`"
-                traits = entry.holder is not last.holder and _holder(entry).key and _holder(last).key
-                self.out.error(
-                    "rival-overrides" if entry.holder is not last.holder else "duplicate-name",
-                    f"{what} is given twice for `{shape.entry.name}`, and neither builds on the other",
-                    shape.entry.place if traits else last.place,
-                    f"give it in `{shape.entry.name}` itself" if traits else "remove one",
-                    *(Note("it is given here", e.place) for e in ((entry, last) if traits else (entry,))),
-                )
-        return last
-
-    def _over(self, entry: Entry, old: Entry) -> Entry:
-        """`entry`, replacing `old`. An extension gets a copy for each further thing that it replaces."""
-        if entry.replaced is None or entry.replaced is old:
-            entry.replaced = old
-            return entry
-        if (entry, old) not in self._copies:
-            copy = replace(entry, replaced=old, full=f"{entry.full} of {old.owner}", effects={})
-            self._copies[entry, old] = copy
-            self._based.add(copy)
-            _holder(entry).copies.append(copy)
-        return self._copies[entry, old]
-
-    def _clash(self, first: Entry, second: Entry, shape: Shape) -> None:
-        upper, lower = _holder(second), _holder(first)
-        if first.built_in:
-            settable = first.kind == "prop" and first.name not in built_in.READ_ONLY
-            help = f"to give it a value, write `{first.name} = …`" if settable else "rename it"
-            self.out.error(
-                "duplicate-name", f"every {first.owner} already has `{first.name}`", second.place, help
-            )
-        elif upper is lower or not upper.key:
-            self.out.twice(*_by_place(first, second))
-        elif lower in self.shapes[upper.key].holders:
-            help = f"to replace the one from `{first.owner}`, write `override` before it"
-            if first.kind == second.kind == "prop":
-                help = f"to change its first value, write `{first.name} = …`; to replace it, `override`"
-            self.out.twice(first, second, help if first.space == second.space else None)
-        elif not any({upper, lower} <= set(self.shapes[t.key].holders) for t in shape.holder.traits if t.key):
-            self.out.error(
-                "trait-clash",
-                f"`{shape.entry.name}` gets `{first.name}` from both `{first.owner}` and `{second.owner}`",
-                shape.entry.place,
-                "move it to one trait that both build on, or rename one",
-                *(Note(f"`{e.owner}` declares it here", e.place) for e in (first, second)),
-            )
-
-    def _check_spaces(self, shape: Shape) -> None:
-        """One name cannot mean two things after a dot, though YAML names props and slots apart."""
-        for (space, name), entry in shape.members.items():
-            for other_space in _RIVAL_SPACES.get(space, ()):
-                other = shape.members.get((other_space, name))
-                if other and other.holder and not (entry.module.codex or other.module.codex):
-                    pair = sorted((entry, other), key=lambda e: (_position(e, shape), e.place))
-                    self._clash(pair[0], pair[1], shape)
-
-    def _check_overrides(self) -> None:
-        for holder in self.holders:
-            shapes = [self.shapes[key] for key in sorted(holder.near)]
-            for entry in holder.entries:
-                if not entry.overrides or entry in self._based or any(s.incomplete for s in shapes):
-                    continue
-                known = (name for shape in shapes for space, name in shape.members if space == entry.space)
-                what = f"`{entry.name}`" if entry.name else "with a name"
-                message = f"`{holder.label}` inherits no {entry.noun} {what} to override"
-                help = (
-                    "remove `override`"
-                    if entry.name
-                    else f"only {an(entry.noun)} with a name can be replaced"
-                )
-                self.out.unknown("nothing-to-override", message, entry.place, entry.name, known, help)
-
-
-def _holder(entry: Entry) -> Holder:
-    assert entry.holder
-    return entry.holder
-
-
-def _by_place(a: Entry, b: Entry) -> tuple[Entry, Entry]:
-    return (b, a) if b.place.file == a.place.file and b.place < a.place else (a, b)
-
-
-def _position(entry: Entry, shape: Shape) -> int:
-    return shape.holders.index(_holder(entry)) if entry.place != NOWHERE else -1
 
 
 def _label(node: nodes.Extend, module: nodes.Module) -> str:
