@@ -76,6 +76,7 @@ def _unpacked(data: dict[str, Any]) -> Tables:
 
 
 def _generated() -> dict[str, Any]:
+    """Lark documents no way to its tables, so its version is bounded and a test compares the two."""
     from lark import Lark
     from lark.lexer import Lexer
     from lark.parsers.lalr_analysis import Shift
@@ -112,6 +113,6 @@ def _kept(rule: Any) -> list[int]:
     kept, written = [], iter(enumerate(rule.expansion))
     for left_out in rule.options.empty_indices or [False] * len(rule.expansion):
         position, symbol = (-1, None) if left_out else next(written)
-        if rule.options.keep_all_tokens or not getattr(symbol, "filter_out", False):
+        if symbol is None or rule.options.keep_all_tokens or not (symbol.is_term and symbol.filter_out):
             kept.append(position)
     return kept
