@@ -172,3 +172,29 @@ def test_input_past_a_limit_is_refused(text, which):
     (error,) = errors(text)
     assert "limit" in error.message
     assert which in error.message
+
+
+def test_a_core_tag_decides_what_a_scalar_is():
+    root, mistakes, _ = read_items("[!!int '5', !!float 1.5, !!bool \"true\", !!null '', ! 3, !!seq []]", "a")
+    assert mistakes == []
+    assert [item.value for item in root.value] == [5, Decimal("1.5"), True, None, "3", []]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a: !!int five", "the tag `!!int` does not fit"),
+        ("a: !!str [1]", "the tag `!!str` does not fit"),
+        ("a: !!binary aGk=", "`!!binary` is a YAML tag"),
+        ("a: !!python/object:os.system {}", "`!!python/object:os.system` is a YAML tag"),
+        ("!big a: 1", "`!big` is a YAML tag"),
+    ],
+)
+def test_no_tag_is_passed_over(text, words):
+    (mistake,) = read_items(text, "a")[1]
+    assert words in mistake.message
+
+
+def test_an_alias_of_the_merge_sign_is_an_ordinary_key():
+    root, mistakes, _ = read_items('{a: &sign "<<", *sign : 1}', "a")
+    assert (list(root.value), mistakes) == (["a", "<<"], [])

@@ -28,6 +28,17 @@ _NUMBER = re.compile(
     r"|(?P<endless>[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))|(?P<comma>[-+]?[0-9][0-9.]*(,[0-9][0-9.]*)+%?)"
 )
 _STANDARD_TAG = "tag:yaml.org,2002:"
+# The tags of YAML's core schema, and the values that each can stand on. A lone `!` makes a scalar text.
+_TAGS: dict[str, tuple[type, ...]] = {
+    "!": (str, list, dict),
+    _STANDARD_TAG + "str": (str,),
+    _STANDARD_TAG + "seq": (list,),
+    _STANDARD_TAG + "map": (dict,),
+    _STANDARD_TAG + "int": (int,),
+    _STANDARD_TAG + "float": (int, Decimal),
+    _STANDARD_TAG + "bool": (bool,),
+    _STANDARD_TAG + "null": (type(None),),
+}
 # Only YAML 1.1 ends a line at these, and no editor does.
 _NOT_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 _PROSE_KEYS = ("doc", "unit", "icon", "art")
@@ -55,6 +66,11 @@ def _composed(text: str) -> str:
     """A name is the same however its accents were saved, as it is in Hoyle text."""
     is_name = not text.isascii() and text.replace(".", "").isidentifier()
     return unicodedata.normalize("NFC", text) if is_name else text
+
+
+def _is_bare(event: Any) -> bool:
+    """A scalar with no quotes, anchor or tag."""
+    return type(event) is yaml.ScalarEvent and not (event.anchor or event.style or event.tag)
 
 
 class _Reader:
@@ -122,14 +138,23 @@ class _Reader:
             # A block's end is wherever the next thing starts, so its first line stands for it.
             place = place.to(self.place(end)) if event.flow_style else self.rest_of_line(place)
             item = Item(value, place, key or place)
-        if event.tag and not event.tag.startswith(_STANDARD_TAG) and event.tag != "!":
-            message = f"`{event.tag}` is a YAML tag, which a codex does not use"
-            self.report("yaml-syntax", message, place, "put text that starts with `!` in quotes")
+        if event.tag and type(item.value) not in _TAGS.get(event.tag, ()) and not item.is_broken:
+            self.wrong_tag(event.tag, place)
             item = item.holding(BROKEN)
         if event.anchor:
             self.anchors[event.anchor] = item, self.nodes - nodes, self.deepest - depth
             self.deepest = max(self.deepest, deepest)
         return item
+
+    def wrong_tag(self, tag: str, place: Place) -> None:
+        written = tag.replace(_STANDARD_TAG, "!!")
+        if tag in _TAGS:
+            self.report(
+                "yaml-syntax", f"the tag `{written}` does not fit this value", place, "delete the tag"
+            )
+        else:
+            message = f"`{written}` is a YAML tag, which a codex does not use"
+            self.report("yaml-syntax", message, place, "put text that starts with `!` in quotes")
 
     def rest_of_line(self, start: Place) -> Place:
         end = len(self.lines[start.line - 1].partition(" #")[0].rstrip()) + 1
@@ -152,7 +177,7 @@ class _Reader:
 
     def scalar(self, event: Any, place: Place, key: Place, prose: bool) -> Item:
         text: str = event.value
-        if not event.style and event.tag not in ("!", _STANDARD_TAG + "str"):
+        if str not in _TAGS.get(event.tag, (str,)) if event.tag else not event.style:
             if text in _FIXED:
                 return Item(_FIXED[text], place if text else key, key)
             if text[0] in "0123456789-+." and (match := _NUMBER.fullmatch(text)):
@@ -201,7 +226,7 @@ class _Reader:
         while type(event := self.next()) is not yaml.MappingEndEvent:
             name, place = self.key(event, depth)
             item = self.item(self.next(), place, depth, name in _PROSE_KEYS)
-            if name == "<<" and not event.style:
+            if name == "<<" and _is_bare(event):
                 for other, value in self.merging(item):
                     if other not in entries:
                         entries[other] = value
@@ -222,14 +247,21 @@ class _Reader:
 
     def key(self, event: Any, depth: int) -> tuple[str, Place]:
         """A key is always a name, even `true` or `12`."""
-        if type(event) is yaml.ScalarEvent and not (event.anchor or event.style):
+        if _is_bare(event):
             place = self.place(event)
             if not event.value.isascii():
                 self.refuse_look_alikes(event.value, place)
             return _composed(event.value), place
         item = self.item(event, None, depth)
         if not item.is_text:
-            raise CheckError([Diagnostic("yaml-syntax", "a key must be a name", item.place)])
+            is_told = item.is_broken and getattr(event, "tag", None)
+            raise CheckError(
+                [
+                    self.diagnostics.pop()
+                    if is_told
+                    else Diagnostic("yaml-syntax", "a key must be a name", item.place)
+                ]
+            )
         return item.value, item.inner
 
     def merging(self, item: Item) -> list[tuple[str, Item]]:
