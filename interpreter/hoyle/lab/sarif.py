@@ -13,12 +13,20 @@ SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sar
 
 
 def sarif_log(diagnostics: Sequence[Diagnostic], version: str) -> dict[str, Any]:
-    codes = sorted({d.code for d in diagnostics})
-    run = {
+    """A diagnostic with no file, such as a wrong call, is no finding: it says that the run itself failed."""
+    found = [d for d in diagnostics if d.place.file]
+    failures = [d for d in diagnostics if not d.place.file]
+    codes = sorted({d.code for d in found})
+    run: dict[str, Any] = {
         "tool": {"driver": {"name": "hoyle", "version": version, "rules": [*map(_rule, codes)]}},
         "columnKind": "unicodeCodePoints",
-        "results": [_result(d, codes.index(d.code)) for d in diagnostics],
+        "newlineSequences": ["\r\n", "\r", "\n"],
     }
+    if failures:
+        notices = [{"descriptor": {"id": d.code}, **_said(d)} for d in failures]
+        run["invocations"] = [{"executionSuccessful": False, "toolExecutionNotifications": notices}]
+    if found or not failures:  # An empty list would say that the rules were read, and are clean.
+        run["results"] = [_result(d, codes.index(d.code)) for d in found]
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
@@ -31,14 +39,7 @@ def _rule(code: str) -> dict[str, Any]:
 
 def _result(diagnostic: Diagnostic, rule: int) -> dict[str, Any]:
     place = diagnostic.place
-    result: dict[str, Any] = {
-        "ruleId": diagnostic.code,
-        "ruleIndex": rule,
-        "level": diagnostic.severity,
-        "message": _message(_full_text(diagnostic)),
-    }
-    if not place.file:
-        return result
+    result = {"ruleId": diagnostic.code, "ruleIndex": rule, **_said(diagnostic)}
     result["locations"] = [_location(place)]
     result["relatedLocations"] = [
         {"id": n, "message": _message(note.text), **_location(note.place)}
@@ -53,6 +54,10 @@ def _result(diagnostic: Diagnostic, rule: int) -> dict[str, Any]:
     return result
 
 
+def _said(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {"level": diagnostic.severity, "message": _message(_full_text(diagnostic))}
+
+
 def _message(text: str) -> dict[str, str]:
     # In SARIF, braces mark arguments, and `[words](target)` is a link.
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
@@ -64,7 +69,9 @@ def _location(place: Place) -> dict[str, Any]:
 
 def _file(place: Place) -> dict[str, str]:
     path = _in_checkout(place)
-    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+    if path.is_absolute():
+        return {"uri": path.as_uri()}
+    return {"uri": quote(os.fsencode(path.as_posix())), "uriBaseId": "%SRCROOT%"}
 
 
 def _in_checkout(place: Place) -> Path:
