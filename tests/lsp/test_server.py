@@ -49,7 +49,7 @@ class Editor:
         codec, width = BYTES[self.encoding]
         text = self.text(name)
         start = [match.start() for match in re.finditer(re.escape(word), text)][skip]
-        ends = (re.split(r"\r\n|\n", text[:offset]) for offset in (start, start + len(word)))
+        ends = (re.split(r"\r\n?|\n", text[:offset]) for offset in (start, start + len(word)))
         return types.Range(*(types.Position(len(e) - 1, len(e[-1].encode(codec)) // width) for e in ends))
 
     def at(self, name, word, skip=0):
@@ -134,7 +134,7 @@ async def test_a_mistake_is_marked_in_utf_16_units_and_its_fix_clears_it(editor)
     assert await editor.type("new.hoyle", MISTAKE.replace("体湿", "体温")) == {}
 
 
-@pytest.mark.parametrize("start", ["\ufeff", "\r\n\r\n", "# a\u2028b\x0cc\n"])
+@pytest.mark.parametrize("start", ["\ufeff", "\r\n\r\n", "# a\r\r", "# a\u2028b\x0cc\n"])
 async def test_line_ends_and_byte_order_marks(editor, start):
     shown = await editor.type("new.hoyle", start + MISTAKE.replace("\n", "\r\n"))
     assert editor.range("new.hoyle", "体湿") in [found.range for found in shown["new.hoyle"]]
@@ -261,3 +261,26 @@ async def test_a_client_that_counts_bytes_and_can_do_nothing_else(tmp_path):
             ("c", ""),
         ]
         assert client.registered == []
+        (found,) = (await editor.type("twin.hoyle", MISTAKE))["twin.hoyle"]
+        asked = types.CodeActionParams(editor.file("twin.hoyle"), found.range, types.CodeActionContext([]))
+        assert not await client.text_document_code_action_async(asked)
+
+
+async def test_a_request_out_of_turn_is_refused():
+    client = await ClientServerConfig([sys.executable, "-m", "hoyle", "lsp"]).start()
+    client.capabilities = types.ClientCapabilities()
+
+    async def refusal():
+        with pytest.raises(JsonRpcException) as refused:
+            await asyncio.wait_for(client.workspace_symbol_async(types.WorkspaceSymbolParams("")), 60)
+        return refused.value.code
+
+    client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier("a:b")))
+    early = await refusal()
+    await client.initialize_session(types.InitializeParams(client.capabilities))
+    await client.shutdown_async(None)
+    late = await refusal()
+    client.exit(None)
+    await client.stop()
+    assert (early, late) == (types.ErrorCodes.ServerNotInitialized, types.ErrorCodes.InvalidRequest)
+    assert client.messages == []

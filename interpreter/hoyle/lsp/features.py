@@ -27,7 +27,7 @@ def serve() -> int:
     gc.freeze()
     gc.disable()
     server.start_io()
-    return int(not server.protocol._shutdown)
+    return int(not server.protocol.has_ended)
 
 
 @on(types.INITIALIZED)
@@ -147,7 +147,8 @@ def search(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]
 @on(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
 def quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
     kind, wire, path = types.CodeActionKind.QuickFix, server.wire(), server.path(params.text_document)
-    if params.context.only and kind not in params.context.only:
+    is_wanted = not params.context.only or kind in params.context.only
+    if not is_wanted or not server.can("text_document.code_action.code_action_literal_support"):
         return []
     return [
         types.CodeAction(

@@ -9,6 +9,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.capabilities import get_capability  # type: ignore[attr-defined]
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from hoyle.ide.view import Point
 from hoyle.ide.workspace import Workspace
@@ -20,10 +21,30 @@ _REST = 1.0  # Likewise, after which garbage is collected.
 _MOST_UNCOLLECTED = 2_000_000  # Python objects, past which it is collected without waiting for a rest.
 
 
+class _InTurn(LanguageServerProtocol):
+    """Refuses a request before `initialize` or after `shutdown`. pygls would fail on it, or never answer."""
+
+    has_begun = has_ended = False
+
+    def handle_message(self, message: Any) -> None:
+        method = getattr(message, "method", None)
+        self.has_begun |= method == types.INITIALIZE
+        if method in (None, types.EXIT) or (self.has_begun and not self.has_ended):
+            self.has_ended |= method == types.SHUTDOWN
+            super().handle_message(message)
+        elif hasattr(message, "id"):
+            early = types.ErrorCodes.ServerNotInitialized, "the server is not yet initialized"
+            late = types.ErrorCodes.InvalidRequest, "the server has shut down"
+            code, reason = late if self.has_ended else early
+            self._send_response(message.id, error=types.ResponseError(code.value, reason))
+
+
 class Server(LanguageServer):
+    protocol: _InTurn
+
     def __init__(self) -> None:
         # Whole texts, because pygls ends lines at characters such as U+2028 and the protocol does not.
-        super().__init__("hoyle", version("hoyle"), types.TextDocumentSyncKind.Full)
+        super().__init__("hoyle", version("hoyle"), types.TextDocumentSyncKind.Full, protocol_cls=_InTurn)
         self.ide = Workspace()
         self.routes: dict[Path, str] = {}
         self._shown: dict[str, list[types.Diagnostic]] = {}
@@ -72,6 +93,8 @@ class Server(LanguageServer):
         return wire.diagnostic(found, bool(self.can("text_document.publish_diagnostics.related_information")))
 
     def _publish(self) -> None:
+        if self.protocol.has_ended:
+            return
         wire = self.wire()
         now = {
             wire.uri(path): [self.diagnostic(wire, found) for found in some]
