@@ -94,8 +94,8 @@ class Scenario(pytest.Function):
     def _play(self) -> None:
         from click import unstyle
 
+        from hoyle.lab.brief import number_data
         from hoyle.lab.rendering import render_diagnostic
-        from hoyle.lab.results import number_data
         from hoyle.lab.scenarios import run_scenario
 
         seed, step = (self.config.getoption(name) for name in ("hoyle_seed", "hoyle_step"))

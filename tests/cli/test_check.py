@@ -40,5 +40,17 @@ def test_one_file_of_a_project_gets_a_hint(write, cli):
     assert cli("check", "game/b.hoyle").out.endswith("give its folder: game\n")
 
 
+def test_one_file_of_a_plain_folder_gets_it_only_if_there_are_others(write, cli):
+    write({"game/b.hoyle": "type b: base {}"})
+    assert cli("check", "game/b.hoyle").out.endswith("1 error\n")
+    write({"game/a.hoyle": "trait base {}"})
+    assert cli("check", "game/b.hoyle").out.endswith("give its folder: game\n")
+
+
+def test_a_folder_with_no_rules_is_named_without_a_line(write, cli):
+    write({"game/notes.txt": ""})
+    assert "there are no rules in `game`\n  game\n" in cli("check", "game").out
+
+
 def test_schema(cli):
     assert cli("schema").json == json.loads((bundle.SCHEMAS / "codex.schema.json").read_bytes())

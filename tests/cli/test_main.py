@@ -20,6 +20,7 @@ def test_version_and_help(cli):
     for name in COMMANDS:
         assert f"\n  {name} " in listing
         assert cli(name, "-h").out.startswith(f"Usage: hoyle {name}")
+    assert "A PATH is" in cli("test", "-h").out
     assert cli().status == 2
 
 
@@ -27,6 +28,8 @@ def test_version_and_help(cli):
     ("arguments", "said"),
     [
         (["chekc"], "did you mean `check`?"),
+        (["why"], "at the prompt of `hoyle repl PATH`"),
+        (["a.hoyle"], "as in `hoyle test a.hoyle`"),
         (["check", "b.hoyle"], "did you mean `a.hoyle`?"),
         (["check", "--strcit"], "--strict"),
         (["test", "--seed", "x"], "--seed"),

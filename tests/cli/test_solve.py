@@ -65,3 +65,13 @@ def test_failed_runs_spoil_the_exit_status(solve):
 def test_wrong_calls(solve, vary, target, said):
     reply = solve(vary, target)
     assert (reply.status, said in reply.err) == (2, True)
+
+
+def test_a_measure_that_levels_off_is_not_sent_to_a_wider_range(write, cli):
+    write({"a.hoyle": 'const dose = 1\nscenario "s" { measure relief = min(dose, 5) }'})
+    level, rising = (
+        cli("solve", "--vary", f"dose={span}", "--target", "relief=9", "--runs", 2, "--jobs", 1).out
+        for span in ("0..12", "0..4")
+    )
+    assert level.endswith("so a wider one may not help.\n")
+    assert rising.endswith("Try a wider range.\n")

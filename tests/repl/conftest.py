@@ -6,7 +6,6 @@ from textwrap import dedent
 import pytest
 from click import unstyle
 
-from hoyle.cli.output import write_file
 from hoyle.repl.console import Console
 from hoyle.repl.rulebook import Rulebook, find_plan
 from hoyle.repl.session import Session
@@ -79,7 +78,7 @@ class Typist:
 
     def __init__(self, paths, settings=None, seed=0):
         self.session = Session(Rulebook(find_plan(paths), settings or {}), seed)
-        self.console = Console(self.session, write_file)
+        self.console = Console(self.session)
 
     def __call__(self, text, wrong=False):
         self.console.failed = False

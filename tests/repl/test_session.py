@@ -260,3 +260,17 @@ def test_a_damaged_save(say, damage):
     say(":save w")
     Path("w").write_bytes(damage(Path("w").read_bytes()))
     assert "error[bad-save]" in say(":load w", wrong=True)
+
+
+def test_habits_from_other_prompts(say):
+    assert say(":why farm.noise") == say("why farm.noise")
+    assert say("?") == say(":help")
+    assert "the command begins with a colon: `:tree`" in say("tree", wrong=True)
+    assert "the command begins with a colon: `:plot`" in say("plot m.water", wrong=True)
+    assert say("let tree = 3\ntree") == "3"
+    say(":q")
+    assert say.console.done
+
+
+def test_an_empty_session_can_load_the_folder(typist):
+    assert typist()('use "."\nscoop').endswith("20")

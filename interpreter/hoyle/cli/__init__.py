@@ -1,5 +1,6 @@
 """The command line."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,18 +10,9 @@ import click
 from hoyle.cli import output
 
 # Each is a module of this package with a `command`, imported only when it is called.
-COMMANDS = (
-    "check",
-    "test",
-    "fmt",
-    "run",
-    "repl",
-    "sim",
-    "solve",
-    "init",
-    "schema",
-    "lsp",
-)
+COMMANDS = ("check", "test", "fmt", "run", "repl", "sim", "solve", "init", "schema", "lsp")
+_PATHS = "A PATH is a rule file, a folder of them, or the name of a bundled pack."
+_NO_PATH = "With none, it takes the nearest hoyle.toml, here or above, or else the current folder."
 
 
 class _Commands(click.Group):
@@ -30,13 +22,26 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             found: click.Command = import_module(f"hoyle.cli.{cmd_name}").command
+            if any(parameter.name == "paths" for parameter in found.params):
+                found.epilog = _PATHS if cmd_name == "repl" else f"{_PATHS} {_NO_PATH}"
             return found
         if ctx.resilient_parsing:
             return None
-        from hoyle.diagnostics import did_you_mean
-
-        hint = did_you_mean(cmd_name, COMMANDS)
+        hint = _what_was_meant(cmd_name)
         raise click.UsageError(f"there is no command `{cmd_name}`" + (f"; {hint}" if hint else ""), ctx)
+
+
+def _what_was_meant(word: str) -> str | None:
+    from hoyle.diagnostics import did_you_mean
+
+    if word == "why":
+        return "`why x.prop` is asked at the prompt of `hoyle repl PATH`"
+    is_path = os.path.exists(word)  # noqa: PTH110  (That of Path raises for a name that is too long.)
+    return (
+        f"a path comes after a command, as in `hoyle test {word}`"
+        if is_path
+        else did_you_mean(word, COMMANDS)
+    )
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -44,8 +49,7 @@ class _Commands(click.Group):
 def hoyle() -> None:
     """Check, test and run game rules written in Hoyle.
 
-    A PATH is a rule file, a folder of them, or the name of a bundled pack. With none, a command takes the
-    nearest hoyle.toml, or else the current folder.
+    To begin, `hoyle init FOLDER` writes a small project. Each command has its own --help.
 
     The exit status is 0 if all is well; 1 for an error in the rules, a failed scenario or no scenario to
     run; and 2 for a wrong call.

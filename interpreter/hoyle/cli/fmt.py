@@ -10,6 +10,7 @@ import click
 from hoyle.cli import options, output
 from hoyle.diagnostics import CheckError, Diagnostic
 from hoyle.lab.terminal import Style, counted, echo, paint, plain
+from hoyle.lab.writing import write_file
 from hoyle.program import Files, find_plans
 from hoyle.program.files import real, shown
 from hoyle.syntax.formatter import format_text
@@ -49,7 +50,7 @@ def command(paths: tuple[str, ...], check: bool, diff: bool) -> int:
         elif check:
             echo(f"Would format {plain(name)}")
         else:
-            output.write_file(path, after)
+            write_file(path, after)
             echo(f"Formatted {plain(name)}")
 
     output.echo_diagnostics(problems, texts)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from hoyle.cli import output
 from hoyle.lab.terminal import echo, plain
+from hoyle.lab.writing import write_file
 
 _STARTER = Path(__file__).with_name("starter")
 
@@ -19,7 +19,7 @@ def command(folder: Path) -> None:
     if taken := next((path for path in files if path.exists() or path.is_symlink()), None):
         raise click.UsageError(f"`{taken}` is there already, so nothing was written")
     for path, text in files.items():
-        output.write_file(path, text)
+        write_file(path, text)
         echo(plain(f"Wrote {path}"))
     where = "" if folder == Path() else f" {shlex.quote(str(folder))}"
     echo(plain(f"Next: `hoyle test{where}`, then `hoyle run{where}`"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -36,6 +36,30 @@ html = click.option(
     "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a report here, as one page."
 )
 watch = click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several options as one, listed in this order."""
+
+    def decorate(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+class Playing(NamedTuple):
+    """The values of `playing`: which scenarios to run, and how."""
+
+    paths: tuple[str, ...]
+    words: str | None
+    settings: dict[str, str]
+    seed: int
+    step: bool
+
+
+playing = together(paths, words, settings, seed, step)
 
 
 def formats(*others: str) -> Callable[[F], F]:

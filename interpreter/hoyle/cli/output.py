@@ -1,8 +1,7 @@
-"""What every command writes: replies in JSON, diagnostics, last words and files."""
+"""What every command writes: replies in JSON, diagnostics, and why it stopped."""
 
 import codecs
 import io
-import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -81,27 +80,7 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
 
 
 def write_report(path: Path, page: str, form: str) -> None:
+    from hoyle.lab.writing import write_file
+
     write_file(path, page)
     echo(paint(f"Wrote {path}", "faint"), err=form != "text")
-
-
-def write_file(path: Path, text: str) -> None:
-    """Writes all of a file or none of it, making its folder if need be."""
-    try:
-        # A stream such as /dev/stdout must not be replaced, even where it leads to a plain file.
-        if (path.exists() and not path.is_file()) or (path.is_symlink() and path.is_relative_to("/dev")):
-            with path.open("a", encoding="utf-8") as stream:
-                stream.write(text)
-            return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
-        try:
-            draft.write_text(text, "utf-8", newline="")
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise click.UsageError(f"cannot write `{path}`: {error.strerror}") from None

@@ -1,13 +1,14 @@
 """The programs that a command was given, taken together."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 from hoyle.check import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic, has_errors, in_order, nearest
 from hoyle.lab.results import matches
 from hoyle.lab.terminal import echo, paint
 from hoyle.program import Loaded, ParseCache, load_all, plan_around
-from hoyle.program.files import from_here
+from hoyle.program.files import from_here, real
 
 
 class Programs:
@@ -46,14 +47,21 @@ class Programs:
         return Diagnostic("no-scenario", f"no scenario has `{words}` in its title", NOWHERE, hint)
 
     def hint_at_project(self) -> None:
-        """Names go missing when one file of a project is given without the rest."""
+        """Names go missing when one file of a program is given without the rest."""
         for loaded in self.all:
             unknown = (d for d in loaded.diagnostics if d.code.startswith("unknown") and not d.fix)
             first = next(unknown, None)
-            if first and not loaded.snapshot.configs and (plan := plan_around(first.file)).project:
-                folder = from_here(plan.paths[0])
+            if first and not loaded.snapshot.configs and (folder := _folder_with_more(first.file, loaded)):
                 advice = f"Only the paths given were loaded. For the whole project, give its folder: {folder}"
                 echo(paint(advice, "faint"))
+
+
+def _folder_with_more(file: str, loaded: Loaded) -> Path | None:
+    """That of a file's project; or else its own, if rule files that were not loaded lie beside it."""
+    if (plan := plan_around(file)).project:
+        return from_here(plan.paths[0])
+    folder, had = Path(file).parent, set(map(real, loaded.texts))
+    return folder if any(real(path) not in had for path in folder.glob("[!.]*.hoyle")) else None
 
 
 def once_or_watching(watch: bool, paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> int:

@@ -26,7 +26,7 @@ def command(paths: tuple[str, ...], settings: dict[str, str], seed: int) -> int:
     from hoyle.repl.typed import inputs
 
     try:
-        console = Console(Session(Rulebook(find_plan(paths), settings), seed), output.write_file)
+        console = Console(Session(Rulebook(find_plan(paths), settings), seed))
     except Mistake as mistake:
         output.echo_diagnostics(mistake.diagnostics, mistake.texts)
         return 1

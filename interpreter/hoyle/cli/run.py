@@ -1,42 +1,28 @@
 """`hoyle run`: one scenario as a timeline, with charts."""
 
-import shutil
 from pathlib import Path
+from typing import Any
 
 import click
 
 from hoyle import limits
 from hoyle.cli import options, output
 from hoyle.cli.programs import Programs
+from hoyle.lab.calls import Call
 from hoyle.lab.recording import Recording, recording_data
-from hoyle.lab.results import brief_duration, matches, render_failure, render_result
-from hoyle.lab.terminal import counted, echo, paint
-
-_WIDEST = 110
+from hoyle.lab.results import matches, render_failure, render_result
+from hoyle.lab.terminal import counted, echo, paint, room
 
 
 @click.command("run")
-@options.paths
-@options.words
-@options.settings
-@options.seed
-@options.step
+@options.playing
 @click.option("--chart", "charts", multiple=True, metavar="WORDS", help="Draw only props with these words.")
 @click.option("--all", "everything", is_flag=True, help="Leave nothing out, however long the run.")
 @options.html
 @options.formats("json")
-def command(
-    paths: tuple[str, ...],
-    words: str | None,
-    settings: dict[str, str],
-    seed: int,
-    step: bool,
-    charts: tuple[str, ...],
-    everything: bool,
-    html: Path | None,
-    form: str,
-) -> int:
+def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: str, **playing: Any) -> int:
     """Show one scenario as a timeline, with charts."""
+    paths, words, settings, seed, step = options.Playing(**playing)
     programs = Programs(paths, settings)
     found = programs.scenarios(words)
     if not (found and programs.ok):
@@ -67,15 +53,10 @@ def command(
     if form == "text":
         _tell(recording, programs, everything, bool(charts))
         if len(found) > 1:
-            echo(
-                paint(
-                    f"-k WORDS chooses among {counted(len(found), 'scenario')}; `hoyle test` lists them",
-                    "faint",
-                )
-            )
+            advice = f"-k WORDS chooses among {counted(len(found), 'scenario')}; `hoyle test` lists them"
+            echo(paint(advice, "faint"))
     if html:
         from hoyle.lab.report.run_page import run_page
-        from hoyle.lab.sim.wording import Call
 
         more = [part for chart in charts for part in ("--chart", chart)] + ["--all"] * everything
         line = Call(paths, settings).line(
@@ -93,21 +74,13 @@ def _tell(recording: Recording, programs: Programs, everything: bool, wants_char
 
     result = recording.result
     echo(paint(result.name, "strong"))
-    echo(
-        paint(f"{result.place}, seed {recording.seed}, lasting {brief_duration(recording.end)}", "faint")
-        + "\n"
-    )
+    echo(paint(recording.extent, "faint") + "\n")
     moments, series = recording.moments, recording.series
     if not everything and is_told_in_frames(moments):
-        echo(
-            paint(
-                "This is just what it shows. --all adds all that happened, and --chart WORDS a chart.",
-                "faint",
-            )
-            + "\n"
-        )
+        advice = "This is just what it shows. --all adds all that happened, and --chart WORDS a chart."
+        echo(paint(advice, "faint") + "\n")
         moments, series = [moment for moment in moments if moment.kind == "show"], series * wants_charts
-    columns = min(shutil.get_terminal_size().columns, _WIDEST)
+    columns = room()
     lines = render_timeline(moments, everything, columns)
     if recording.unrecorded:
         lines.append(

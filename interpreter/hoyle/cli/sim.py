@@ -12,10 +12,10 @@ _RUNS_UNTIL_ERROR = 100_000
 
 @click.command("sim")
 @click.option(
-    "--runs", type=simulating.RUNS, help="How many; 1,000 unless given. With --until-error, the most."
+    "--runs", type=simulating.RUNS, help="How many runs; 1000 unless given. With --until-error, the most."
 )
 @click.option(
-    "--until-error", "error", metavar="SIZE", help="Run until each mean is known to within this, as 1%."
+    "--until-error", "error", metavar="SIZE", help="Run until each mean is known to within this, such as 1%."
 )
 @click.option(
     "--sweep",
@@ -25,7 +25,9 @@ _RUNS_UNTIL_ERROR = 100_000
     metavar="NAME=VALUES",
     help="Try a const at each of 0..8, 0..8:2 or 1,2,5. Several make a grid.",
 )
-@click.option("--measure", "only", multiple=True, metavar="NAME", help="Heed only this measure.")
+@click.option(
+    "--measure", "only", multiple=True, metavar="NAME", help="Show, and wait for, only this measure."
+)
 @simulating.shared_options
 def command(
     runs: int | None, error: str | None, sweeps: dict[str, str], only: tuple[str, ...], **shared: Any

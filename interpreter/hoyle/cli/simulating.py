@@ -15,6 +15,7 @@ from hoyle.check import ir
 from hoyle.cli import options, output
 from hoyle.cli.programs import Programs
 from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean
+from hoyle.lab.calls import Call
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.terminal import echo
 from hoyle.program import Loaded, WrongCall
@@ -45,7 +46,8 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 
 
 RUNS = Count(limits.RUNS, "runs")
-_SHARED = (
+# Their values are for `Session`.
+shared_options = options.together(
     options.paths,
     options.words,
     options.settings,
@@ -59,13 +61,6 @@ _SHARED = (
     options.html,
     options.formats("json", "csv"),
 )
-
-
-def shared_options(command: options.F) -> options.F:
-    """Their values are for `Session`."""
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
 
 
 @dataclass
@@ -84,7 +79,6 @@ class Session:
 
     def __post_init__(self) -> None:
         from hoyle.lab.sim.jobs import PARSED
-        from hoyle.lab.sim.wording import Call
 
         if twice := sorted(self.settings.keys() & self.varied):
             raise WrongCall(f"`{twice[0]}` cannot be both set and varied", "leave it out of --set")

@@ -22,10 +22,17 @@ def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[
     help="The const, and where to look: 0..8, or 0..8:1 for whole numbers.",
 )
 @click.option(
-    "--target", required=True, callback=_pair, metavar="MEASURE=MEAN", help="What is wanted, as won=50%."
+    "--target",
+    required=True,
+    callback=_pair,
+    metavar="MEASURE=MEAN",
+    help="The mean to reach, such as won=50%.",
 )
 @click.option(
-    "--runs", type=simulating.RUNS, default=simulating.DEFAULT_RUNS, help="At each value; 1,000 unless given."
+    "--runs",
+    type=simulating.RUNS,
+    default=simulating.DEFAULT_RUNS,
+    help="Runs at each value; 1000 unless given.",
 )
 @simulating.shared_options
 def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared: Any) -> int:

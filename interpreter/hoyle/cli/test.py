@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import click
 
@@ -13,33 +14,20 @@ from hoyle.diagnostics import Diagnostic
 from hoyle.lab.coverage import Coverage
 from hoyle.lab.results import Result, render_failure, render_result, result_data
 from hoyle.lab.terminal import counted, echo, paint
+from hoyle.lab.writing import write_file
 from hoyle.program import ParseCache
 
 
 @click.command("test")
-@options.paths
-@options.words
-@options.settings
-@options.seed
-@options.step
+@options.playing
 @options.strict
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
 @click.option("--coverage", "covering", is_flag=True, help="List the rules that no scenario reached.")
 @options.formats("json")
 @options.watch
-def command(
-    paths: tuple[str, ...],
-    words: str | None,
-    settings: dict[str, str],
-    seed: int,
-    step: bool,
-    strict: bool,
-    junit: Path | None,
-    covering: bool,
-    form: str,
-    watch: bool,
-) -> int:
+def command(strict: bool, junit: Path | None, covering: bool, form: str, watch: bool, **playing: Any) -> int:
     """Run the scenarios of the files named."""
+    paths, words, settings, seed, step = options.Playing(**playing)
 
     def attempt(cache: ParseCache) -> int:
         programs = Programs(paths, settings, strict, cache)
@@ -53,7 +41,7 @@ def command(
             from hoyle.lab.junit import junit_xml
 
             errors = [d for d in diagnostics if d.severity == "error"]
-            output.write_file(junit, junit_xml(results, errors, programs.texts))
+            write_file(junit, junit_xml(results, errors, programs.texts))
         if form == "json":
             more = {"coverage": coverage.data()} if coverage else {}
             output.reply(diagnostics, scenarios=[result_data(result) for result in results], **more)

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from plotille import Canvas  # type: ignore[import-untyped]
 
 from hoyle import numbers
+from hoyle.lab.brief import ROUND_TIMES, brief_duration, brief_number
 from hoyle.lab.recording import Band, Series
-from hoyle.lab.results import ROUND_TIMES, brief_duration, brief_number
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, width
 
 Scale = tuple[int, int]

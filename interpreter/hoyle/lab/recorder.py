@@ -6,8 +6,9 @@ from typing import Any
 
 from hoyle import limits
 from hoyle.check import ir
+from hoyle.lab.brief import brief_duration
 from hoyle.lab.recording import Moment, Recording, Shown
-from hoyle.lab.results import Result, brief_duration
+from hoyle.lab.results import Result
 from hoyle.lab.scenarios import run_scenario
 from hoyle.lab.tracks import Tracks
 from hoyle.runtime.display import show

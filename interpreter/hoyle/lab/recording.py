@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from hoyle.lab.results import Result, number_data, result_data
+from hoyle.lab.brief import brief_duration, number_data
+from hoyle.lab.results import Result, result_data
 
 
 class Shown(NamedTuple):
@@ -71,6 +72,11 @@ class Recording(NamedTuple):
     moments: list[Moment]
     series: list[Series]
     unrecorded: int = 0
+
+    @property
+    def extent(self) -> str:
+        """As in `rules.hoyle:4, seed 0, lasting 2h`."""
+        return f"{self.result.place}, seed {self.seed}, lasting {brief_duration(self.end)}"
 
 
 def recording_data(recording: Recording) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from hoyle.diagnostics import Diagnostic, Place
+from hoyle.diagnostics import NOWHERE, Diagnostic, Place
 from hoyle.lab.terminal import Style, paint, plain, width
 
 _LONGEST_LINE = 160
@@ -31,7 +31,9 @@ def _lines(text: str) -> list[str]:
 
 def excerpt(place: Place, texts: Mapping[str, str], style: Style, label: str | None = None) -> list[str]:
     """Where a place is, and its first line with the span marked and `label` beside the marks."""
-    lines = ["  " + paint(f"{place.file}:{place.line}:{place.column}", "name")] if place.file else []
+    is_whole = place.file not in texts and place[1:] == NOWHERE[1:]  # A folder, or a file that was not read.
+    where = place.file if is_whole else f"{place.file}:{place.line}:{place.column}"
+    lines = ["  " + paint(where, "name")] if place.file else []
     source = _lines(texts.get(place.file, ""))[place.line - 1 : place.line]
     if not source or not source[0].strip():
         return [*lines, f"  {plain(label)}"] if label else lines

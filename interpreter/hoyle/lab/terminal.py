@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from typing import Literal
 
 import click
@@ -28,6 +29,8 @@ ALERTS: dict[str, Style | None] = {
     "fatal": "bad",
 }
 
+_WIDEST = 110
+
 # Control characters, and the marks that reorder text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # What GitHub's runner obeys in a log: `::name::` at the start of a line, and `##[name]` anywhere.
@@ -52,6 +55,11 @@ def width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
+
+
+def room() -> int:
+    """The columns that a drawing may take."""
+    return min(shutil.get_terminal_size().columns, _WIDEST)
 
 
 def pad(text: str, columns: int, right: bool = False) -> str:

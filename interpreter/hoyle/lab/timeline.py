@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from hoyle.lab.brief import brief_duration
 from hoyle.lab.recording import Moment, Shown
-from hoyle.lab.results import brief_duration
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, plain, width
 
 _LINES = 60

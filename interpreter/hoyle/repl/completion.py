@@ -10,7 +10,7 @@ from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.lab.why.evidence import Scene
 from hoyle.program.files import pack_names
 from hoyle.repl import questions
-from hoyle.repl.console import COMMANDS
+from hoyle.repl.commands import COMMANDS
 from hoyle.repl.mistakes import Mistake
 from hoyle.repl.table import Table
 from hoyle.repl.typed import Text, with_numbers_as_names

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from hoyle.check import ir
 from hoyle.diagnostics import Diagnostic
+from hoyle.lab.brief import brief_duration
 from hoyle.lab.recording import Moment
 from hoyle.lab.rendering import render_diagnostic
-from hoyle.lab.results import Result, brief_duration, render_failure, render_result
+from hoyle.lab.results import Result, render_failure, render_result
 from hoyle.lab.scenarios import run_scenario
 from hoyle.lab.terminal import counted, paint, plain
 from hoyle.lab.timeline import render_timeline

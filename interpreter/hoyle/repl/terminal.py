@@ -19,7 +19,7 @@ from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.styles import Style
 from pygments.token import Keyword, _TokenType
 
-from hoyle.lab.results import brief_duration
+from hoyle.lab.brief import brief_duration
 from hoyle.lab.terminal import counted, echo, paint, plain
 from hoyle.repl.completion import complete
 from hoyle.repl.console import Console
@@ -124,9 +124,8 @@ def _status(session: Session) -> str:
 def converse(console: Console) -> None:
     session = console.session
     files = [file for file in session.rules.loaded.texts if file != PROMPT]
-    rules = (
-        f"Loaded {counted(len(files), 'file')}." if files else "No rules yet: declare some, or `use` a pack."
-    )
+    empty = 'No rules yet: declare some, `use` a pack, or load this folder with `use "."`.'
+    rules = f"Loaded {counted(len(files), 'file')}." if files else empty
     echo(paint(f"{rules} `:help` lists the commands, and Ctrl-D leaves.", "faint"))
     prompt: PromptSession[str] = PromptSession(
         "> ",

@@ -44,6 +44,20 @@ class Text:
         self.line = line
         self._starts = [0, *(found.end() for found in re.finditer("\n", text))]
 
+    @property
+    def code(self) -> str:
+        """What stands before any comment."""
+        return self.text.partition("#")[0].strip()
+
+    def after(self, found: re.Match[str]) -> "Text":
+        """With blanks up to the end of a match, so that what follows keeps its place."""
+        return Text(re.sub(".", " ", self.text[: found.end()]) + self.text[found.end() :], self.line)
+
+    def split(self, pattern: str) -> tuple["Text", "Text | None"]:
+        """What comes before the first match, and what comes after it if there is one."""
+        found = re.search(pattern, self.text)
+        return (Text(self.text[: found.start()], self.line), self.after(found)) if found else (self, None)
+
     def span(self, place: Place) -> tuple[int, int]:
         first, last = (self._starts[line - self.line] for line in (place.line, place.end_line))
         return first + place.column - 1, last + place.end_column - 1

@@ -5,7 +5,7 @@ from itertools import islice
 
 from hoyle.check import ir
 from hoyle.lab import why
-from hoyle.lab.results import brief_duration, brief_number
+from hoyle.lab.brief import brief_duration, brief_number
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, plain, width
 from hoyle.lab.why.evidence import Scene
 from hoyle.lab.why.questions import refusal_of

@@ -49,6 +49,8 @@ def test_values(text, values):
         ("1..", "not a number"),
         ("a..b", "not a number"),
         ("1..2..3", "not a number"),
+        ("10-40", "a range is written `10..40`"),
+        ("5%-7.5%", "a range is written `5%..7.5%`"),
         ("5..1", "backwards"),
         ("1..5:0", "above 0"),
         ("1..5:-1", "above 0"),

@@ -21,6 +21,7 @@ function draw(chart) {
       margin: { l: 55, r: 12, t: 10, b: 30 },
       paper_bgcolor: "#00000000",
       plot_bgcolor: "#00000000",
+      modebar: { bgcolor: "#00000000", color: "#888888", activecolor: color },
       xaxis: axis,
       yaxis: axis,
     },

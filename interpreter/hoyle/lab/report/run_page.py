@@ -5,10 +5,11 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from hoyle import limits
+from hoyle.lab.brief import brief_duration, brief_number
 from hoyle.lab.recording import Moment, Recording
 from hoyle.lab.report import figures
 from hoyle.lab.report.page import Page, from_terminal, table, tag
-from hoyle.lab.results import brief_duration, brief_number, render_failure
+from hoyle.lab.results import render_failure
 from hoyle.lab.terminal import plain
 
 _DRAWN = 12
@@ -43,8 +44,7 @@ def _moment_data(moment: Moment) -> dict[str, Any]:
 def _verdict(recording: Recording, texts: Mapping[str, str]) -> Iterator[Element]:
     result = recording.result
     badge = tag("span.badge good", "passed") if result.passed else tag("span.badge bad", "failed")
-    extent = f"{result.place}, seed {recording.seed}, lasting {brief_duration(recording.end)}"
-    yield tag("header", tag("h1", result.name, badge), tag("p.faint", extent))
+    yield tag("header", tag("h1", result.name, badge), tag("p.faint", recording.extent))
     if not result.passed:
         yield from_terminal(render_failure(result, texts))
     if result.measures:

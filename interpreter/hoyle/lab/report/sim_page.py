@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from hoyle.lab.calls import Call
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.report import figures
 from hoyle.lab.report.page import Page, from_terminal, table, tag
@@ -16,7 +17,7 @@ from hoyle.lab.sim.summaries import Finding
 class Telling(NamedTuple):
     """What a page says beside its studies. `stops` are why the runs ended early; the rest is of a solve."""
 
-    call: wording.Call
+    call: Call
     command: str
     texts: Mapping[str, str]
     stops: Sequence[str] = ()

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from hoyle.lab.brief import number_data
 from hoyle.lab.rendering import diagnostic_data
-from hoyle.lab.results import number_data
 from hoyle.lab.sim.intervals import Estimate
 from hoyle.lab.sim.solving import Question, Solution
 from hoyle.lab.sim.studies import Study

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hoyle import numbers
-from hoyle.lab.results import ROUND_TIMES
+from hoyle.lab.brief import ROUND_TIMES
 from hoyle.lab.sim.jobs import Unit
 from hoyle.numbers import ONE
 from hoyle.program import WrongCall

@@ -14,6 +14,7 @@ from hoyle.syntax.parser import parse_expression
 
 _WHOLE_STEPS = 20
 _ROUND_STEPS = 10
+_DASHED = re.compile(r"([0-9][\w.%]*) ?[-–] ?([0-9][\w.%]*)")
 
 
 class Span(NamedTuple):
@@ -55,6 +56,9 @@ class Axis(NamedTuple):
         items = _items(text)
         if len(items) == 1 and ".." in text and text[0] not in '"[':
             items = _stepped(text, clock)
+        if len(items) == 1 and (dashed := _DASHED.fullmatch(items[0])):
+            advice = f"a range is written `{dashed[1]}..{dashed[2]}`"
+            raise WrongCall(f"`{text}` would be one value, a subtraction", advice)
         if not all(items):
             raise WrongCall(f"`{const}={text}` lacks a value", "write a range, `0..8`, or a list, `1,2,5`")
         try:

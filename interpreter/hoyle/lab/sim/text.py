@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from plotille import Canvas  # type: ignore[import-untyped]
 
+from hoyle.lab.calls import Call
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.sim import wording
 from hoyle.lab.sim.jobs import Unit, where
@@ -22,7 +23,7 @@ _CURVES_DRAWN = 6
 _FAILURES_LISTED = 6
 
 
-def render_study(study: Study, call: wording.Call, texts: Mapping[str, str]) -> str:
+def render_study(study: Study, call: Call, texts: Mapping[str, str]) -> str:
     lines = [paint(study.job.title, "strong"), paint(wording.extent(study), "faint")]
     if len(study.findings) > 1:
         lines += _sweep(study)
@@ -125,7 +126,7 @@ def _curve(curve: Sequence[Finding], axis: Axis, name: str, unit: Unit, low: int
     yield " " * (margin + 2) + paint(below, "faint")
 
 
-def _failures(study: Study, call: wording.Call, texts: Mapping[str, str]) -> Iterator[str]:
+def _failures(study: Study, call: Call, texts: Mapping[str, str]) -> Iterator[str]:
     """Each way of failing is explained once, and then counted at each point."""
     for way in study.ways_of_failing():
         finding, first = way[0]

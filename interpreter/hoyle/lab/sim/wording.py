@@ -1,11 +1,9 @@
 """Findings as words and tables, the same for a terminal and for a page."""
 
-import shlex
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from hoyle.lab.sim.intervals import Estimate
-from hoyle.lab.sim.jobs import Job, Unit, where
+from hoyle.lab.sim.jobs import Unit, where
 from hoyle.lab.sim.quantities import Quantity, figure
 from hoyle.lab.sim.samples import Failure
 from hoyle.lab.sim.solving import Question, Solution
@@ -15,23 +13,6 @@ from hoyle.lab.terminal import counted
 from hoyle.numbers import SECOND, show_duration
 
 _SEEDS_SHOWN = 5
-
-
-class Call(NamedTuple):
-    """The paths and settings that a command was given, from which to write another."""
-
-    paths: Sequence[str]
-    settings: Mapping[str, str]
-
-    def line(self, command: str, words: str | None, *more: str) -> str:
-        settings = (part for name, value in self.settings.items() for part in ("--set", f"{name}={value}"))
-        return shlex.join(
-            ["hoyle", command, *self.paths, *(("-k", words) if words else ()), *settings, *more]
-        )
-
-    def replay(self, job: Job, seed: int | str) -> str:
-        at_point = self._replace(settings={**self.settings, **dict(job.values)})
-        return at_point.line("run", job.title, "--seed", str(seed))
 
 
 def extent(study: Study) -> str:
@@ -130,19 +111,24 @@ def cautions(study: Study) -> list[str]:
 def answer(question: Question, solution: Solution, study: Study) -> list[str]:
     """The verdict, and then what bears on it."""
     const, span, name, target = question
-    summary = study.at(span.written(solution.value)).measures[name]
+    best_value = span.written(solution.value)
+    summary = study.at(best_value).measures[name]
     wanted = str(Quantity(target, summary.unit == "duration", summary.unit == "bool"))
-    best = f"{const} = {span.written(solution.value)}"
+    best = f"{const} = {best_value}"
     measured = mean(summary.estimate, summary.unit)
     misses = summary.estimate.side_of(target)
     if not solution.found:
         ends = f"{span.written(span.first.value)} to {span.written(span.last)}"
+        if not misses:
+            advice = "That is within chance of it: try more --runs, or a wider range."
+        elif best_value in (study.findings[end].job.values[0][1] for end in (0, -1)):
+            advice = "Try a wider range."
+        else:
+            advice = "It comes no nearer at either end of the range, so a wider one may not help."
         return [
             f"No {const} that was tried from {ends} brings {name} to {wanted}.",
             f"The nearest is {measured}, at {best}.",
-            "Try a wider range."
-            if misses
-            else "That is within chance of it: try more --runs, or a wider range.",
+            advice,
         ]
     low = "the range's start or less" if solution.low is None else span.written(solution.low)
     high = "the range's end or more" if solution.high is None else span.written(solution.high)

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from hoyle.diagnostics import Place
+from hoyle.lab.terminal import pad, width
 
 Role = Literal[
     "stored", "formula", "modifier", "clamp", "not applied", "rate", "stopped rate", "write", "fact"
@@ -44,17 +45,17 @@ class Why(NamedTuple):
 
     def lines(self) -> Iterator[str]:
         yield self.headline
-        figure_width = max((_width(row.figure) for row in self.rows), default=0)
+        figure_width = max((width(row.figure) for row in self.rows), default=0)
         placed = [row for row in self.rows if row.place]
-        text_width = max((_width(row.text) for row in placed if _width(row.text) < 60), default=0)
-        place_width = max((_width(_short(row.place)) for row in placed), default=0)
+        text_width = max((width(row.text) for row in placed if width(row.text) < 60), default=0)
+        place_width = max((width(_short(row.place)) for row in placed), default=0)
         role = None
         for row in self.rows:
             if row.role != role and row.role in _HEADINGS:
                 yield f"  {_HEADINGS[row.role]}"
             role = row.role
-            figure = " " * (figure_width - _width(row.figure)) + row.figure + "  " if figure_width else ""
-            columns = [_padded(row.text, text_width), _padded(_short(row.place), place_width), row.remark]
+            figure = pad(row.figure, figure_width, right=True) + "  " if figure_width else ""
+            columns = [pad(row.text, text_width), pad(_short(row.place), place_width), row.remark]
             yield f"  {figure}{'   '.join(c for c in columns if c.strip())}".rstrip()
         for why in self.below:
             yield from (f"  {line}" for line in why.lines())
@@ -70,15 +71,3 @@ class Why(NamedTuple):
 
 def _short(place: Place | None) -> str:
     return f"{PurePath(place.file).name}:{place.line}" if place and place.file else ""
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - _width(text))

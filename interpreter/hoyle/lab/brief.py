@@ -1,0 +1,37 @@
+"""Numbers and durations rounded for a reader, or as JSON has them."""
+
+from hoyle import numbers
+
+# The intervals at which an axis of time may be marked.
+ROUND_TIMES = [
+    count * numbers.UNITS[unit]
+    for unit, counts in (
+        ("ms", (1, 10, 50, 100, 250, 500)),
+        ("s", (1, 2, 5, 10, 15, 30)),
+        ("min", (1, 2, 5, 10, 15, 30)),
+        ("h", (1, 2, 3, 6, 12)),
+        ("d", [lead * 10**power for power in range(15) for lead in (1, 2, 5)]),
+    )
+    for count in counts
+]
+
+
+def number_data(steps: int) -> int | float:
+    whole, part = divmod(steps, numbers.ONE)
+    return numbers.to_float(steps) if part else whole
+
+
+def _shortened(steps: int, decimals: int) -> int:
+    """To so many decimals, or more where those would show fewer than two digits."""
+    while decimals < 9 and abs(steps) * 10**decimals < 10 * numbers.ONE:
+        decimals += 1
+    last_digit: int = numbers.ONE // 10**decimals
+    return numbers.rounded(steps, last_digit) * last_digit
+
+
+def brief_number(steps: int, decimals: int = 4) -> str:
+    return numbers.show_number(_shortened(steps, decimals))
+
+
+def brief_duration(steps: int) -> str:
+    return numbers.show_duration(_shortened(steps, 3))
