@@ -47,7 +47,7 @@ def test_a_name_leads_to_its_declaration(index):
         "How hard it hits.",
     )
     assert index.spell(index.type_of(power)) == "number"
-    assert [place.line for place in index.places_of([power])] == [5, 6, 12, 13, 14, 17]
+    assert [place.line for place, found in index.references if power in found] == [5, 6, 12, 13, 14, 17]
     assert [d.kind for d in (*meanings(index, 13, "strong"), *meanings(index, 15, "fire"))] == [
         "stage",
         "enum member",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
@@ -10,13 +10,19 @@ from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.check.scope import Scope
 from hoyle.check.tables.entries import BUILT_IN, Declaration, Entry
-from hoyle.check.tables.findings import Reference
 from hoyle.check.tables.fitting import spell
 from hoyle.check.tables.kinds import Keys
 from hoyle.diagnostics import NOWHERE, Place
 
 T = TypeVar("T")
 Identity = tuple[str, str, str]
+
+
+class Reference(NamedTuple):
+    """A name in use. A member may mean a declaration in each of several types."""
+
+    place: Place
+    declarations: Sequence[Declaration]
 
 
 def _around(items: Iterable[tuple[Place, T]], file: str, line: int, column: int) -> list[T]:
@@ -66,11 +72,6 @@ class Index:
     def at(self, file: str, line: int, column: int) -> Reference | None:
         """The name at a point."""
         return next(iter(_around(((r.place, r) for r in self.references), file, line, column)), None)
-
-    def places_of(self, declarations: Iterable[Declaration]) -> list[Place]:
-        """Where these are declared or used."""
-        wanted = {declaration.identity for declaration in declarations}
-        return [place for place, found in self.references if any(d.identity in wanted for d in found)]
 
     def family(self, declarations: Iterable[Declaration]) -> list[Declaration]:
         """These, and all that must keep the same name: what they override, and what shares a use."""
@@ -150,7 +151,7 @@ class Index:
             if scope.fields:
                 found += self.members_of(scope.fields.local.type)
         for holder in _around(((h.node.place, h) for h in an.kinds.holders), file, line, column)[:1]:
-            found += self.members_of(ir.ObjectType(an.kinds.closed(holder.kinds)))
+            found += self.members_of(an.kinds.object(holder.kinds))
         pack = next((module.pack for module in an.names.modules if module.file == file), None)
         declared = self.globals(pack)
         found += declared

@@ -70,7 +70,7 @@ def checks(*classes: type[nodes.Node]) -> Callable[[Rule], Rule]:
 
 
 def declaration_of(local: ir.Local, kind: str) -> Declaration:
-    return Declaration(kind, f"{local.place}:{local.place.column}", local.name, local.place, type=local.type)
+    return Declaration(kind, "{}:{}:{}".format(*local.place), local.name, local.place, type=local.type)
 
 
 def unknown(place: Place) -> ir.Expr:
@@ -99,8 +99,18 @@ class Scope:
     def inner(self, mode: Mode | None = None) -> "Scope":
         """A copy, whose new locals do not show outside it."""
         return Scope(
-            *(self.an, self.out, self.module, self.holder, mode or self.mode, self.key, dict(self.locals)),
-            *(self.fields, self.facts, self.result, self.in_loop, self.at_prompt),
+            self.an,
+            self.out,
+            self.module,
+            self.holder,
+            mode or self.mode,
+            self.key,
+            self.locals.copy(),
+            self.fields,
+            self.facts,
+            self.result,
+            self.in_loop,
+            self.at_prompt,
         )
 
     def aside(self) -> "Scope":
@@ -137,7 +147,7 @@ class Scope:
             help = "`self` exists only in the members of a type, a trait or an extension"
             self.out.error("no-self", "there is no `self` here", place, help)
             return unknown(place)
-        return ir.Self(type=ir.ObjectType(self.an.kinds.closed(self.holder.kinds)), place=place)
+        return ir.Self(type=self.an.kinds.object(self.holder.kinds), place=place)
 
     def expr(self, node: nodes.Expr, want: ir.Type | None = None) -> ir.Expr:
         """`want` is only a hint, by which a bare word finds its meaning."""
@@ -168,7 +178,8 @@ class Scope:
         return ir.Block(tuple(statements), label, place=node.place)
 
     def value(self, node: nodes.Expr, wanted: ir.Type, what: str) -> ir.Expr:
-        return self.fit(self.expr(node, wanted), wanted, what)
+        value = self.expr(node, wanted)
+        return value if value.type is wanted else self.fit(value, wanted, what)
 
     def optional(self, node: nodes.Expr | None, wanted: ir.Type, what: str) -> ir.Expr | None:
         return self.value(node, wanted, what) if node else None

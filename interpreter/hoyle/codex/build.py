@@ -1,6 +1,7 @@
 """Short ways to make the nodes that lowerings need again and again."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from hoyle.codex.data import Item
@@ -10,6 +11,9 @@ from hoyle.syntax import nodes as n
 
 # Stands for an expression that had a mistake. It is declared `Broken`, so the checker lets it be.
 UNREADABLE = "unreadable expression"
+
+# A codex has the same few numbers again and again.
+steps = lru_cache(10_000)(from_decimal)
 
 
 def ident(item: Item) -> n.Ident:
@@ -35,13 +39,18 @@ def named_type(name: str, place: Place) -> n.NamedType:
     return n.NamedType(n.Ref(n.Ident(name, place=place), place=place), place=place)
 
 
+def name_of(type: n.TypeExpr | None) -> str | None:
+    """The name that an annotation is, if it is one bare name."""
+    return type.ref.name.text if isinstance(type, n.NamedType) and not type.ref.pack else None
+
+
 def match(item: Item) -> n.Ref:
     """Of `{tag: t}` or `{object: T}`."""
     return ref(item["tag"], "tag") if "tag" in item else ref(item["object"], "type")
 
 
 def number(value: int, place: Place) -> n.Number:
-    return n.Number(from_decimal(value), place=place)
+    return n.Number(steps(value), place=place)
 
 
 def minutes(count: n.Expr) -> n.Expr:
@@ -52,6 +61,10 @@ def minutes(count: n.Expr) -> n.Expr:
 
 def this(place: Place) -> n.Role:
     return n.Role("self", place=place)
+
+
+def is_role(node: n.Expr, name: str) -> bool:
+    return isinstance(node, n.Role) and node.name == name
 
 
 def prop(owner: n.Expr, name: n.Ident) -> n.Member:

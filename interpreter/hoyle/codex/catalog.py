@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from hoyle.codex.data import Item
@@ -110,11 +110,14 @@ class Catalog:
         self.records: dict[str, tuple[n.Parameter, ...]] = {}
         self.consts: set[str] = set()
         self.lineages: dict[tuple[object, ...], tuple[Source, ...]] = {}
-        self.bodies: dict[
-            int, tuple[n.Body, list[Entry]]
-        ] = {}  # Each is held, so that its `id` stays its own.
+        # Each is held, so that its `id` stays its own.
+        self.bodies: dict[int, tuple[n.Body, list[Entry]]] = {}
         self.mixes: dict[tuple[Source, ...], dict[tuple[str, str], Entry]] = {}
         self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
+        # These are asked again and again, and only once all patches are made.
+        self.traits_of, self.knows_traits = cache(self._traits_of), cache(self._knows_traits)
+        self.written, self.own, self.mixed = cache(self._written), cache(self._own), cache(self._mixed)
+        self._finds_traits = cache(self._all_traits_found)
 
     def add(self, source: Source, override: bool) -> Source:
         self.sources.append(source)
@@ -175,7 +178,7 @@ class Catalog:
     def type_names(self) -> list[str]:
         return [name for trait, name in self.by_name if not trait]
 
-    def traits_of(self, source: Source) -> tuple[Source, ...]:
+    def _traits_of(self, source: Source) -> tuple[Source, ...]:
         """All its traits, each after those that it builds on."""
         key = source.pack, source if source.form == "trait" else None, *source.trait_names()
         if key not in self.lineages:
@@ -195,25 +198,28 @@ class Catalog:
                 stack.append((trait, iter(trait.trait_names())))
         return tuple(ordered[:-1])
 
-    def knows_traits(self, source: Source) -> bool:
+    def _knows_traits(self, source: Source) -> bool:
         """Whether all that it inherits is known, so that what it lacks is truly missing."""
-        return all(
-            not (user.body.damaged or ("traits" in user.body and user.body["traits"].damaged))
-            and all(self.find(name, user.pack, trait=True) for name in user.trait_names())
-            for user in (source, *self.traits_of(source))
-        )
+        return all(map(self._finds_traits, (source, *self.traits_of(source))))
+
+    def _all_traits_found(self, user: Source) -> bool:
+        if user.body.damaged or ("traits" in user.body and user.body["traits"].damaged):
+            return False
+        return all(self.find(name, user.pack, trait=True) for name in user.trait_names())
 
     def tags_of(self, source: Source) -> list[n.Ident]:
         tags = {tag.text: tag for part in (*self.traits_of(source), source) for tag in part.tags()}
         return list(tags.values())
 
-    def written(self, source: Source) -> Iterator[Entry]:
+    def _written(self, source: Source) -> list[Entry]:
         """The entries that it gives itself, those with a mistake too."""
-        for section, entries in source.body.entries():
-            if section in _KINDS:
-                for name, data in entries.value.items():
-                    yield Entry(_KINDS[section], name, section, data)
-        yield from self.in_text(source.members)
+        in_yaml = [
+            Entry(_KINDS[section], name, section, data)
+            for section, entries in source.body.entries()
+            if section in _KINDS
+            for name, data in entries.value.items()
+        ]
+        return in_yaml + self.in_text(source.members)
 
     def in_text(self, members: n.Body) -> list[Entry]:
         """The entries of a body in text, which every lineage that has it asks for."""
@@ -234,7 +240,7 @@ class Catalog:
                     entries[key] = entries[key]._replace(first=member.value)
         return entries
 
-    def own(self, source: Source) -> list[Entry]:
+    def _own(self, source: Source) -> list[Entry]:
         """The entries that it writes in YAML, each laid over the inherited one of its name."""
         inherited = self.inherited(source)
         return [
@@ -243,11 +249,15 @@ class Catalog:
             if entry.base is None
         ]
 
-    def mixed(self, source: Source) -> dict[tuple[str, str], Entry]:
+    def _mixed(self, source: Source) -> dict[tuple[str, str], Entry]:
         """All its entries."""
         own = (*self.written(source), *self.own(source))
         extended = _text_entries(self.extensions.get(source.name, ()))
         return self.inherited(source) | {(entry.kind, entry.name): entry for entry in (*extended, *own)}
+
+    def yaml_props(self, source: Source) -> list[Entry]:
+        """Those of all its props that YAML says something of."""
+        return [entry for entry in self.mixed(source).values() if entry.data.value and entry.kind == "prop"]
 
 
 def _text_entries(members: n.Body) -> Iterator[Entry]:

@@ -101,7 +101,7 @@ def _holding(scope: Scope, entry: Item, key: str, operand: Item) -> n.Expr:
     if (key, operand.value) in (("eq", 0), ("lte", 0), ("lt", 1)):
         empty = build.binary("==", value, n.Nothing(place=operand.place), place)
         owner = scope.subject(entry)
-        is_ancestor = isinstance(owner, n.Role) and owner.name == "ancestor"
+        is_ancestor = build.is_role(owner, "ancestor")
         return empty if is_ancestor else build.binary("and", build.present(owner), empty, place)
     message = f"`{entry['prop'].value}` holds an object, and can only be compared with 0, which is none"
     scope.context.report("wrong-shape", message, operand.place)
@@ -112,7 +112,7 @@ def _placement(scope: Scope, entry: Item, key: str) -> n.Expr:
     subject, place = scope.subject(entry), entry.place
     if key == "matches" and "slot" in entry:
         return n.Has(build.slot(subject, build.ident(entry["slot"])), build.match(entry[key]), place=place)
-    if isinstance(subject, n.Role) and subject.name == "ancestor":
+    if build.is_role(subject, "ancestor"):
         hint = "`ancestor` is the nearest object that has a given prop or slot"
         scope.context.report("unknown-role", f"`{key}` cannot test `ancestor`", subject.place, hint)
         return scope.context.unreadable(place)

@@ -37,9 +37,8 @@ def definition(context: Context, source: Source) -> n.Definition:
     members += _skill(scope, body) if source.form == "skill" else []
     members += context.members(body)
     if source.form != "trait" and complete:
-        for entry in catalog.mixed(source).values():
-            if entry.kind == "prop":
-                report_missing_range(context, entry, source)
+        for entry in catalog.yaml_props(source):
+            report_missing_range(context, entry, source)
     return n.Definition(
         n.Ident(source.name, place=source.place),
         source.form,

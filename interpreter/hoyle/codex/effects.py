@@ -6,7 +6,6 @@ from typing import Literal
 from hoyle.codex import build
 from hoyle.codex.conditions import gate
 from hoyle.codex.data import Item
-from hoyle.codex.embedded import parse_inside
 from hoyle.codex.scope import Scope
 from hoyle.codex.variants import destination
 from hoyle.syntax import nodes as n
@@ -148,12 +147,12 @@ class _Effects:
         elif key == "become":
             subject = becoming(scope, item)
             if variant := destination(scope, item, becoming(scope, item)):
-                yield n.Become(variant, None if subject == build.this(place) else subject, place=place)
+                yield n.Become(variant, None if build.is_role(subject, "self") else subject, place=place)
         elif key == "signal":
             for role, name in item.entries():
                 scope.role(role, name.key)
             yield from signals(item)
-        elif statements := parse_inside(item, parser.parse_statements, context.diagnostics):
+        elif statements := context.parsed(item, parser.parse_statements):
             yield from statements.statements
 
     def spawn(self, scope: Scope, item: Item) -> n.Expr:

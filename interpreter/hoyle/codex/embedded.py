@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from hoyle.codex.data import Item
 from hoyle.diagnostics import Diagnostic, Place
@@ -10,6 +11,7 @@ from hoyle.syntax.nodes import Node
 from hoyle.trees import walk
 
 T = TypeVar("T")
+Parser = Callable[[str, str], tuple[T, list[Diagnostic]]]
 
 _OPENING = re.compile(r"""(?:[&!]\S*\s+)*(?:(?P<quote>["'])|[|>][^\n]*\n?)?""")
 _ESCAPE = re.compile(r"\\(?:x..|u....|U........|.)", re.DOTALL)
@@ -76,20 +78,20 @@ def locator(item: Item, prefix: str = "") -> Callable[[Place], Place]:
     return locate
 
 
-def parse_inside(
-    item: Item,
-    parse: Callable[[str, str], tuple[T, list[Diagnostic]]],
-    diagnostics: list[Diagnostic],
-    prefix: str = "",
-) -> T:
-    """What `parse` makes of a string after `prefix`. Its mistakes are added to `diagnostics`."""
+@lru_cache(20_000)
+def parse_inside(item: Item, parse: Parser[Any], prefix: str, copy: int) -> tuple[Any, list[Diagnostic]]:
+    """What `parse` makes of a string after `prefix`, and its mistakes. Each `copy` has nodes of its own.
+
+    They are kept, as an editor lowers the same items again after every edit to another file.
+    """
     parsed, found = parse(prefix + item.value.rstrip(), item.place.file)
     locate = locator(item, prefix)
     roots = parsed if isinstance(parsed, tuple) else (parsed,)
     nodes = {id(node): node for root in roots if isinstance(root, Node) for node in walk(root)}
     for node in nodes.values():
         node.place = locate(node.place)
+    diagnostics = []
     for diagnostic in found:
         notes = tuple(note._replace(place=note.place and locate(note.place)) for note in diagnostic.notes)
         diagnostics.append(diagnostic._replace(place=locate(diagnostic.place), notes=notes))
-    return parsed
+    return parsed, diagnostics

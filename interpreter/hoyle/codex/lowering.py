@@ -7,7 +7,6 @@ from hoyle.codex.catalog import Source
 from hoyle.codex.conditions import requires
 from hoyle.codex.definitions import definition
 from hoyle.codex.document import Document
-from hoyle.codex.embedded import parse_inside
 from hoyle.codex.patches import Patcher, path_of
 from hoyle.codex.props import enum_of, note_special_props
 from hoyle.codex.recipes import MEMBERS, unfinished
@@ -82,7 +81,7 @@ def _text_like(context: Context, document: Document) -> list[n.Node]:
     declarations: list[n.Node] = [*document.uses]
     for key, prefix in (("clock", "clock "), ("hoyle", "")):
         if item := root.get(key):
-            declarations += parse_inside(item, parser.parse, context.diagnostics, prefix).declarations
+            declarations += context.parsed(item, parser.parse, prefix).declarations
     for use in declarations[len(document.uses) :]:
         if isinstance(use, n.Use):
             context.report("misplaced", "in YAML, `use` is a key at the top of the file", use.place)

@@ -74,7 +74,7 @@ def of_files(context: Context, roots: Sequence[Item]) -> dict[str, Any] | None:
 def of_body(context: Context, source: Source) -> dict[str, Any] | None:
     """The metadata of a type or a trait, with that of its traits."""
     catalog = context.catalog
-    parts = [part.body for part in (*catalog.traits_of(source), source)]
+    parts = [part.body for part in (*catalog.traits_of(source), source) if part.in_yaml]
     entries = catalog.mixed(source) if source.form == "type" and catalog.knows_traits(source) else None
     for body in parts:
         order = body.get("stack_order")
@@ -87,8 +87,8 @@ def of_body(context: Context, source: Source) -> dict[str, Any] | None:
                 if lacks and name.value in catalog.members[kind] and name.value not in context.lost:
                     _warn(context, f"`{source.name}` has no {kind} `{name.value}`", name)
     metadata = _merged([metadata_of(body, *_OF_BODIES) for body in parts])
-    for entry in entries.values() if entries else ():
-        if entry.kind == "prop" and not entry.data.damaged:
+    for entry in catalog.yaml_props(source) if entries else ():
+        if "stages" in entry.data and not entry.data.damaged:
             _check_stages(context, entry, (metadata or {}).get("art_by_stage"), entries or {})
     return metadata
 

@@ -27,7 +27,8 @@ def _passive(scope: Scope, item: Item, during: n.Expr | None) -> list[n.Node]:
         elif key == "add" or key in _MODIFIERS:
             for target, value in targets(scope.naming("child", "child"), by_role):
                 amount, at = scope.context.expression(value), value.key.to(value.place)
-                group = on_children if target.target == n.Name("child") else lines
+                is_child = isinstance(target.target, n.Name) and target.target.text == "child"
+                group = on_children if is_child else lines
                 if key == "add":
                     group.append(n.Rate(target, "+=", amount, per, place=at))
                 else:

@@ -1,6 +1,6 @@
 """Props and their stages, and which props hold a symbol or an object."""
 
-from dataclasses import replace
+from functools import lru_cache
 
 from hoyle.codex import build
 from hoyle.codex.catalog import Entry, Source
@@ -38,8 +38,14 @@ def note_special_props(context: Context, source: Source) -> None:
             symbols.open |= not names
             for name in names or [first]:
                 symbols.members.setdefault(name.value, build.ident(name))
+    context.holders |= _holders_in(source.body)
 
-    stack = [source.body]
+
+@lru_cache(10_000)
+def _holders_in(body: Item) -> frozenset[str]:
+    """Kept, as an editor lowers the same bodies again after every edit to another file."""
+    found: set[str] = set()
+    stack = [body]
     while stack:
         for key, item in stack.pop().entries():
             if key in ("move", "destroy", "become"):
@@ -47,9 +53,10 @@ def note_special_props(context: Context, source: Source) -> None:
                     holder = effect.get("subject") if key == "become" else effect
                     keys = ("subject_prop", "to_prop") if key == "move" else ("prop",)
                     named = [holder[k] for k in keys if holder and k in holder]
-                    context.holders.update(held.value for held in named if held.is_text)
-            if key != "values":
+                    found.update(held.value for held in named if held.is_text)
+            if key != "values" and isinstance(item.value, (dict, list)):
                 stack += [inner for inner in item.each() if inner.is_map]
+    return frozenset(found)
 
 
 def prop(scope: Scope, entry: Entry, in_trait: bool, complete: bool) -> n.Node:
@@ -72,7 +79,7 @@ def prop(scope: Scope, entry: Entry, in_trait: bool, complete: bool) -> n.Node:
         low, high = context.expression(ends["min"]), context.expression(ends["max"])
     elif "range" in data or (low is None and not sure and ("on_min" in data or "on_max" in data)):
         low, high = context.unreadable(data.key), context.unreadable(data.key)
-    symbolic = annotation == build.named_type(enum_of(entry.name), data.key)
+    symbolic = build.name_of(annotation) == enum_of(entry.name)
 
     body = [member for member in base.body if _key_of(member) not in data]
     body += _stages(scope, data, symbolic)
@@ -80,8 +87,7 @@ def prop(scope: Scope, entry: Entry, in_trait: bool, complete: bool) -> n.Node:
     ends_handled = handlers(scope, data, "min", "max", self_only=True)
     body += ends_handled if low else []
     body += passives(scope.at("a passive"), data) + _bases(scope, entry) + context.members(data)
-    return replace(
-        base,
+    return n.Prop(
         name=name,
         first=first,
         type=annotation,
@@ -135,7 +141,7 @@ def _first(scope: Scope, entry: Entry, annotation: n.TypeExpr | None) -> n.Expr 
         return build.call("random_int", value.place, context.expression(low), context.expression(high))
     if _symbol(context, entry):
         return n.Word(value.value, place=value.inner)
-    if value.is_number and value.value == 0 and annotation == build.named_type("any", value.place):
+    if value.is_number and value.value == 0 and build.name_of(annotation) == "any":
         return n.Nothing(place=value.place)
     return datum(context, value, annotation, truth=True)
 

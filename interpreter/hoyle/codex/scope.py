@@ -1,29 +1,23 @@
 """What a lowering knows: the whole program, and the roles that stand at its place."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal, TypeVar
 
 from hoyle import limits
 from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
 from hoyle.codex.data import Item
-from hoyle.codex.embedded import parse_inside
+from hoyle.codex.embedded import Parser, parse_inside
 from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, listed, misspelt, while_few
-from hoyle.numbers import from_decimal
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
 
 NEWER = {"actor": "agent", "dragged": "instrument"}
 AROUND = ("self", "parent", "ancestor")
-
-
-@lru_cache(10_000)
-def _expression_in(item: Item) -> tuple[n.Expr | None, list[Diagnostic]]:
-    """An editor lowers the same items again after every edit to another file."""
-    mistakes: list[Diagnostic] = []
-    return parse_inside(item, parser.parse_expression, mistakes), mistakes
+T = TypeVar("T")
 
 
 @dataclass
@@ -53,6 +47,7 @@ class Context:
     crafting_conditions: list[Item] = field(default_factory=list)
     destinations: dict[tuple[str | None, str], n.Const | None] = field(default_factory=dict)
     copied: int = 0
+    parses: Counter[Item] = field(default_factory=Counter)
 
     def copy(self, size: int, place: Place) -> None:
         """Counts what variants and overlays repeat. Past the limit it raises CheckError."""
@@ -86,19 +81,27 @@ class Context:
         self.lost.add(build.UNREADABLE)
         return n.Name(build.UNREADABLE, place=place)
 
+    def parsed(self, item: Item, parse: Parser[T], prefix: str = "") -> T:
+        """The Hoyle text in a string."""
+        if parse is not parser.parse_expression:  # The checker tells declarations apart by their identity.
+            self.parses[item] += 1
+        tree: T
+        tree, mistakes = parse_inside(item, parse, prefix, self.parses[item])
+        self.diagnostics += mistakes
+        return tree
+
     def expression(self, item: Item) -> n.Expr:
         """A number, `true` or `false`, or a Hoyle expression in a string."""
-        if item.is_number or isinstance(item.value, bool):
-            return n.Number(from_decimal(item.value), isinstance(item.value, bool), place=item.place)
-        parsed, mistakes = _expression_in(item) if item.is_text else (None, [])
-        self.diagnostics += mistakes
+        if isinstance(item.value, (int, Decimal)):
+            return n.Number(build.steps(item.value), isinstance(item.value, bool), place=item.place)
+        parsed = self.parsed(item, parser.parse_expression) if item.is_text else None
         return parsed or self.unreadable(item.place)
 
     def optional(self, item: Item, key: str) -> n.Expr | None:
         return self.expression(item[key]) if key in item else None
 
     def annotation(self, item: Item) -> n.TypeExpr:
-        parsed = parse_inside(item, parser.parse_type, self.diagnostics) if item.is_text else None
+        parsed = self.parsed(item, parser.parse_type) if item.is_text else None
         return parsed or build.named_type(self.unreadable(item.place).text, item.place)
 
     def members(self, item: Item, key: str = "hoyle", prefix: str = "") -> list[n.Node]:
@@ -106,11 +109,11 @@ class Context:
         return [
             member
             for text in item.each(key)
-            for member in parse_inside(text, parser.parse_members, self.diagnostics, prefix) or ()
+            for member in self.parsed(text, parser.parse_members, prefix) or ()
         ]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Scope:
     """A place in a rule. `names` takes a role to the local or prop that stands for it there."""
 
@@ -127,7 +130,7 @@ class Scope:
 
     def naming(self, role: str, name: str) -> "Scope":
         roles = self.roles if role in self.roles else (*self.roles, role)
-        return replace(self, roles=roles, names={**self.names, role: name})
+        return Scope(self.context, self.what, self.pack, roles, {**self.names, role: name}, self.self_only)
 
     def role(self, word: str, place: Place) -> n.Expr:
         role: Any = NEWER.get(word, word)

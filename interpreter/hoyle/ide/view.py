@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hoyle.check import ir
+from hoyle.check.index import Reference
 from hoyle.check.tables.entries import Declaration, Entry
-from hoyle.check.tables.findings import Reference
 from hoyle.codex import Document
 from hoyle.codex.data import Item
 from hoyle.codex.patches import path_of

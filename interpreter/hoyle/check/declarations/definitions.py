@@ -18,6 +18,7 @@ from hoyle.check.tables.fitting import fits, join, spell
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 
+_BUILT_IN = nodes.Name("builtin")
 _FIRST_VALUE = RULE._replace(what="a first value")
 
 
@@ -37,7 +38,7 @@ def evaluate(an: Analysis, entry: Entry, unit: Unit) -> ir.Expr | None:
         cx.mode, written, what = FORMULA, node.value, f"the result of `{name}`"
         _bind_parameters(cx, an.function(entry))
         unit.scopes.append((node.place, cx))
-        if written == nodes.Name("builtin") and cx.pack and node.result and not cx.holder:
+        if cx.pack and node.result and not cx.holder and written == _BUILT_IN:
             arguments = [ir.LocalOf(p, type=p.type, place=p.place) for p, _ in an.function(entry).parameters]
             return ir.Builtin(entry.full, tuple(arguments), type=an.type_of(entry), place=written.place)
     elif entry.kind == "prop":
@@ -100,6 +101,10 @@ def define(an: Analysis, entry: Entry) -> None:
 def _define(cx: Scope, entry: Entry) -> object:
     node, pieces = entry.node, cx.out.pieces
     match node:
+        case nodes.FirstValue():
+            return cx.an.value_of(entry)
+        case nodes.Prop() | nodes.Derived():
+            return define_prop(cx, entry)
         case nodes.Const():
             return _const(cx, entry)
         case nodes.Enum():
@@ -111,14 +116,10 @@ def _define(cx: Scope, entry: Entry) -> object:
         case nodes.Scenario():
             cx.mode = IN_SCENARIO
             return ir.Scenario(node.title, cx.block(node.body, "scenario"), doc=node.doc, place=node.place)
-        case nodes.Prop() | nodes.Derived():
-            return define_prop(cx, entry)
         case nodes.Memory():
             return define_memory(cx, entry)
         case nodes.Slot():
             return define_slot(cx, entry)
-        case nodes.FirstValue():
-            return cx.an.value_of(entry)
         case nodes.Interaction():
             return _interaction(cx, entry)
         case nodes.Mutation():

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from hoyle.check import ir
 from hoyle.check.analysis import ACTS
+from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.library import SIGNATURES, call_built_in
-from hoyle.check.expressions.members import VALUES, find_members, settle
-from hoyle.check.expressions.words import as_ref, far_members, near_members
+from hoyle.check.expressions.members import VALUES, far_members, find_members, near_members, settle
 from hoyle.check.scope import Scope, checks, declaration_of, unknown
 from hoyle.check.tables.entries import Declaration, Entry
 from hoyle.check.tables.findings import an, quoted

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.check.analysis import CHANCE, SCENARIO, WORLD
+from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.lists import alike, collection
 from hoyle.check.expressions.members import navigate
 from hoyle.check.expressions.predicates import any_type, kinds_meant
-from hoyle.check.expressions.words import as_ref
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
 from hoyle.check.tables.fitting import AMOUNTS
@@ -117,7 +117,7 @@ def _instances(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     if meant is None:
         return unknown(place)
     keys = meant if isinstance(meant, frozenset) else getattr(meant.type, "kinds", kinds.all)
-    each = ir.ObjectType(kinds.closed(keys))
+    each = kinds.object(keys)
     found = ir.Instances(keys & kinds.concrete, type=ir.ListType(each), place=place)
     if isinstance(meant, frozenset):
         return found

@@ -19,6 +19,17 @@ FACETS = ("base", "min", "max", "stage")
 ANY_LIST = ir.ListType(ir.UNKNOWN)
 
 
+def near_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
+    """The members of `self` that come before globals: those that the author of this body could see."""
+    found = cx.an.kinds.members(cx.holder.near, spaces, name) if cx.holder else ()
+    return [e for e in found if cx.an.names.visible(cx.pack, e.module.pack)] if cx.pack else found
+
+
+def far_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
+    """The members of any type that `self` may be."""
+    return cx.an.kinds.members(cx.an.kinds.closed(cx.holder.kinds), spaces, name) if cx.holder else ()
+
+
 def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Spaces) -> Sequence[Entry]:
     """The members that `target.name` may be. Where the lack of one is no error, those of any other type."""
     kinds = cx.kinds_of(target)

@@ -78,6 +78,8 @@ def _arithmetic(node: nodes.Binary, cx: Scope, want: ir.Type | None) -> ir.Expr:
         left = cx.expr(node.left, hint)
         right = cx.expr(node.right, left.type if op in "+-" and not is_open(left.type) else hint)
     a, b = left.type, right.type
+    if result := _RESULTS[op].get((a, b)):
+        return ir.Binary(op, left, right, type=result, place=place)
     joined = join(a, b)
     if op == "+" and (joined is ir.TEXT or isinstance(joined, ir.ListType | ir.MapType)):
         assert joined

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from hoyle import numbers, values
 from hoyle.check import ir
-from hoyle.check.expressions.members import ANY_LIST, find_members, once
-from hoyle.check.expressions.words import as_ref, far_members, is_nearby, nearby_holds
+from hoyle.check.expressions.dotted import as_ref
+from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, once
+from hoyle.check.expressions.words import is_nearby, nearby_holds
 from hoyle.check.folding import fold
 from hoyle.check.scope import Fields, Scope, checks, fixed, unknown
 from hoyle.check.tables.entries import Entry
@@ -165,7 +166,8 @@ def kinds_or_mutation(
         if same_name is None or kinds.members(keys, ("mutation",), word):
             find_members(cx, holder, name, ("mutation",))
             return same_name or NO_KINDS, word
-    return kinds_meant(cx, node, what, sorted(kinds.member_names(keys, ("mutation",)))), None
+    gainable = [other for other in sorted(kinds.mutations) if kinds.members(keys, ("mutation",), other)]
+    return kinds_meant(cx, node, what, gainable), None
 
 
 @checks(nodes.Has)

@@ -1,21 +1,18 @@
-"""What a literal, a bare name or a dotted name means."""
+"""What a bare name means."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-from hoyle import numbers, values
+from hoyle import values
 from hoyle.check import ir
 from hoyle.check.analysis import WORLD
-from hoyle.check.clock import tick_length
 from hoyle.check.expressions.members import (
-    FACETS,
     NAVIGATION,
     VALUES,
-    Spaces,
+    far_members,
     field_names,
-    read_facet,
+    near_members,
     read_field,
     read_member,
 )
+from hoyle.check.expressions.unknowns import MISSING_ROLES, report_unknown
 from hoyle.check.scope import Fields, Scope, checks, unknown
 from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.findings import Loose, an, quoted
@@ -24,52 +21,9 @@ from hoyle.check.tables.names import GLOBALS
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 
-_MISSING_ROLES = {
-    "instrument": "only an interaction that says `with` has an `instrument`",
-    "agent": "only an interaction has an `agent`",
-    "event": "only a handler of a declared event has an `event`",
-    "super": "write `super(…)`, inside an `override`",
-}
-
-
-@checks(nodes.Number, nodes.Duration, nodes.Text, nodes.Bool, nodes.Nothing)
-def literal(node: nodes.Expr, cx: Scope, want: ir.Type | None) -> ir.Expr:
-    place = node.place
-    match node:
-        case nodes.Number(value, True) if want is ir.BOOL:
-            return ir.Value(bool(value), type=ir.BOOL, place=place)
-        case nodes.Number(value):
-            return ir.Value(value, type=ir.NUMBER, place=place)
-        case nodes.Duration(value, False):
-            return ir.Value(value, type=ir.DURATION, place=place)
-        case nodes.Duration(value):
-            try:
-                return ir.Value(
-                    numbers.multiply(value, tick_length(cx, place)), type=ir.DURATION, place=place
-                )
-            except numbers.NumberError as error:
-                cx.out.error("bad-number", str(error), place)
-                return unknown(place)
-        case nodes.Text(text):
-            return ir.Value(text, type=ir.TEXT, place=place)
-        case nodes.Bool(truth):
-            return ir.Value(truth, type=ir.BOOL, place=place)
-    return ir.Value(None, type=ir.NONE, place=place)
-
 
 def ident_of(node: nodes.Name | nodes.Word | nodes.Role) -> nodes.Ident:
     return nodes.Ident(node.name if isinstance(node, nodes.Role) else node.text, place=node.place)
-
-
-def near_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
-    """The members of `self` that come before globals: those that the author of this body could see."""
-    found = cx.an.kinds.members(cx.holder.near, spaces, name) if cx.holder else ()
-    return [e for e in found if cx.an.names.visible(cx.pack, e.module.pack)] if cx.pack else found
-
-
-def far_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
-    """The members of any type that `self` may be."""
-    return cx.an.kinds.members(cx.an.kinds.closed(cx.holder.kinds), spaces, name) if cx.holder else ()
 
 
 def has_field(cx: Scope, name: str) -> bool:
@@ -89,7 +43,7 @@ def is_bare_word(cx: Scope, node: nodes.Expr) -> bool:
         return node.text != "now" and not is_nearby(cx, node.text) and not far_members(cx, node.text, VALUES)
     if isinstance(node, nodes.ListOf):
         return all(is_bare_word(cx, item) for item in node.items)
-    return isinstance(node, nodes.Word | nodes.Nothing) or (isinstance(node, nodes.Number) and node.truth)
+    return isinstance(node, (nodes.Word, nodes.Nothing)) or (isinstance(node, nodes.Number) and node.truth)
 
 
 def local_value(cx: Scope, name: str, place: Place) -> ir.Expr:
@@ -145,22 +99,19 @@ def nearby_holds(cx: Scope, word: str, want: ir.Type) -> bool:
 def of_wanted_type(cx: Scope, name: nodes.Ident, want: ir.Type) -> ir.Expr | None:
     """What the word is among the enum's members, the reasons, the stages or the types, if it is one."""
     word, place, an = name.text, name.place, cx.an
-    match want:
-        case ir.EnumType(enum) if word in an.names.enums[enum].parts:
-            return enum_member(cx, an.names.enums[enum], name, place)
-        case ir.Scalar("reason") if word in an.survey.reasons:
-            cx.out.refer(place, an.survey.reasons[word])
-            return ir.Value(values.symbol(values.REASON, word), type=ir.REASON, place=place)
-        case ir.StageType(stages) if word in stages:
-            cx.out.refer(place, [p.parts[word] for p in an.staged.get(want, ()) if word in p.parts])
-            return ir.Value(values.symbol(values.STAGE, word), type=want, place=place)
-        case ir.TypeType(_, mutations):
-            types = an.names.find(word, ("type",), cx.pack)
-            if word in mutations and not (types and want.kinds):
-                return mutation_value(cx, name)
-            if types:
-                an.names.resolve(nodes.Ref(name), ("type",), cx.pack, cx.out)
-                return type_value(types[0], place)
+    if isinstance(want, ir.TypeType):
+        types = an.names.find(word, ("type",), cx.pack)
+        if word in want.mutations and not (types and want.kinds):
+            return mutation_value(cx, name)
+        return type_value(an.names.meant(types, place, cx.out), place) if types else None
+    if isinstance(want, ir.EnumType) and word in an.names.enums[want.name].parts:
+        return enum_member(cx, an.names.enums[want.name], name, place)
+    if want is ir.REASON and word in an.survey.reasons:
+        cx.out.refer(place, an.survey.reasons[word])
+        return ir.Value(values.symbol(values.REASON, word), type=ir.REASON, place=place)
+    if isinstance(want, ir.StageType) and word in want.names:
+        cx.out.refer(place, [p.parts[word] for p in an.staged.get(want, ()) if word in p.parts])
+        return ir.Value(values.symbol(values.STAGE, word), type=want, place=place)
     return None
 
 
@@ -201,9 +152,12 @@ def _is_own_enum_member(cx: Scope, word: str, want: ir.Type | None) -> bool:
 
 @checks(nodes.Name)
 def bare_name(node: nodes.Name, cx: Scope, want: ir.Type | None) -> ir.Expr:
-    name, word, place, an = ident_of(node), node.text, node.place, cx.an
-    near = is_nearby(cx, word)
-    if want is ir.REASON or isinstance(want, ir.EnumType | ir.StageType | ir.TypeType):
+    word, place, an = node.text, node.place, cx.an
+    wants_word = want is ir.REASON or isinstance(want, (ir.EnumType, ir.StageType, ir.TypeType))
+    if word in cx.locals and not wants_word:
+        return local_value(cx, word, place)
+    name, near = ident_of(node), is_nearby(cx, word)
+    if wants_word:
         assert want
         consts = an.names.find(word, ("const",), cx.pack) if not near else ()
         held = nearby_holds(cx, word, want) if near else any(_holds(an.type_of(c), want) for c in consts)
@@ -213,10 +167,8 @@ def bare_name(node: nodes.Name, cx: Scope, want: ir.Type | None) -> ir.Expr:
         return nearby(cx, name, want)
     if word == "event" and cx.fields and cx.fields.is_event and cx.fields.local.type is not ir.NONE:
         return event_value(cx.fields, place)
-    if not _is_own_enum_member(cx, word, want) and (
-        found := an.names.resolve(nodes.Ref(name), ("const", "type"), cx.pack, cx.out)
-    ):
-        return global_value(cx, found[0], want, place)
+    if (found := an.names.find(word, ("const", "type"), cx.pack)) and not _is_own_enum_member(cx, word, want):
+        return global_value(cx, an.names.meant(found, place, cx.out), want, place)
     if word == "now":
         cx.need(WORLD, place, "`now`")
         return ir.Now(type=ir.DURATION, place=place)
@@ -248,9 +200,7 @@ def global_value(cx: Scope, entry: Entry, want: ir.Type | None, place: Place) ->
         and (want or cx.mode.allows)
     ):
         cx.need(WORLD, place, f"the singleton `{name}`")
-        return ir.Singleton(
-            entry.full, type=ir.ObjectType(cx.an.kinds.closed(frozenset({entry.full}))), place=place
-        )
+        return ir.Singleton(entry.full, type=cx.an.kinds.object(frozenset({entry.full})), place=place)
     if entry.kind == "type":
         return type_value(entry, place)
     help = {
@@ -263,65 +213,13 @@ def global_value(cx: Scope, entry: Entry, want: ir.Type | None, place: Place) ->
     return unknown(place)
 
 
-def names_in_reach(cx: Scope) -> Iterator[str]:
-    yield from cx.locals
-    if cx.fields and cx.fields.record:
-        yield from (*field_names(cx.fields.record), "event")
-    if cx.holder:
-        yield from cx.an.kinds.member_names(cx.an.kinds.closed(cx.holder.kinds), VALUES)
-        yield from (*NAVIGATION, "ancestor", "self")
-    yield from cx.an.names.known(("const", "type", "enum"), cx.pack)
-    yield from (*cx.an.names.enum_members, *cx.an.names.packs, "now", "true", "false", "none")
-
-
-def report_unknown(cx: Scope, name: nodes.Ident, want: ir.Type | None) -> None:
-    word, kinds = name.text, cx.an.kinds
-    unread_event = cx.fields and not cx.fields.record and cx.fields.local.type is ir.UNKNOWN
-    if unread_event or (cx.holder and not cx.holder.kinds.isdisjoint(kinds.incomplete)):
-        return
-    known: Iterable[str] = names_in_reach(cx)
-    message, help = f"nothing here is called `{word}`", None
-    if word in _MISSING_ROLES:
-        message, known, help = f"there is no `{word}` here", [], _MISSING_ROLES[word]
-    elif not cx.holder and (word in NAVIGATION or word == "ancestor"):
-        known, help = [], f"there is no `self` here; write `x.{word}`"
-    elif own := far_members(cx, word, ("function", "interaction")):
-        known, help = (
-            [],
-            f"write `do self.{word}`" if own[0].kind == "interaction" else f"call it: `{word}(…)`",
-        )
-    elif word in kinds.tags:
-        known, help = [], f"`{word}` is a tag, which is no value; test it with `x is {word}`"
-    elif isinstance(want, ir.EnumType):
-        enum = cx.an.names.enums[want.name]
-        message = f"`{enum.name}` has no member `{word}`, and nothing else here is called that"
-        known, help = [*enum.parts, *cx.locals], f"it has {quoted(enum.parts, 'and')}"
-    elif isinstance(want, ir.StageType):
-        message, known = f"there is no stage `{word}` here", list(want.names)
-    elif want is ir.REASON:
-        if cx.an.survey.broken_block:
-            return
-        message, known = f"nothing gives the reason `{word}`", [*cx.an.survey.reasons, *cx.locals]
-    elif isinstance(want, ir.TypeType):
-        message = f"there is no type called `{word}`"
-        known = [*cx.an.names.known(("type",), cx.pack), *want.mutations, *cx.locals]
-    elif elsewhere := cx.an.kinds.members(kinds.all, VALUES, word):
-        help = f"`{elsewhere[0].owner}` has {an(elsewhere[0].noun)} of that name; say whose, as in `x.{word}`"
-    if want is not ir.UNKNOWN or not _is_any_stage(cx, word):
-        cx.out.unknown("unknown-name", message, name.place, word, known, help)
-
-
-def _is_any_stage(cx: Scope, word: str) -> bool:
-    return any(word in entry.parts for holder in cx.an.kinds.holders for entry in holder.entries)
-
-
 @checks(nodes.Role)
 def role(node: nodes.Role, cx: Scope, want: ir.Type | None) -> ir.Expr:
     place = node.place
     if node.name in ("agent", "instrument"):
         if node.name in cx.locals:
             return local_value(cx, node.name, place)
-        cx.out.error("unknown-name", f"there is no `{node.name}` here", place, _MISSING_ROLES[node.name])
+        cx.out.error("unknown-name", f"there is no `{node.name}` here", place, MISSING_ROLES[node.name])
         return unknown(place)
     if node.name == "ancestor":
         return _lone_ancestor(cx, place)
@@ -355,90 +253,3 @@ def yaml_type(node: nodes.Ref, cx: Scope, want: ir.Type | None) -> ir.Expr:
         return global_value(cx, found[0], want, node.place) if is_object else type_value(found[0], node.place)
     cx.an.names.missing(node, ("type",), "type", cx.pack, cx.out)
     return unknown(node.place)
-
-
-def as_ref(cx: Scope, node: nodes.Expr) -> nodes.Ref | None:
-    """`name` or `pack.name`, if the expression can be read as one."""
-    if isinstance(node, nodes.Name):
-        return nodes.Ref(ident_of(node), place=node.place)
-    if not isinstance(node, nodes.Member) or not isinstance(node.target, nodes.Name):
-        return node if isinstance(node, nodes.Ref) else None
-    names, pack, word = cx.an.names, node.target.text, node.name.text
-    if pack not in names.packs:
-        return None
-    if is_nearby(cx, pack) or names.find(pack, ("const", "type", "enum"), cx.pack):
-        on_an_object = cx.an.kinds.members(cx.an.kinds.all, (*VALUES, "function"), word)
-        if not names.within(pack, word, GLOBALS) or (on_an_object and not near_members(cx, pack, ("slot",))):
-            return None
-    return nodes.Ref(node.name, ident_of(node.target), place=node.place)
-
-
-def _enum_named(cx: Scope, node: nodes.Member) -> Entry | None:
-    ref = as_ref(cx, node.target)
-    if not ref:
-        return None
-    names, word = cx.an.names, ref.name.text
-    found = names.within(ref.pack.text, word, ("enum",)) if ref.pack else names.find(word, ("enum",), cx.pack)
-    if not found:
-        return None
-    if not ref.pack and node.name.text not in found[0].parts and is_nearby(cx, word):
-        is_of_the_enum = nearby_holds(cx, word, ir.EnumType(found[0].full))
-        if node.name.text in FACETS or not is_of_the_enum:
-            return None
-    return names.resolve(ref, ("enum",), cx.pack, cx.out)[0]
-
-
-def ancestor_start(cx: Scope, node: nodes.Expr) -> ir.Expr | None:
-    """If this is `ancestor` or `x.ancestor`, the object to look up from."""
-    if isinstance(node, nodes.Member) and node.name.text == "ancestor" and not node.kind:
-        hidden = cx.an.kinds.members(cx.an.kinds.all, VALUES, "ancestor")
-        return None if hidden else cx.object(node.target, "what has an `ancestor`")
-    if isinstance(node, nodes.Name) and node.text == "ancestor" and cx.holder:
-        if "ancestor" in cx.locals or has_field(cx, "ancestor") or near_members(cx, "ancestor", VALUES):
-            return None
-    elif not isinstance(node, nodes.Role) or node.name != "ancestor":
-        return None
-    cx.need(WORLD, node.place, "`ancestor`")
-    return cx.this(node.place)
-
-
-@checks(nodes.Member)
-def dotted(node: nodes.Member, cx: Scope, want: ir.Type | None) -> ir.Expr:
-    name, place, names = node.name, node.place, cx.an.names
-    spaces = (node.kind,) if node.kind else VALUES
-    if not node.kind and (ref := as_ref(cx, node)):
-        if found := names.resolve(ref, GLOBALS, cx.pack, cx.out):
-            return global_value(cx, found[0], want, place)
-        names.missing(ref, GLOBALS, "declaration", cx.pack, cx.out)
-        return unknown(place)
-    if not node.kind and (enum := _enum_named(cx, node)):
-        return enum_member(cx, enum, name, place)
-    target: ir.Expr
-    if start := ancestor_start(cx, node.target):
-        keys = cx.kinds_of(start)
-        type = ir.UNKNOWN if keys is None else ir.ObjectType(cx.an.kinds.ancestors(keys))
-        target = ir.Ancestor(start, name.text, type=type, place=node.target.place)
-    else:
-        is_facet = name.text in FACETS and not node.kind
-        hint = ir.ObjectType(cx.an.kinds.all) if isinstance(node.target, nodes.Ref) else None
-        target = cx.expr(node.target, want if is_facet and want in (ir.NUMBER, ir.DURATION) else hint)
-    if isinstance(target.type, ir.RecordType):
-        record = names.records[target.type.name]
-        if name.text in record.parts or name.text not in FACETS or not isinstance(target, ir.Read):
-            return read_field(cx, target, record, name, place)
-    if isinstance(target, ir.Read) and target.facet == "value" and not node.kind:
-        keys = cx.kinds_of(target)
-        if name.text in FACETS and not (keys and cx.an.kinds.members(keys, VALUES, name.text)):
-            return read_facet(cx, target, name, place)
-        if keys is None and target.type is not ir.UNKNOWN:
-            message = f"`{target.name}` is {cx.describe(target.type)}, and has no `{name.text}`"
-            cx.out.unknown(
-                "unknown-member",
-                message,
-                name.place,
-                name.text,
-                FACETS,
-                f"a prop has {quoted(FACETS, 'and')}",
-            )
-            return unknown(place)
-    return read_member(cx, target, name, spaces, want, place)

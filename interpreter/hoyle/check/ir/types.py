@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scalar:
-    """A type with no parts."""
+    """A type with no parts. Each is made once."""
 
     name: str
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from hoyle.check import ir
 from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_arguments
+from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.library import SIGNATURES
-from hoyle.check.expressions.members import ANY_LIST, find_members, find_on_kinds
+from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, find_on_kinds
 from hoyle.check.expressions.predicates import any_type, concrete, kinds_or_mutation
-from hoyle.check.expressions.words import as_ref, far_members, is_nearby, mutation_value, nearby_holds
+from hoyle.check.expressions.words import is_nearby, mutation_value, nearby_holds
 from hoyle.check.scope import Scope, checks
 from hoyle.check.statements.plain import is_writable, stored, value_for
 from hoyle.check.tables.entries import Entry
@@ -98,7 +99,7 @@ def spawn(node: nodes.Spawn, cx: Scope, want: ir.Type | None) -> ir.Expr:
     what, keys = _type_to_make(cx, node.what, "spawn")
     values = _first_values(cx, keys, node.arguments)
     into = _destination(cx, node.into)[0] if node.into else None
-    type = ir.UNKNOWN if keys is None else ir.ObjectType(cx.an.kinds.closed(keys))
+    type = ir.UNKNOWN if keys is None else cx.an.kinds.object(keys)
     return ir.Spawn(what, values, into, type=type, place=node.place)
 
 

@@ -11,13 +11,6 @@ from hoyle.diagnostics import Diagnostic, Note, Place, Severity, listed, nearest
 _COMPARISONS = 100_000
 
 
-class Reference(NamedTuple):
-    """A name in use. A member may mean a declaration in each of several types."""
-
-    place: Place
-    declarations: Sequence[Declaration]
-
-
 class Loose(NamedTuple):
     """A name in YAML that nothing declares. Its near miss can be chosen only when all have been seen."""
 
@@ -38,7 +31,7 @@ class Findings:
         self.compared = 0
         self.diagnostics: list[Diagnostic] = []
         self.declarations: list[Declaration] = []
-        self.references: list[Reference] = []
+        self.references: list[tuple[Place, Sequence[Declaration]]] = []
         self.expressions: list[ir.Expr] = []
         self.scopes: list[tuple[Place, Any]] = []
         self.loose: list[Loose] = []
@@ -60,7 +53,7 @@ class Findings:
         self.diagnostics.append(Diagnostic(code, message, place, help, "warning", notes))
 
     def refer(self, place: Place, declarations: Sequence[Declaration]) -> None:
-        self.references.append(Reference(place, declarations))
+        self.references.append((place, declarations))
 
     def excuses(self, word: str) -> bool:
         return word in self.excused or "" in self.excused

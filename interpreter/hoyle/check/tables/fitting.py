@@ -8,6 +8,7 @@ from hoyle.check.tables.kinds import NO_KINDS, Kinds
 from hoyle.values import short_name
 
 AMOUNTS = (ir.NUMBER, ir.DURATION)
+_OF_KINDS = (ir.ObjectType, ir.TypeType)
 
 
 def is_open(type: ir.Type) -> bool:
@@ -50,18 +51,18 @@ def fits(given: ir.Type, wanted: ir.Type, kinds: Kinds) -> bool:
     """Objects and types fit wherever they overlap what is wanted."""
     if given is wanted or is_open(given) or wanted is ir.UNKNOWN:
         return True
-    match given, wanted:
-        case (ir.ObjectType(x), ir.ObjectType(y)) | (ir.TypeType(x), ir.TypeType(y)):
-            m, n = (type.mutations if isinstance(type, ir.TypeType) else NO_KINDS for type in (given, wanted))
-            overlap = not x.isdisjoint(y) or not m.isdisjoint(n)
-            return overlap or not (x or m) or not (y or n) or not x.isdisjoint(kinds.incomplete)
-        case ir.ListType(item), ir.ListType(wanted_item):
-            return fits(item, wanted_item, kinds)
-        case ir.MapType(key, value), ir.MapType(wanted_key, wanted_value):
-            return fits(key, wanted_key, kinds) and fits(value, wanted_value, kinds)
-        case ir.StageType(), ir.StageType():
-            return True
-    return given == wanted
+    if type(given) is not type(wanted):
+        return False
+    if isinstance(given, _OF_KINDS) and isinstance(wanted, _OF_KINDS):
+        x, y = given.kinds, wanted.kinds
+        m, n = getattr(given, "mutations", NO_KINDS), getattr(wanted, "mutations", NO_KINDS)
+        overlap = not x.isdisjoint(y) or not m.isdisjoint(n)
+        return overlap or not (x or m) or not (y or n) or not x.isdisjoint(kinds.incomplete)
+    if isinstance(given, ir.ListType) and isinstance(wanted, ir.ListType):
+        return fits(given.item, wanted.item, kinds)
+    if isinstance(given, ir.MapType) and isinstance(wanted, ir.MapType):
+        return fits(given.key, wanted.key, kinds) and fits(given.value, wanted.value, kinds)
+    return isinstance(given, ir.StageType) or given == wanted
 
 
 def narrowed(value: ir.Expr, wanted: ir.Type, kinds: Kinds) -> ir.Expr:
@@ -69,9 +70,7 @@ def narrowed(value: ir.Expr, wanted: ir.Type, kinds: Kinds) -> ir.Expr:
     given, inner = value.type, wanted
     if isinstance(given, ir.ListType) and isinstance(inner, ir.ListType):
         given, inner = given.item, inner.item
-    if not isinstance(given, ir.ObjectType | ir.TypeType) or not isinstance(
-        inner, ir.ObjectType | ir.TypeType
-    ):
+    if not isinstance(given, _OF_KINDS) or not isinstance(inner, _OF_KINDS) or inner.kinds is kinds.all:
         return value
     if given.kinds <= inner.kinds or (given.kinds - inner.kinds).isdisjoint(kinds.concrete):
         return value

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
 
 from hoyle.check import ir
 from hoyle.check.tables.entries import BUILT_IN_TRAITS, Entry, Holder, Shape, key_of
@@ -30,6 +29,8 @@ class Kinds:
         merger = Merger(names, self.holders, self.shapes, out)
         self.mutations_prop, self._givers = merger.mutations, merger.givers
         self.having = cache(merger.having)
+        self.describe = cache(self._describe)
+        self.object = cache(self._object)
         self.all = frozenset(self.shapes)
         self.concrete = frozenset(key for key, shape in self.shapes.items() if shape.concrete)
         self.incomplete = frozenset(key for key, shape in self.shapes.items() if shape.incomplete)
@@ -158,12 +159,16 @@ class Kinds:
             self._closed[kinds] = kinds if len(found) == len(kinds) else frozenset(found)
         return self._closed[kinds]
 
+    def _object(self, kinds: Keys) -> ir.ObjectType:
+        """The type of an object that is now of one of these kinds."""
+        return ir.ObjectType(self.closed(kinds))
+
     def live(self, type: ir.Type) -> ir.Type:
         """What a place that was given a value of this type may hold later."""
         if not self.becomes or isinstance(type, ir.Scalar):
             return type
         if isinstance(type, ir.ObjectType):
-            return ir.ObjectType(self.closed(type.kinds))
+            return self.object(type.kinds)
         if isinstance(type, ir.ListType):
             return ir.ListType(self.live(type.item))
         if isinstance(type, ir.MapType):
@@ -231,9 +236,10 @@ class Kinds:
             found = ()
             for space in spaces:
                 if givers := self._givers.get((space, name)):
-                    # If only one body gives it, any one kind answers for all.
-                    some = kinds if len(givers) > 1 else frozenset(islice(kinds & givers[0], 1))
-                    found += tuple(dict.fromkeys(self.owners(some, space, name).values()))
+                    if len(givers) > 1:
+                        found += tuple(dict.fromkeys(self.owners(kinds, space, name).values()))
+                    elif not kinds.isdisjoint(givers[0]):  # One body gives it, so all have the same.
+                        found += (self.shapes[next(iter(givers[0]))].members[space, name],)
             self._members[kinds, spaces, name] = found
         return found
 
@@ -258,7 +264,7 @@ class Kinds:
             dict.fromkeys(self.names.shown(name.rpartition(" ")[2]) for name in (*names, *sorted(rest)))
         )
 
-    def describe(self, kinds: Keys) -> str:
+    def _describe(self, kinds: Keys) -> str:
         """As in `a camper`, or `a cat or a dog`."""
         names = self.name_for(kinds)
         return listed(map(an, names), most=4) if names and names != [ANY] else "an object"

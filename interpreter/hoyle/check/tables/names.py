@@ -34,9 +34,11 @@ class Names:
         self.extensions: list[tuple[nodes.Extend, nodes.Module]] = []
         self.enum_members: dict[str, list[Entry]] = {}
         self._declare_all()
+        self._found: dict[tuple[str, tuple[str, ...], str | None], list[Entry]] = {}
         self.current = [e for table in self.tables.values() for found in table.values() for e in found]
         self.records = {e.full: e for e in self.current if e.kind in ("record", "event")}
         self.enums = {e.full: e for e in self.current if e.kind == "enum"}
+        self.qualifiers = {*self.packs, *(enum.name for enum in self.enums.values())}
         self._extend_enums()
 
     def builds_on(self, pack: str | None, other: str | None) -> bool:
@@ -45,15 +47,21 @@ class Names:
     def visible(self, pack: str | None, other: str | None) -> bool:
         return pack is None or other == pack or self.builds_on(pack, other)
 
-    def find(self, name: str, kinds: Collection[str], pack: str | None) -> list[Entry]:
+    def find(self, name: str, kinds: tuple[str, ...], pack: str | None) -> list[Entry]:
         """The globals of those kinds that `name` may mean in the files of `pack`."""
+        found = self._found.get((name, kinds, pack))
+        if found is None:
+            found = self._found[name, kinds, pack] = self._search(name, kinds, pack)
+        return found
+
+    def _search(self, name: str, kinds: tuple[str, ...], pack: str | None) -> list[Entry]:
         return (
             self.within(pack, name, kinds)
             or [entry for other in self.sees[pack] for entry in self.within(other, name, kinds)]
             or self.within(BUILT_IN, name, kinds)
         )
 
-    def within(self, pack: str | None, name: str, kinds: Collection[str]) -> list[Entry]:
+    def within(self, pack: str | None, name: str, kinds: tuple[str, ...]) -> list[Entry]:
         same = self.tables[pack].get(name)
         return [entry for entry in same if entry.kind in kinds] if same else []
 
@@ -62,11 +70,11 @@ class Names:
         short = short_name(full)
         return short if all(entry.full == full for entry in self.find(short, GLOBALS, None)) else full
 
-    def known(self, kinds: Collection[str], pack: str | None) -> Iterator[str]:
+    def known(self, kinds: tuple[str, ...], pack: str | None) -> Iterator[str]:
         for other in (pack, *self.sees[pack], BUILT_IN):
             yield from (name for name in self.tables[other] if self.within(other, name, kinds))
 
-    def resolve(self, ref: nodes.Ref, kinds: Collection[str], pack: str | None, out: Findings) -> list[Entry]:
+    def resolve(self, ref: nodes.Ref, kinds: tuple[str, ...], pack: str | None, out: Findings) -> list[Entry]:
         """As `find`, noting the reference and reporting a clash of packs. Nothing found is not reported."""
         name, place = ref.name.text, ref.name.place
         if ref.pack:
@@ -74,9 +82,15 @@ class Names:
         else:
             found = self.find(name, kinds, pack)
         if found:
-            self.one_pack(found, place, out)
-            out.refer(place, found)
+            self.meant(found, place, out)
         return found
+
+    def meant(self, found: Sequence[Entry], place: Place, out: Findings) -> Entry:
+        """Notes that the name at a place means what `find` gave."""
+        if len(found) > 1:
+            self.one_pack(found, place, out)
+        out.refer(place, found)
+        return found[0]
 
     def one_pack(self, found: Sequence[Entry], place: Place, out: Findings) -> None:
         if len(found) > 1 and len(owners := list(dict.fromkeys(entry.owner for entry in found))) > 1:
@@ -92,7 +106,7 @@ class Names:
     def missing(
         self,
         ref: nodes.Ref,
-        kinds: Collection[str],
+        kinds: tuple[str, ...],
         noun: str,
         pack: str | None,
         out: Findings,
@@ -164,7 +178,7 @@ class Names:
 
     def _override(self, entry: Entry) -> None:
         pack, out = entry.module.pack, self.findings
-        found = [e for e in self.find(entry.name, (entry.kind,), pack) if not e.built_in]
+        found = [e for e in self._search(entry.name, (entry.kind,), pack) if not e.built_in]
         if not found:
             known = self.known((entry.kind,), pack)
             message = f"no pack in use has {an(entry.noun)} `{entry.name}` to override"
