@@ -38,6 +38,21 @@ _FAMILIES = [
         "number duration bool text any reason type",
     )
 ]
+_DRESSES = [
+    *(f"{tag} @" for tag in ("!", "!x", "!!str", "!!int", "!!float", "!!null", "!!map", "!!set", "&a", "?")),
+    *(
+        "<<",
+        '"<<"',
+        "{<<: *a}",
+        "[*a, *a]",
+        "'@'",
+        '"@\\n"',
+        '"\\u2028@"',
+        '""',
+        "|\n          @\n",
+        "@\n---\n",
+    ),
+]
 _ODD = [
     None,
     True,
@@ -130,7 +145,21 @@ def _graft(random: Random, tree: Any, donor: Any) -> None:
         holder[other_key] = deepcopy(other[other_key] if luck < 0.95 else holder[key])
 
 
+def _dress(random: Random, text: str) -> str:
+    """Gives two keys or values what a dump never writes. An anchor goes first, so that an alias finds it."""
+    words = list(re.finditer(r"[\w.]+|[\[{]", text))
+    if len(words) < 2:
+        return text
+    first, second = sorted(random.sample(words, 2), key=re.Match.start)
+    anchored = "&a " + random.choice([first[0], first[0], random.choice(_DRESSES).replace("@", first[0])])
+    dressed = random.choice(["*a ", random.choice(_DRESSES).replace("@", second[0])])
+    between = text[first.end() : second.start()]
+    return text[: first.start()] + anchored + between + dressed + text[second.end() :]
+
+
 def codex(random: Random, text: str, donor: str) -> str:
+    if random.random() < 0.2:
+        return _dress(random, text)
     if random.random() < 0.3:
         return _swap_token(random, text, donor)
     try:

@@ -90,7 +90,11 @@ def save(text: str) -> bool:
         return False
     with suppress(LimitPassed, RuleError):
         clock.advance(world, 20 * world.clock)
-    saves.restore(world.engine, saves.save(world), drop=True)
+    try:
+        saves.restore(world.engine, saves.save(world), drop=True)
+    except saves.SaveError as refusal:
+        if "out of range" not in str(refusal):  # A count that was edited up to its bound may since pass it.
+            raise
     with suppress(LimitPassed, RuleError, NumberError):
         _use_up(world)
     _none_mixed(world.errors.values())
