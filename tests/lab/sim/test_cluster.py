@@ -93,6 +93,9 @@ def test_a_cluster_gives_the_local_results_whatever_it_loses(launch, write, cli,
         scheduler.kill()
         with pytest.raises(cluster.CrewLost):
             sample_of(job, 10, crew)
+        crew.client.close()  # As it does itself, once it gives up on reconnecting.
+        with pytest.raises(cluster.CrewLost):
+            crew.submit(job, 0, 10)
 
 
 @pytest.mark.parametrize(("scheme", "listens"), [("tcp", False), ("tcp", True), ("tpc", False)])

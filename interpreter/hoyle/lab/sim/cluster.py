@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
@@ -11,6 +11,7 @@ from time import monotonic
 from typing import Any
 
 from hoyle.lab.sim.crews import Crew, CrewLost
+from hoyle.lab.sim.jobs import Batch, Job
 from hoyle.program import WrongCall
 
 _VERSION = version("hoyle")
@@ -25,21 +26,27 @@ class _Cluster(Crew):
 
     def __init__(self, client: Any, address: str) -> None:
         from distributed import KilledWorker
-        from distributed.client import ClosedClientError
 
         super().__init__(client.get_executor(pure=False))
-        self.losses = (KilledWorker, ClosedClientError, CancelledError)
+        self.losses = (KilledWorker, CancelledError)
         self.client = client
         self.address = address
         self.staffed_at = monotonic()
         self.known: set[str] = set()
+
+    def submit(self, job: Job, start: int, stop: int) -> Future[Batch]:
+        try:
+            return super().submit(job, start, stop)
+        except Exception:
+            self.call_roll()  # This tells a lost scheduler from a fault of ours.
+            raise
 
     def call_roll(self) -> None:
         try:
             present = set(self.client.nthreads(callback_timeout=CONNECTING * 5))
             newcomers = list(present - self.known)
             versions = newcomers and self.client.run(version, "hoyle", workers=newcomers, on_error="return")
-        except (OSError, RuntimeError):
+        except Exception:  # What a closed client raises is not documented, and differs by version.
             raise CrewLost(f"the scheduler at {self.address} no longer answers") from None
         self.known = present
         for worker, found in dict(versions).items():
