@@ -2,7 +2,7 @@
 
 from junitparser import Error, Failure, JUnitXml
 
-from hoyle.diagnostics import Diagnostic, Place
+from hoyle.diagnostics import NOWHERE, Diagnostic, Place
 from hoyle.lab.junit import junit_xml
 from hoyle.lab.results import Result
 from hoyle.numbers import ONE
@@ -24,3 +24,9 @@ def test_results_and_errors_are_cases_in_suites_by_file():
     assert [(type(r), r.message) for r in failed.result] == [(Failure, "3 < 4")]
     assert "at 2h" in failed.result[0].text
     assert [type(r) for r in broken.result] == [Error]
+
+
+def test_an_error_with_no_place_claims_none():
+    (suite,) = JUnitXml.fromstring(junit_xml([], [Diagnostic("no-scenario", "none", NOWHERE)], {}).encode())
+    (case,) = suite
+    assert (suite.name, case.name, b"line=" in case.tostring()) == ("hoyle", "no-scenario", False)

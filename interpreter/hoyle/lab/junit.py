@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from click import unstyle
 
-from hoyle.diagnostics import Diagnostic
+from hoyle.diagnostics import Diagnostic, Place
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.results import Result, render_failure
 from hoyle.lab.terminal import plain
@@ -17,19 +17,21 @@ def junit_xml(results: Sequence[Result], errors: Sequence[Diagnostic], texts: Ma
     root = Element("testsuites", name="hoyle")
     suites: dict[str, Element] = {}
 
-    def add_case(name: str, file: str, line: int, seconds: float) -> Element:
-        file = plain(file)
+    def add_case(name: str, place: Place, seconds: float) -> Element:
+        file = plain(place.file) or "hoyle"
         if file not in suites:
             suites[file] = SubElement(root, "testsuite", name=file, skipped="0")
-        about = {"name": plain(name), "classname": file, "file": file, "line": str(line)}
+        about = {"name": plain(name), "classname": file}
+        if place.file:
+            about |= {"file": file, "line": str(place.line)}
         return SubElement(suites[file], "testcase", about, time=f"{seconds:.3f}")
 
     for error in errors:
-        case = add_case(f"{error.code} at line {error.line}", error.file, error.line, 0)
+        case = add_case(f"{error.code} at line {error.line}" if error.file else error.code, error.place, 0)
         fault = SubElement(case, "error", type=error.code, message=plain(error.message))
         fault.text = unstyle(render_diagnostic(error, texts))
     for result in results:
-        case = add_case(result.name, result.place.file, result.place.line, result.seconds)
+        case = add_case(result.name, result.place, result.seconds)
         if not result.passed:
             message = plain((result.message or "").split("\n")[0])
             fault = SubElement(case, "failure", type="failed-scenario", message=message)
