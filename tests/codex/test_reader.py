@@ -4,6 +4,7 @@ import unicodedata
 from decimal import Decimal
 
 import pytest
+import yaml
 
 from hoyle import limits
 from hoyle.codex import lower, read
@@ -198,3 +199,10 @@ def test_no_tag_is_passed_over(text, words):
 def test_an_alias_of_the_merge_sign_is_an_ordinary_key():
     root, mistakes, _ = read_items('{a: &sign "<<", *sign : 1}', "a")
     assert (list(root.value), mistakes) == (["a", "<<"], [])
+
+
+def test_pyyaml_without_libyaml_reads_the_same(monkeypatch):
+    broken = "a: [1,\nb: {"
+    wanted = tree(CLEAN), read_items(broken, "a")[1][0].code
+    monkeypatch.setattr("hoyle.codex.reader._Loader", yaml.SafeLoader)
+    assert (tree(CLEAN), read_items(broken, "a")[1][0].code) == wanted
