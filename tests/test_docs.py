@@ -7,6 +7,8 @@ error=CODE             gives that diagnostic, and is not added to what continues
 file=NAME              is that file from here on, for `use` and for console blocks
 console                its `$ hoyle` and `$ cd` lines are run, and print just what is shown;
                        `...` stands for anything, and where nothing is shown a command must succeed
+pycon                  is run as a doctest, by test_docs_in_python.py
+text repl=PATH         is a session at the prompt, which tests/repl/test_terminal.py types in
 """
 
 import os
@@ -24,7 +26,7 @@ from hoyle.program import Files, ParseCache, load
 from tests.conftest import require_clean, require_passed
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PARSED = ParseCache()
 
 
@@ -116,6 +118,12 @@ def test_links_lead_somewhere(page):
     ]
     targets = [token.attrs.get("href") or token.attrs.get("src") or "" for token in tokens]
     assert [t for t in targets if ":" not in t and not (page.parent / t.partition("#")[0]).exists()] == []
+
+
+def test_every_example_is_listed():
+    listing = (ROOT / "examples/README.md").read_text("utf-8")
+    names = [path.parent.name for path in ROOT.glob("examples/*/hoyle.toml")]
+    assert names and [name for name in names if f"]({name})" not in listing] == []
 
 
 def test_readme_lists_every_page():

@@ -9,6 +9,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from hoyle.repl.terminal import converse
+from tests.repl.conftest import Typist
 from tests.test_docs import BLOCKS, is_shown_by
 
 
@@ -78,11 +79,11 @@ TRANSCRIPTS = [(page, block) for page in BLOCKS for block in BLOCKS[page] if "re
 
 
 @pytest.mark.parametrize("block", [pytest.param(b, id=f"{page}:{b.line}") for page, b in TRANSCRIPTS])
-def test_transcript(block, typist, write, monkeypatch):
+def test_transcript(block, write, monkeypatch):
     """A fence with `repl=PATH` is a session: `> ` begins an input, and `. ` goes on with it."""
     monkeypatch.setenv("COLUMNS", "80")
     write({name: text.encode() for name, text in block.files.items()})
-    say = typist(*filter(None, [block.words["repl"]]))
+    say = Typist(block.words["repl"].split())
     turns = re.findall(r"(?m)^(> .*\n(?:\. .*\n)*)((?:(?!> ).*\n)*)", block.text)
     assert turns
     for typed, shown in turns:
