@@ -111,13 +111,22 @@ def test_console(page, write, cli, monkeypatch):
                 assert agrees, f"{page}:{block.line}: `{command}` printed:\n{out}{err}"
 
 
+def leads_somewhere(page, target):
+    name, _, anchor = target.partition("#")
+    path = page.parent / name if name else page
+    if not (anchor and path.exists()):
+        return path.exists()
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+    return anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     tokens = [
         child for token in MarkdownIt().parse(page.read_text("utf-8")) for child in token.children or ()
     ]
     targets = [token.attrs.get("href") or token.attrs.get("src") or "" for token in tokens]
-    assert [t for t in targets if ":" not in t and not (page.parent / t.partition("#")[0]).exists()] == []
+    assert [target for target in targets if ":" not in target and not leads_somewhere(page, target)] == []
 
 
 def test_every_example_is_listed():
