@@ -37,6 +37,9 @@ MISTAKES = {
         ("expect 1 < a < 3", "<", "cannot be chained"),
         ("apply s to a from b for 2s", "for", "`for` comes before `from`"),
         ("do a.b by c with d", "with", "`with` comes before `by`"),
+        ("let q = [x for x in a for y in b]", "for", "only one `for`"),
+        ("let q = [x for x in a order by x asc]", "asc", "ascending unless"),
+        ("expect +1 == 1", "+", "needs no `+`"),
         ("while a { b() }", "while", "`repeat n"),
         ("if a {} elif b {}", "elif", "`else if`"),
         ("let x = 1 +\n    2", "+", "`( )`"),
@@ -246,3 +249,8 @@ def test_damaged_text_gets_plain_words_and_never_raises(seed):
             for error in errors:
                 assert not re.search(r"<[a-z$]+>|\bNone\b|`\w+:`.*found", error.message), text
                 assert 1 <= error.line <= text.count("\n") + 1, text
+
+
+def test_a_line_is_not_checked_on_the_guess_that_one_keyword_meant_another(diagnose):
+    (found,) = diagnose('scenario "s" { expect 1 == 1 on 2 }')
+    assert found.help == "did you mean `or`?"

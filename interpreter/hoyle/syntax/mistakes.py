@@ -96,9 +96,16 @@ def decimal_comma(source: Source, digits: Place) -> Diagnostic | None:
     return Diagnostic("decimal-comma", message, source.place(whole, part), help, fix=fix or None)
 
 
-def late_clause(source: Source, read: list[Token], token: Token) -> Diagnostic | None:
-    """The mistake, if `token` opens a clause that belongs before one that has been `read`."""
+def wrong_clause(source: Source, read: list[Token], token: Token) -> Diagnostic | None:
+    """The mistake, if `token` opens a clause that cannot follow what has been `read`."""
     words = {_spelling(other) for other in read}
+    bracket = _open_bracket(read) if token.word == "for" else None
+    if bracket and any(other.is_keyword and other.word == "for" for other in read[read.index(bracket) :]):
+        help = "put one query inside another, or write two loops"
+        return Diagnostic("syntax", "a query has only one `for`", source.place(token), help)
+    if token.word in ("asc", "ascending", "descending") and {"order", "by"} <= words:
+        help = "the order is ascending unless a key is followed by `desc`"
+        return Diagnostic("syntax", f"`{token.word}` means nothing here", source.place(token), help)
     for opening, first, second in _CLAUSE_ORDERS:
         if token.word == first and {opening, second} <= words and first not in words:
             message, help = f"`{first}` comes before `{second}`", f"write `{opening} … {first} … {second} …`"
@@ -109,7 +116,7 @@ def late_clause(source: Source, read: list[Token], token: Token) -> Diagnostic |
 def explain(context: Context, expected: set[str]) -> Diagnostic:
     source, tokens, start, at, _ = context
     return (
-        late_clause(source, tokens[start:at], tokens[at])
+        wrong_clause(source, tokens[start:at], tokens[at])
         or _slip(context, expected)
         or _bad_opening(context)
         or _unexpected(context, expected)
@@ -285,6 +292,8 @@ def _advice(context: Context, expected: set[str]) -> str | None:
         return 'write `use pack` for a bundled pack, or `use "path"` for a file or folder'
     if word == "-" and tokens[at - 1].kind == NAME and tokens[at - 1].touches(token):
         return "a name cannot hold a `-`; write `_`"
+    if word == "+" and NUMBER in expected:
+        return "a number needs no `+` before it"
     if word == "," and END in expected:
         return "`;` separates two things on one line"
     if token.text == "{" and NUMBER in expected and last in ("=", "(", "[", ",", ":"):

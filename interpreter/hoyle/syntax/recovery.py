@@ -50,7 +50,7 @@ class _Reader(Machine):
         """Reads on with a keyword in place of a word that is close to it, if the line then parses."""
         if self.is_explained(start, stuck.at) or stuck.at - start > 200:
             return None
-        if mistakes.late_clause(self.source, self.tokens[start : stuck.at], self.tokens[stuck.at]):
+        if mistakes.wrong_clause(self.source, self.tokens[start : stuck.at], self.tokens[stuck.at]):
             return None
         for index in dict.fromkeys((stuck.at, start, stuck.at - 1, start + 1, stuck.at - 2)):
             token = self.tokens[index] if start <= index <= stuck.at else None
@@ -69,7 +69,11 @@ class _Reader(Machine):
                     self.source.report(
                         Diagnostic("syntax", message, self.source.place(token), help, fix=keyword)
                     )
-                    return result
+                    if word not in tables().keywords:
+                        return result
+                    # A keyword may well be meant, and what follows from a wrong guess is only noise.
+                    self.source.troubled.add(token.line)
+                    return None
         return None
 
     def is_explained(self, first: int, last: int) -> bool:
