@@ -58,9 +58,15 @@ class Unit(Findings):
         self.effects: dict[str, Effect] = {}
         self.calls: list[CallSite] = []
         self.counts: dict[str, int] = {}
-        self.pieces = Pieces()
+        self.added: Pieces | None = None
         self.stale = False
         self.last_try = False
+
+    @property
+    def pieces(self) -> Pieces:
+        """What it has `added` to its types, which for most is nothing."""
+        self.added = self.added or Pieces()
+        return self.added
 
 
 class Analysis:
@@ -92,6 +98,7 @@ class Analysis:
         self.bodies: dict[Entry, ir.Function] = {}
         self.shares: dict[ir.Expr, tuple[str, ir.Expr, ir.Expr | None, ir.Query]] = {}
         self.staged: dict[ir.Type, Sequence[Entry]] = {}
+        self.records: dict[str, ir.Record] = {}
         self.memories: dict[str, str] = {}
         self.prompts = 0
         self._open: dict[Entry, int] = {}
@@ -131,7 +138,7 @@ class Analysis:
             case nodes.MapType(key, value):
                 return ir.MapType(self.annotation(key, pack, out), self.annotation(value, pack, out))
             case nodes.TypeType(None):
-                return ir.TypeType(self.kinds.all, self.kinds.mutations)
+                return self.kinds.any_type
             case nodes.TypeType(nodes.Ref() as bound):
                 keys = self.kinds.matching(bound, pack, out)
                 return ir.UNKNOWN if keys is None else ir.TypeType(keys)

@@ -5,18 +5,19 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
 from hoyle.check.clock import settle_clock
 from hoyle.check.declarations.assembly import assemble
-from hoyle.check.declarations.definitions import define, evaluate
+from hoyle.check.declarations.definitions import define, define_record, evaluate
 from hoyle.check.expressions import literals, operators  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
-from hoyle.check.review import effects, idle, inputs, loops, yaml_names
+from hoyle.check.review import effects, idle, inputs, loops, wholes, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
-from hoyle.check.statements import scenarios  # noqa: F401  (Likewise.)
+from hoyle.check.statements import scenarios as _  # noqa: F401  (Likewise.)
 from hoyle.check.tables.entries import Entry, new_entry
 from hoyle.check.tables.findings import Findings
 from hoyle.diagnostics import Diagnostic, has_errors, in_order
@@ -29,13 +30,20 @@ Locals = Mapping[str, Binding]
 
 
 class Checked:
-    """The `program` may be run only if no diagnostic is an error."""
+    """`scenarios` is None if the check could not be finished."""
 
-    def __init__(self, analysis: Analysis, program: ir.Program) -> None:
+    def __init__(self, analysis: Analysis, scenarios: list[Entry] | None) -> None:
         self._analysis = analysis
-        self.program = program
+        self._scenarios = scenarios
         self.index = Index(analysis)
         self.diagnostics = in_order(analysis.out.diagnostics)
+
+    @cached_property
+    def program(self) -> ir.Program:
+        """It may be run only if no diagnostic is an error. They do not need it, so it is made on demand."""
+        if self._scenarios is None:
+            return ir.Program(numbers.SECOND)
+        return assemble(self._analysis, self._scenarios)
 
     def statements(self, block: nodes.Block, locals: Locals) -> tuple[ir.Block, Locals, list[Diagnostic]]:
         """Checks what is typed at a prompt, as the next lines of a scenario.
@@ -87,25 +95,25 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
                 found = _define_all(an)
             except RecursionError:
                 an.report_endless_chain()
-                return Checked(an, ir.Program(numbers.SECOND))
+                return Checked(an, None)
             if not an.stale:
                 break
         lessons.closed = True
-        effects.spread_effects(an)
-        effects.report_effects(an, an.calls, an.out)
-        program, unused_traits = assemble(an, found)
-        loops.check_loops(an, program, unused_traits)
-        _review(an, program, settings)
-    return Checked(an, program)
+        _review(an, found, settings)
+    return Checked(an, found)
 
 
-def _review(an: Analysis, program: ir.Program, settings: Mapping[str, nodes.Expr]) -> None:
+def _review(an: Analysis, scenarios: list[Entry], settings: Mapping[str, nodes.Expr]) -> None:
+    effects.spread_effects(an)
+    effects.report_effects(an, an.calls, an.out)
+    wholes.check_wholes(an)
+    loops.check_loops(an)
     inputs.check_settings(an, settings)
     inputs.check_renames(an)
     yaml_names.check_mentions(an)
     yaml_names.check_yaml_names(an)
     idle.check_stage_ranges(an)
-    idle.check_titles(an, program)
+    idle.check_titles(an, [entry.made for entry in scenarios])
     # What seems idle beside a mistake is most often just what the mistake meant to name.
     if not an.survey.broken_block and not has_errors(an.out.diagnostics):
         idle.check_slots(an)
@@ -127,10 +135,9 @@ def _define_all(an: Analysis) -> list[Entry]:
         counts[entry.full] += 1
         if not entry.name and (entry.kind == "handler" or counts[entry.full] > 1):
             entry.full += f" {counts[entry.full]}"
-    members = [
-        entry for holder in an.kinds.holders for entry in (*holder.entries, *holder.copies) if entry.full
-    ]
-    for entry in (*an.names.entries, *members, *found):
+    for entry in (*an.names.entries, *an.kinds.defined, *found):
         if entry.kind not in ("type", "trait"):
             define(an, entry)
+    for name, entry in an.names.records.items():
+        an.records[name] = define_record(an, entry, name) if entry.kind == "memory" else entry.made
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from hoyle.check import ir
@@ -20,16 +21,19 @@ ACTION = Mode("an action", IN_SCENARIO.allows, function=True)
 FORMULA = Mode("a formula", ACTION.allows - {ACTS}, function=True)
 
 
+@cache
 def steady(what: str) -> Mode:
     """For what is read again and again, and must be the same each time."""
     return Mode(what, frozenset({WORLD}))
 
 
+@cache
 def drawn(what: str) -> Mode:
     """For what is read once for each use, and may differ each time."""
     return Mode(what, frozenset({WORLD, CHANCE}))
 
 
+@cache
 def fixed(what: str) -> Mode:
     """For what is known before there is a world."""
     return Mode(what, frozenset())
@@ -70,7 +74,8 @@ def checks(*classes: type[nodes.Node]) -> Callable[[Rule], Rule]:
 
 
 def declaration_of(local: ir.Local, kind: str) -> Declaration:
-    return Declaration(kind, "{}:{}:{}".format(*local.place), local.name, local.place, type=local.type)
+    place = local.place
+    return Declaration(kind, f"{place.file}:{place.line}:{place.column}", local.name, place, None, local.type)
 
 
 def unknown(place: Place) -> ir.Expr:

@@ -82,6 +82,9 @@ class Entry(NamedTuple):
         return n.Ident(self.name, place=self.data.key)
 
 
+Entries = dict[tuple[str, str], Entry]  # By kind and name.
+
+
 def _laid_over(own: Entry, under: Entry) -> Entry:
     data = own.data
     if data.is_map and under.data.is_map and own.kind in ("prop", "slot", "interaction"):
@@ -110,14 +113,12 @@ class Catalog:
         self.records: dict[str, tuple[n.Parameter, ...]] = {}
         self.consts: set[str] = set()
         self.lineages: dict[tuple[object, ...], tuple[Source, ...]] = {}
-        # Each is held, so that its `id` stays its own.
-        self.bodies: dict[int, tuple[n.Body, list[Entry]]] = {}
-        self.mixes: dict[tuple[Source, ...], dict[tuple[str, str], Entry]] = {}
+        self.mixes: dict[tuple[Source, ...], Entries] = {}
         self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
         # These are asked again and again, and only once all patches are made.
         self.traits_of, self.knows_traits = cache(self._traits_of), cache(self._knows_traits)
         self.written, self.own, self.mixed = cache(self._written), cache(self._own), cache(self._mixed)
-        self._finds_traits = cache(self._all_traits_found)
+        self._finds_traits, self._given = cache(self._all_traits_found), cache(self._given_by)
 
     def add(self, source: Source, override: bool) -> Source:
         self.sources.append(source)
@@ -219,37 +220,33 @@ class Catalog:
             if section in _KINDS
             for name, data in entries.value.items()
         ]
-        return in_yaml + self.in_text(source.members)
+        return [*in_yaml, *_text_entries(source.members)]
 
-    def in_text(self, members: n.Body) -> list[Entry]:
-        """The entries of a body in text, which every lineage that has it asks for."""
-        if members and id(members) not in self.bodies:
-            self.bodies[id(members)] = members, list(_text_entries(members))
-        return self.bodies[id(members)][1] if members else []
-
-    def inherited(self, source: Source) -> dict[tuple[str, str], Entry]:
+    def inherited(self, source: Source) -> Entries:
         traits = self.traits_of(source)
         if traits in self.mixes:
             return self.mixes[traits]
         entries = self.mixes[traits] = {}
         for trait in traits:
-            for entry in (*self.written(trait), *self.in_text(self.extensions.get(trait.name, ()))):
-                entries[entry.kind, entry.name] = entry
-            for member in trait.members:
-                if isinstance(member, n.FirstValue) and (key := ("prop", member.name.text)) in entries:
+            given, first_values = self._given(trait)
+            entries |= given
+            for member in first_values:
+                if (key := ("prop", member.name.text)) in entries:
                     entries[key] = entries[key]._replace(first=member.value)
         return entries
 
+    def _given_by(self, trait: Source) -> tuple[Entries, list[n.FirstValue]]:
+        entries = (*self.written(trait), *_text_entries(self.extensions.get(trait.name, ())))
+        first_values = [member for member in trait.members if isinstance(member, n.FirstValue)]
+        return {(entry.kind, entry.name): entry for entry in entries}, first_values
+
     def _own(self, source: Source) -> list[Entry]:
         """The entries that it writes in YAML, each laid over the inherited one of its name."""
-        inherited = self.inherited(source)
-        return [
-            _laid_over(entry, under) if (under := inherited.get((entry.kind, entry.name))) else entry
-            for entry in self.written(source)
-            if entry.base is None
-        ]
+        own = [entry for entry in self.written(source) if entry.base is None]
+        inherited = self.inherited(source) if own else {}
+        return [_laid_over(e, under) if (under := inherited.get((e.kind, e.name))) else e for e in own]
 
-    def _mixed(self, source: Source) -> dict[tuple[str, str], Entry]:
+    def _mixed(self, source: Source) -> Entries:
         """All its entries."""
         own = (*self.written(source), *self.own(source))
         extended = _text_entries(self.extensions.get(source.name, ()))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from hoyle.codex.data import Item
 from hoyle.diagnostics import Diagnostic, Place
@@ -78,12 +78,21 @@ def locator(item: Item, prefix: str = "") -> Callable[[Place], Place]:
     return locate
 
 
+class String(NamedTuple):
+    """An item that is a text, by value."""
+
+    text: str
+    place: Place
+    source: str | None
+
+
 @lru_cache(20_000)
-def parse_inside(item: Item, parse: Parser[Any], prefix: str, copy: int) -> tuple[Any, list[Diagnostic]]:
+def parse_inside(string: String, parse: Parser[Any], prefix: str, copy: int) -> tuple[Any, list[Diagnostic]]:
     """What `parse` makes of a string after `prefix`, and its mistakes. Each `copy` has nodes of its own.
 
     They are kept, as an editor lowers the same items again after every edit to another file.
     """
+    item = Item(string.text, string.place, string.place, string.source)
     parsed, found = parse(prefix + item.value.rstrip(), item.place.file)
     locate = locator(item, prefix)
     roots = parsed if isinstance(parsed, tuple) else (parsed,)

@@ -120,8 +120,9 @@ def _patch(context: Context, documents: Sequence[Document]) -> None:
 
 def _survey(context: Context, documents: Sequence[Document], sources: list[Source]) -> None:
     """Gathers what one definition's lowering needs to know of all the others."""
+    aside = Context()  # Mistakes are reported when the members are lowered.
     for source in sources:
-        source.members = tuple(Context().members(source.body))
+        source.members = tuple(aside.members(source.body))
     context.catalog.note_members()
     for document in documents:
         context.crafting_conditions += document.root.each("crafting_conditions")

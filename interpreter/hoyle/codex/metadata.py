@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from hoyle.codex import build
-from hoyle.codex.catalog import Entry, Source
+from hoyle.codex.catalog import Entries, Entry, Source
 from hoyle.codex.data import Item
 from hoyle.codex.scope import Context
 from hoyle.syntax import nodes as n
@@ -97,9 +97,7 @@ def _warn(context: Context, message: str, item: Item) -> None:
     context.report("odd-metadata", message, item.place, severity="warning")
 
 
-def _check_stages(
-    context: Context, prop: Entry, pictured: str | None, known: dict[tuple[str, str], Entry]
-) -> None:
+def _check_stages(context: Context, prop: Entry, pictured: str | None, known: Entries) -> None:
     stages = prop.data.each("stages")
     if prop.name != pictured and (pictured is None or ("prop", pictured) in known):
         for art in [stage["art"] for stage in stages if "art" in stage][:1]:

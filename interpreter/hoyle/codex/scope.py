@@ -10,7 +10,7 @@ from hoyle import limits
 from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
 from hoyle.codex.data import Item
-from hoyle.codex.embedded import Parser, parse_inside
+from hoyle.codex.embedded import Parser, String, parse_inside
 from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, listed, misspelt, while_few
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
@@ -47,7 +47,7 @@ class Context:
     crafting_conditions: list[Item] = field(default_factory=list)
     destinations: dict[tuple[str | None, str], n.Const | None] = field(default_factory=dict)
     copied: int = 0
-    parses: Counter[Item] = field(default_factory=Counter)
+    parses: Counter[String] = field(default_factory=Counter)
 
     def copy(self, size: int, place: Place) -> None:
         """Counts what variants and overlays repeat. Past the limit it raises CheckError."""
@@ -83,10 +83,11 @@ class Context:
 
     def parsed(self, item: Item, parse: Parser[T], prefix: str = "") -> T:
         """The Hoyle text in a string."""
+        string = String(item.value, item.place, item.source)
         if parse is not parser.parse_expression:  # The checker tells declarations apart by their identity.
-            self.parses[item] += 1
+            self.parses[string] += 1
         tree: T
-        tree, mistakes = parse_inside(item, parse, prefix, self.parses[item])
+        tree, mistakes = parse_inside(string, parse, prefix, self.parses[string])
         self.diagnostics += mistakes
         return tree
 

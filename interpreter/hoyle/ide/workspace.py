@@ -107,7 +107,9 @@ class Workspace:
     def _held(self, plan: Plan) -> set[Path]:
         snapshot, view = self._snapshot(plan), self._views.get(plan)
         known = view.paths if view else {}
-        return {known.get(s.file) or real(s.file) for s in snapshot.sources + snapshot.configs}
+        return {
+            known.get(s.file) or self.files.real(Path(s.file)) for s in snapshot.sources + snapshot.configs
+        }
 
     def _view(self, plan: Plan) -> View:
         snapshot = self._snapshot(plan)

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,8 +51,9 @@ def pack_folders(name: str) -> list[Path]:
 def pack_of(path: Path) -> str | None:
     """The bundled pack that a real path lies in."""
     for top in (bundle.RULES, bundle.CODEX):
-        if path.is_relative_to(top) and path != top and (top / (name := path.parts[len(top.parts)])).is_dir():
-            return name
+        depth = len(top.parts)
+        if path.parts[:-1][:depth] == top.parts:
+            return path.parts[depth] if (top / path.parts[depth]).is_dir() else None
     return None
 
 
@@ -70,6 +72,8 @@ class Files:
     ) -> None:
         self.overlays = {real(path): text for path, text in (overlays or {}).items()}
         self.confine = None if confine is None else [real(folder) for folder in confine]
+        # An editor makes these anew after each edit, and asks after every file several times.
+        self.real: Callable[[Path], Path] = cache(real) if overlays else real
 
     def allows(self, path: Path) -> bool:
         return self._may_read_disk(path) or any(known.is_relative_to(real(path)) for known in self.overlays)
@@ -82,7 +86,7 @@ class Files:
 
     # Those of os.path say False where those of Path raise, as for a name that is too long.
     def is_file(self, path: Path) -> bool:
-        if self.overlays and real(path) in self.overlays:
+        if self.overlays and self.real(path) in self.overlays:
             return True
         return self._may_read_disk(path) and os.path.isfile(path)  # noqa: PTH113
 
@@ -92,8 +96,9 @@ class Files:
     def _overlaid_in(self, folder: Path) -> set[str]:
         if not self.overlays:
             return set()
-        top = real(folder)
-        return {path.parts[len(top.parts)] for path in self.overlays if top in path.parents}
+        top = self.real(folder).parts
+        below = (path.parts for path in self.overlays if path.parts[: len(top)] == top)
+        return {parts[len(top)] for parts in below if len(parts) > len(top)}
 
     def names_in(self, folder: Path) -> list[str]:
         names = self._overlaid_in(folder)
@@ -142,7 +147,7 @@ class Files:
 
     def read(self, path: Path) -> str:
         """A file's text with plain line ends, or a `CheckError` that says why it cannot be had."""
-        text = self.overlays.get(real(path))
+        text = self.overlays.get(self.real(path)) if self.overlays else None
         if text is not None:
             _limit_size(path, len(text))
             if half := re.search("[\ud800-\udfff]", text):

@@ -110,7 +110,7 @@ class _Gathering:
                 self.file(path, named)
 
     def file(self, path: Path, named: bool) -> None:
-        key = real(path)
+        key = self.files.real(path)
         if named:
             self.named.add(key)
         if pack := pack_of(key):

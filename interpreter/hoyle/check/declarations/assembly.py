@@ -5,12 +5,10 @@ from typing import Any
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.declarations.definitions import define_record
 from hoyle.check.declarations.props import described
-from hoyle.check.tables.entries import SKILL_LINES, Entry, Pieces, Shape
+from hoyle.check.tables.entries import Entry, Pieces, Shape
 from hoyle.check.tables.findings import Findings
 from hoyle.check.tables.names import GLOBALS
-from hoyle.diagnostics import Note, nearest
 from hoyle.syntax import nodes
 
 _TABLES = ("prop", "slot", "function", "interaction", "mutation")
@@ -20,7 +18,7 @@ class Assembler:
     """A prop with another first value is a copy, which the types with that same value share.
 
     Many types share a member, so each is sorted once: `named` has what it enters in a type's tables, by its
-    space; `open` are the props with no first value, and `active` the members that do more than be there.
+    space, and `active` are those that do more than be there.
     """
 
     def __init__(self, an: Analysis) -> None:
@@ -28,10 +26,8 @@ class Assembler:
         self.copies: dict[tuple[Entry, Entry], ir.Prop] = {}
         type = an.type_of(an.kinds.mutations_prop)
         self.mutations = ir.Prop(ir.MUTATIONS, type, ir.Value((), type=type), writable=False)
-        members = [e for holder in an.kinds.holders for e in (*holder.entries, *holder.copies) if e.pieces]
-        self.named = {member: _named(member) for member in members if member.space in _TABLES}
-        self.open = {member for member in members if member.kind == "prop" and member.value is None}
-        self.active = {member for member in members if _is_active(member)}
+        self.named = {member: _named(member) for member in an.kinds.defined if member.space in _TABLES}
+        self.active = {m for m in an.kinds.defined if m.pieces or (m.space == "prop" and m.made.stages)}
 
     def type_def(self, shape: Shape) -> ir.TypeDef:
         node, entry = shape.entry.node, shape.entry
@@ -51,9 +47,9 @@ class Assembler:
         whole = Pieces(hooks={"start": [], "end": []})
         reactions: list[ir.When | ir.Prop] = []
         for member in filter(self.active.__contains__, shape.entries):
-            if member.pieces and not self._is_foreign(shape, member):
-                if member.space == "prop" and member.made.stages:
-                    reactions.append(made.props[member.name])
+            if member.space == "prop" and member.made.stages:
+                reactions.append(made.props[member.name])
+            if member.pieces and not _is_foreign(shape, member):
                 reactions += member.pieces.reactions
                 _add(whole, member.pieces)
         if made.mutations:
@@ -75,7 +71,8 @@ class Assembler:
             made.skill = ir.Skill(
                 node.skill, tuple(whole.requires), tuple(whole.triggers), *hooks, place=entry.place
             )
-            self._finish_skill(shape, made)
+            if node.skill == "passive":
+                made.props["active"] = replace(made.props["active"], first=ir.Value(True, type=ir.BOOL))
         return made
 
     def _fill_tables(self, shape: Shape, made: ir.TypeDef) -> None:
@@ -88,37 +85,8 @@ class Assembler:
                 given.append(member.name)
         for name in filter(made.props.__contains__, given):
             prop = shape.members["prop", name]
-            if prop.kind == "prop" and (first := self._first_value(shape, prop)):
+            if prop.kind == "prop" and (first := shape.first_value(prop)):
                 made.props[name] = self._copy(prop, first)
-        for prop in filter(self.open.__contains__, shape.entries):
-            if not self._first_value(shape, prop):
-                self._report_open(shape, prop)
-
-    def _is_foreign(self, shape: Shape, member: Entry) -> bool:
-        """Whether it is a line for skills or statuses, which this type is not."""
-        form = _form_for(member)
-        if form in (None, shape.form) or not shape.concrete:
-            return (
-                form == "skill"
-                and shape.entry.node.skill == "passive"
-                and isinstance(member.node, nodes.Gain)
-            )
-        holder = member.holder
-        if holder and holder.key and holder is not shape.holder and not shape.incomplete:
-            message = (
-                f"the trait `{holder.label}` has lines for a {form}, but `{shape.entry.name}` is no {form}"
-            )
-            self.an.out.error(
-                "misplaced", message, shape.entry.place, None, Note("such as this one", member.place)
-            )
-        return True
-
-    def _first_value(self, shape: Shape, prop: Entry) -> Entry | None:
-        """The line that gives a prop another first value, unless an override has given it one since."""
-        first = shape.members.get(("first value", prop.name))
-        if first and first.holder and prop.holder and prop.overrides and prop.node.first:
-            return first if shape.holders.index(first.holder) > shape.holders.index(prop.holder) else None
-        return first
 
     def _copy(self, prop: Entry, first: Entry) -> ir.Prop:
         if first.value and (prop, first) not in self.copies:
@@ -127,47 +95,6 @@ class Assembler:
             if self.an.type_of(prop) is ir.UNKNOWN:
                 copy.type = first.value.type
         return self.copies.get((prop, first), prop.made)
-
-    def _report_open(self, shape: Shape, member: Entry) -> None:
-        if not shape.concrete or self._may_have_meant(shape, member.name):
-            return
-        own = member.holder is shape.holder or not (member.holder and member.holder.key)
-        self.an.out.error(
-            "missing-value",
-            f"`{shape.entry.name}` gives no first value to `{member.name}`",
-            member.place if own else shape.entry.place,
-            f"write `= …` after `{member.name}`" if own else f"write `{member.name} = …` in it",
-            *([] if own else [Note(f"`{member.owner}` leaves it open", member.place)]),
-        )
-
-    def _may_have_meant(self, shape: Shape, name: str) -> bool:
-        """Whether a mistake already reported may have been the first value of that name."""
-        misspelt = (e.name for e in shape.entries if e.kind == "first value" and e.value is None)
-        return shape.incomplete or self.an.out.excuses(name) or bool(nearest(name, misspelt))
-
-    def _finish_skill(self, shape: Shape, made: ir.TypeDef) -> None:
-        kind, name, out = shape.entry.node.skill, shape.entry.name, self.an.out
-        if kind == "passive":
-            made.props["active"] = replace(made.props["active"], first=ir.Value(True, type=ir.BOOL))
-        if kind not in ("ammo", "duration") or ("first value", kind) in shape.members:
-            return
-        if self._may_have_meant(shape, kind) or any(e.name == kind for e in shape.holder.entries):
-            return
-        if kind == "ammo":
-            out.error(
-                "missing-value",
-                f"the ammo skill `{name}` must give `ammo`",
-                made.place,
-                "write `ammo = 3` in it",
-            )
-        else:
-            message = f"the duration skill `{name}` gives no `duration`, so it never ends by itself"
-            out.warn(
-                "endless-skill",
-                message,
-                made.place,
-                "write `duration = 10s` in it, or make it a `toggle` skill",
-            )
 
 
 def _named(member: Entry) -> dict[str, Any]:
@@ -181,16 +108,11 @@ def _named(member: Entry) -> dict[str, Any]:
     }
 
 
-def _is_active(member: Entry) -> bool:
-    has_stages = member.space == "prop" and member.made.stages
-    return bool(has_stages or any(vars(member.pieces).values()) or _form_for(member))
-
-
-def _form_for(member: Entry) -> str | None:
-    """`skill` or `status`, if it is a line that only those can have."""
-    if isinstance(member.node, SKILL_LINES) or (member.pieces and any(member.pieces.hooks.values())):
-        return "skill"
-    return "status" if member.kind == "stacking" else None
+def _is_foreign(shape: Shape, member: Entry) -> bool:
+    """Whether it is a line for another form of type, or a `gain` in a skill that has no points."""
+    if isinstance(member.node, nodes.Gain) and shape.entry.node.skill == "passive":
+        return True
+    return shape.concrete and member.only_for not in (None, shape.form)
 
 
 def _add(whole: Pieces, part: Pieces) -> None:
@@ -211,8 +133,7 @@ def _stands(shape: Shape, written: nodes.Node) -> bool:
     return not name or shape.members["handler", name.text].node is written
 
 
-def assemble(an: Analysis, scenarios: list[Entry]) -> tuple[ir.Program, list[ir.TypeDef]]:
-    """The program, and each trait that no type has, as if it were a type."""
+def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     names, kinds = an.names, an.kinds
     program = ir.Program(an.clock or 0, scenarios=tuple(entry.made for entry in scenarios))
     assembler = Assembler(an)
@@ -220,8 +141,7 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> tuple[ir.Program, list[ir.
     tables: dict[str, Any] = {"const": program.consts, "enum": program.enums, "function": program.functions}
     for entry in names.current:
         tables.get(entry.space, {})[entry.full] = entry.made
-    for name, entry in names.records.items():
-        program.records[name] = define_record(an, entry, name) if entry.kind == "memory" else entry.made
+    program.records = an.records
     current = set(names.current)
     standing = [e for e in names.entries if e.kind == "handler" and (not e.name or e in current)]
     program.handlers = tuple(handler for e in standing if e.pieces for _, handler in e.pieces.handlers)
@@ -246,8 +166,7 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> tuple[ir.Program, list[ir.
         for node in module.declarations:
             if isinstance(node, nodes.Renamed):
                 program.renames[tuple(part.text for part in node.old)] = node.new.text
-    unused = (s for s in kinds.shapes.values() if s.holder.kinds.isdisjoint(kinds.concrete))
-    return program, [assembler.type_def(shape) for shape in unused]
+    return program
 
 
 def _merged(old: Any, new: Any) -> Any:

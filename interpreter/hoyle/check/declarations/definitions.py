@@ -85,6 +85,9 @@ def _bind_parameters(cx: Scope, function: ir.Function) -> None:
 
 def define(an: Analysis, entry: Entry) -> None:
     """Gives an entry what it has `made`, and its `pieces`."""
+    if entry.kind == "first value":
+        entry.made = an.value_of(entry)
+        return
 
     def work(unit: Unit) -> None:
         cx = scope_of(an, entry, unit)
@@ -93,16 +96,14 @@ def define(an: Analysis, entry: Entry) -> None:
 
     unit = an.tries(entry, work)
     an.keep(unit)
-    entry.pieces = unit.pieces
+    entry.pieces = unit.added
     if entry.replaced and entry.space in ("prop", "function", "const"):
         _check_replacement(an, entry, entry.replaced)
 
 
 def _define(cx: Scope, entry: Entry) -> object:
-    node, pieces = entry.node, cx.out.pieces
+    node = entry.node
     match node:
-        case nodes.FirstValue():
-            return cx.an.value_of(entry)
         case nodes.Prop() | nodes.Derived():
             return define_prop(cx, entry)
         case nodes.Const():
@@ -127,17 +128,17 @@ def _define(cx: Scope, entry: Entry) -> object:
         case nodes.Stacking():
             return define_stacking(cx, node)
         case nodes.Handler():
-            pieces.hooks = {"start": [], "end": []} if _may_have_skill_hooks(cx, node) else {}
-            check_handler(cx, node, Around(hooks=pieces.hooks))
+            cx.out.pieces.hooks = {"start": [], "end": []} if _may_have_skill_hooks(cx, node) else {}
+            check_handler(cx, node, Around(hooks=cx.out.pieces.hooks))
         case nodes.When():
             test = check_gate(cx, node.test, "the condition of `when`")
-            pieces.reactions.append(
+            cx.out.pieces.reactions.append(
                 ir.When(cx.key, test, knowing(cx, test).block(node.body, "when"), place=node.place)
             )
         case nodes.Invariant():
-            pieces.invariants.append(cx.inner(steady("an invariant")).test(node.test, "an invariant"))
+            cx.out.pieces.invariants.append(cx.inner(steady("an invariant")).test(node.test, "an invariant"))
         case nodes.Timer() if node.repeats:
-            pieces.timers.append(timer(node, cx))
+            cx.out.pieces.timers.append(timer(node, cx))
         case nodes.Timer():
             help = "write `on spawn { after … { … } }`"
             cx.out.error(

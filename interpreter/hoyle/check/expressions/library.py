@@ -8,7 +8,7 @@ from hoyle.check.analysis import CHANCE, SCENARIO, WORLD
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.lists import alike, collection
 from hoyle.check.expressions.members import navigate
-from hoyle.check.expressions.predicates import any_type, kinds_meant
+from hoyle.check.expressions.predicates import kinds_meant
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
 from hoyle.check.tables.fitting import AMOUNTS
@@ -167,7 +167,7 @@ def _place_of(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
 
 def _has_room(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     owner = cx.object(arguments[0], "the first argument of `has_room`")
-    type = cx.value(arguments[1], any_type(cx), "the second argument of `has_room`")
+    type = cx.value(arguments[1], cx.an.kinds.any_type, "the second argument of `has_room`")
     return ir.Builtin("has_room", (owner, type), type=ir.BOOL, place=place)
 
 

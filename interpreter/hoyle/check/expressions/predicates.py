@@ -17,13 +17,9 @@ from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 
 
-def any_type(cx: Scope) -> ir.TypeType:
-    return ir.TypeType(cx.an.kinds.all, cx.an.kinds.mutations)
-
-
 def kinds_meant(cx: Scope, node: nodes.Expr, what: str, also: Sequence[str] = ()) -> Keys | ir.Expr | None:
     """Where a type is expected: what a type, trait or tag matches, or a value that holds a type."""
-    ref, want, an = as_ref(cx, node), any_type(cx), cx.an
+    ref, want, an = as_ref(cx, node), cx.an.kinds.any_type, cx.an
     if ref is None:
         value = cx.value(node, want, what)
         return None if value.type is ir.UNKNOWN else value
@@ -161,7 +157,7 @@ def kinds_or_mutation(
     if not isinstance(node, nodes.Name) or keys is None:
         return kinds_meant(cx, node, what), None
     word, name = node.text, nodes.Ident(node.text, place=node.place)
-    if word in kinds.mutations and not (is_nearby(cx, word) and nearby_holds(cx, word, any_type(cx))):
+    if word in kinds.mutations and not (is_nearby(cx, word) and nearby_holds(cx, word, cx.an.kinds.any_type)):
         same_name = kinds.find(nodes.Ref(name), cx.pack, cx.out)
         if same_name is None or kinds.members(keys, ("mutation",), word):
             find_members(cx, holder, name, ("mutation",))

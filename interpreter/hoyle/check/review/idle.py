@@ -8,20 +8,19 @@ from hoyle.check.declarations.props import shown
 from hoyle.check.folding import fold
 from hoyle.check.tables.fitting import AMOUNTS
 from hoyle.diagnostics import Note, Place
+from hoyle.trees import walk
 
 # Types, actions, events and members are left out, as a host may use them.
 _NEEDS_A_USE = ("const", "formula", "enum", "record", "trait")
+_ACTIVE = (ir.Spawn, ir.Emit, ir.Try, ir.Call, ir.MethodCall)  # A local may hold one for its effect alone.
 
 
 def check_stage_ranges(an: Analysis) -> None:
     """A trait's stage is idle only if no type that has it can reach it."""
     idle: dict[Place, tuple[str, str]] = {}
     reached: set[Place] = set()
-    props = {
-        entry.made: 0 for holder in an.kinds.holders for entry in holder.entries if entry.space == "prop"
-    }
-    for prop in props:
-        for stage, why in _stage_verdicts(an, prop) if prop and prop.type in AMOUNTS else ():
+    for prop in [entry.made for entry in an.kinds.defined if entry.space == "prop" and entry.made.stages]:
+        for stage, why in _stage_verdicts(an, prop) if prop.type in AMOUNTS else ():
             if why:
                 idle[stage.place] = why
             else:
@@ -62,8 +61,9 @@ def check_uses(an: Analysis) -> None:
         if entry.kind in _NEEDS_A_USE and not exempt and used.isdisjoint((entry, *entry.parts.values())):
             _report_unused(an, entry.kind, entry.name, entry.place)
     places = {declaration.place for declaration in used if declaration.kind == "local"}
-    for local in an.out.plain_locals:
-        if local.place not in places:
+    for let in an.out.lets:
+        local = let.local
+        if local.place not in places and not any(isinstance(part, _ACTIVE) for part in walk(let.value)):
             _report_unused(an, "local", local.name, local.place)
 
 
@@ -72,9 +72,9 @@ def _report_unused(an: Analysis, kind: str, name: str, place: Place) -> None:
         an.out.warn("unused-name", f"nothing uses the {kind} `{name}`", place, "use it, or remove it")
 
 
-def check_titles(an: Analysis, program: ir.Program) -> None:
+def check_titles(an: Analysis, scenarios: list[ir.Scenario]) -> None:
     seen: dict[tuple[str, str], ir.Scenario] = {}
-    for scenario in program.scenarios:
+    for scenario in scenarios:
         first = seen.setdefault((scenario.place.file, scenario.name), scenario)
         if first is not scenario:
             place = scenario.place._replace(

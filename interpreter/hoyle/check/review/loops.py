@@ -3,17 +3,18 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
+from hoyle.check.declarations.assembly import Assembler
+from hoyle.check.tables.entries import Entry
 from hoyle.diagnostics import Note, Place
 from hoyle.trees import Placed, walk
 
 # A facet of a prop, `(facet, name)`; a member formula, `("call", name)`; or a function's use of an object.
 Node = Hashable
 Loop = list[tuple[Node, Place]]
-T = TypeVar("T")
 
 # How the object in question is named: None for `self`, a singleton's name for that too, or a parameter.
 Alias = ir.Local | str | None
@@ -70,7 +71,8 @@ class LoopFinder:
         return self.edges[key]
 
     def check_type(self, type: ir.TypeDef) -> None:
-        graph = _Graph(self, [type], type.name if type.singleton else None)
+        own = type.name if type.singleton else None
+        graph = _Graph(self, [*type.props.values(), *type.functions.values(), *type.lines], own)
         for loop in graph.value_loops():
             help = "read `.base` at one point of the loop, or use a rate or `when` in place of `modify`"
             self.report("value-loop", "the effective value of", loop, help)
@@ -78,16 +80,16 @@ class LoopFinder:
             if any(isinstance(node, tuple) and node[0] == "base" for node, _ in loop):
                 self.report("value-loop", "the first value of", loop, "give one of them a plain first value")
 
-    def check_consts(self, program: ir.Program) -> None:
+    def check_consts(self) -> None:
         def edges(node: Node) -> list[Edge]:
             assert isinstance(node, tuple)
-            owner = program.consts[node[1]] if node[0] == "const" else node[0]
+            owner = self.an.consts[node[1]].made if node[0] == "const" else node[0]
             parts = list(walk(owner.value if isinstance(owner, ir.Const) else owner.body))
             found: list[Node] = [("const", part.name) for part in parts if isinstance(part, ir.ConstOf)]
             found += [(part.function, None) for part in parts if isinstance(part, ir.Call)]
             return [Edge(to, owner.place) for to in dict.fromkeys(found)]
 
-        for loop in cycles([("const", name) for name in program.consts], edges):
+        for loop in cycles([("const", name) for name in self.an.consts], edges):
             self.report("const-loop", "the const", loop, "give one of them a plain value")
 
     def report(self, code: str, noun: str, loop: Loop, help: str) -> None:
@@ -109,21 +111,21 @@ class LoopFinder:
 
 
 class _Graph:
-    """What reads what within one object. Of several types, it has every edge that any one of them has."""
+    """What reads what within one object. Given the members of several types, it has the edges of them all."""
 
-    def __init__(self, finder: LoopFinder, types: Sequence[ir.TypeDef], own: str | None) -> None:
+    def __init__(self, finder: LoopFinder, members: Iterable[object], own: str | None) -> None:
         self.finder, self.own = finder, own
         self.props: dict[str, list[ir.Prop]] = {}
         self.functions: dict[str, list[ir.Function]] = {}
         self.modifiers: dict[str, list[Edge]] = {}
-        for prop in _distinct(type.props.values() for type in types):
-            self.props.setdefault(prop.name, []).append(prop)
-        for function in _distinct(type.functions.values() for type in types):
-            self.functions.setdefault(function.name, []).append(function)
-        for line in _distinct(type.lines for type in types):
-            if isinstance(line, ir.Modifier) and _is_the_object(own, line.target.target):
-                for part in (*line.scope, line.value):
-                    self.modifiers.setdefault(line.target.name, []).extend(self._reads(part, line.place))
+        for member in members:
+            if isinstance(member, ir.Prop):
+                self.props.setdefault(member.name, []).append(member)
+            elif isinstance(member, ir.Function):
+                self.functions.setdefault(member.name, []).append(member)
+            elif isinstance(member, ir.Modifier) and _is_the_object(own, member.target.target):
+                for part in (*member.scope, member.value):
+                    self.modifiers.setdefault(member.target.name, []).extend(self._reads(part, member.place))
 
     def value_loops(self) -> Iterator[Loop]:
         return cycles([("value", name) for name in self.props], partial(self._edges, False))
@@ -155,10 +157,6 @@ class _Graph:
             return self._reads(prop.first, prop.place)
         found = self._reads(prop.low, prop.place) + self._reads(prop.high, prop.place)
         return [*found, Edge(("base", prop.name), prop.first.place)] if at_birth else found
-
-
-def _distinct(groups: Iterable[Iterable[T]]) -> Iterable[T]:
-    return dict.fromkeys(chain.from_iterable(groups))
 
 
 def _reads_of(root: Placed, alias: Alias) -> Iterable[Node]:
@@ -197,13 +195,22 @@ def _name(node: Node) -> str:
     return f"{name}()" if facet == "call" else f"{name}.{facet}" if facet in ("min", "max") else str(name)
 
 
-def check_loops(an: Analysis, program: ir.Program, unused_traits: Sequence[ir.TypeDef]) -> None:
-    finder = LoopFinder(an)
-    finder.check_consts(program)
-    types = [*program.types.values(), *unused_traits]
+def _parts(member: Entry) -> list[object]:
+    """All that a member may add to a graph. A first value counts as one more prop of its name."""
+    if member.kind == "first value":
+        first = member.value
+        return [ir.Prop(member.name, first.type, first)] if first and not isinstance(first, ir.Value) else []
+    return [member.made, *member.pieces.lines] if member.pieces else [member.made]
+
+
+def check_loops(an: Analysis) -> None:
+    finder, kinds = LoopFinder(an), an.kinds
+    finder.check_consts()
     # Types share most of their members, and if all of them as one have no loop, then none has.
-    as_one = _Graph(finder, [type for type in types if not type.singleton], None)
+    as_one = _Graph(finder, chain.from_iterable(map(_parts, kinds.defined)), None)
     is_knotted = any(as_one.value_loops()) or any(as_one.birth_loops())
-    for type in types:
-        if is_knotted or type.singleton:
-            finder.check_type(type)
+    unused = (shape for shape in kinds.shapes.values() if shape.holder.kinds.isdisjoint(kinds.concrete))
+    assembler = Assembler(an)
+    for shape in (*kinds.types(), *unused):
+        if is_knotted or shape.entry.node.singleton:
+            finder.check_type(assembler.type_def(shape))

@@ -1,10 +1,11 @@
 """Judges the names that YAML may leave undeclared, and declarations that look like slips of the pen."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from hoyle.check import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.tables.entries import Declaration, Entry
+from hoyle.check.tables.entries import SPACES, Declaration
 from hoyle.check.tables.findings import Loose
 from hoyle.diagnostics import Diagnostic, Note, Place, edit_distance
 from hoyle.syntax import nodes
@@ -12,12 +13,13 @@ from hoyle.syntax import nodes
 # By kind and then by name. The kind of a symbol is its enum's name.
 Occurrences = dict[str, dict[str, dict[Place, Declaration]]]
 
+_KINDS = {"tag", "prop", "derived", "memory", "slot", "stage", "enum member"}
+
 
 def _kind(declaration: Declaration) -> str | None:
     if declaration.kind == "enum member":
         return declaration.owner if " " in declaration.owner else None
-    kind = declaration.space if isinstance(declaration, Entry) else declaration.kind
-    return kind if kind in ("tag", "prop", "slot", "stage") else None
+    return SPACES.get(declaration.kind, declaration.kind)
 
 
 def check_mentions(an: Analysis) -> None:
@@ -37,7 +39,7 @@ def check_mentions(an: Analysis) -> None:
 def check_yaml_names(an: Analysis) -> None:
     declared: Occurrences = {}
     for declaration in an.out.declarations:
-        if (kind := _kind(declaration)) and " " not in declaration.name:
+        if declaration.kind in _KINDS and (kind := _kind(declaration)) and " " not in declaration.name:
             declared.setdefault(kind, {}).setdefault(declaration.name, {})[declaration.place] = declaration
     loose: dict[str, set[str]] = {}
     for use in an.out.loose:
@@ -86,15 +88,19 @@ def _less_one(name: str) -> Iterator[str]:
     yield from (name[:i] + name[i + 1 :] for i in range(len(name) if len(name) <= 100 else 0))
 
 
-def _report_lonely(an: Analysis, declared: Occurrences, loose: dict[str, set[str]]) -> None:
+def _used(an: Analysis) -> set[tuple[str | None, str]]:
     named = {found[0] for place, found in an.out.references if found and place != found[0].place}
-    used = {(_kind(declaration), declaration.name) for declaration in named}
+    return {(_kind(declaration), declaration.name) for declaration in named}
+
+
+def _report_lonely(an: Analysis, declared: Occurrences, loose: dict[str, set[str]]) -> None:
+    used = cache(partial(_used, an))  # Few names are one slip from another, so this is seldom needed.
     yaml = {module.file for module in an.names.modules if module.codex}
     for kind, names in declared.items():
         lonely = [
             declaration
             for name, places in names.items()
-            if len(places) == 1 and (kind, name) not in used and kind != "stage"
+            if len(places) == 1 and kind != "stage"
             for declaration in places.values()
             if declaration.place.file in yaml or (kind == "tag" and len(name) > 3 and declaration.place.file)
         ]
@@ -106,7 +112,7 @@ def _report_lonely(an: Analysis, declared: Occurrences, loose: dict[str, set[str
             name = declaration.name
             others = {o for key in _less_one(name) for o in alike[key] if o != name}
             others = {other for other in others if edit_distance(name, other, 1) == 1}
-            if others:
+            if others and (kind, name) not in used():
                 near = min(others, key=lambda o: (-len(names.get(o, ())), o))
                 noun = "symbol" if " " in kind else kind
                 message = f"the {noun} `{name}` is declared only here, and nothing refers to it"

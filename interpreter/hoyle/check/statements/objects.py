@@ -8,7 +8,7 @@ from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_a
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, find_on_kinds
-from hoyle.check.expressions.predicates import any_type, concrete, kinds_or_mutation
+from hoyle.check.expressions.predicates import concrete, kinds_or_mutation
 from hoyle.check.expressions.words import is_nearby, mutation_value, nearby_holds
 from hoyle.check.scope import Scope, checks
 from hoyle.check.statements.plain import is_writable, stored, value_for
@@ -192,14 +192,16 @@ def remove(node: nodes.Remove, cx: Scope) -> ir.Statement:
 def grant(node: nodes.Grant, cx: Scope) -> ir.Statement:
     target, what = cx.object(node.target, "what follows `to`"), node.what
     if isinstance(what, nodes.Name) and not (
-        is_nearby(cx, what.text) and nearby_holds(cx, what.text, any_type(cx))
+        is_nearby(cx, what.text) and nearby_holds(cx, what.text, cx.an.kinds.any_type)
     ):
         name = nodes.Ident(what.text, place=what.place)
         if what.text in cx.an.kinds.mutations or not cx.an.names.find(what.text, ("const", "type"), cx.pack):
             find_members(cx, target, name, ("mutation",))
             return ir.Grant(mutation_value(cx, name), target, place=node.place)
     value = cx.expr(what, ir.TypeType(NO_KINDS, cx.an.kinds.mutations))
-    is_mutation = isinstance(value.type, ir.TypeType) and (value.type.mutations or value.type == any_type(cx))
+    is_mutation = isinstance(value.type, ir.TypeType) and (
+        value.type.mutations or value.type == cx.an.kinds.any_type
+    )
     if not is_mutation and not is_open(value.type):
         cx.mismatch(value, "a mutation", "what follows `grant`", "a status is given with `apply`")
     return ir.Grant(value, target, place=node.place)

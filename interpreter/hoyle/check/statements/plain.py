@@ -15,9 +15,6 @@ from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.fitting import AMOUNTS, is_open, join, spell
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
-from hoyle.trees import walk
-
-_ACTIVE = (ir.Spawn, ir.Emit, ir.Try, ir.Call, ir.MethodCall)
 
 
 @checks(nodes.Broken)
@@ -39,9 +36,10 @@ def let(node: nodes.Let, cx: Scope) -> ir.Statement:
         type = join(value.type, learnt or ir.NONE) or value.type
         widens = id(node) if node.mutable else None
     local = cx.bind(node.name, type, node.mutable, widens)
-    if not cx.module.pack and not cx.module.codex and not any(isinstance(p, _ACTIVE) for p in walk(value)):
-        cx.out.plain_locals.append(local)
-    return ir.Let(local, value, place=node.place)
+    made = ir.Let(local, value, place=node.place)
+    if not cx.module.pack and not cx.module.codex:
+        cx.out.lets.append(made)
+    return made
 
 
 def stored(cx: Scope, node: nodes.Expr, verb: str, want: ir.Type | None = None) -> ir.Read | None:

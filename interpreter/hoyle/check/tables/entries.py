@@ -111,6 +111,13 @@ class Entry(Declaration):
         return self.module.pack == BUILT_IN
 
     @property
+    def only_for(self) -> str | None:
+        """`skill` or `status`, if it is a line that only those can have."""
+        if isinstance(self.node, SKILL_LINES) or (self.pieces and any(self.pieces.hooks.values())):
+            return "skill"
+        return "status" if self.kind == "stacking" else None
+
+    @property
     def noun(self) -> str:
         """Its kind, as an author would say it."""
         return "derived value" if self.kind == "derived" else getattr(self.node, "form", self.kind)
@@ -162,6 +169,13 @@ class Shape:
     def concrete(self) -> bool:
         return self.entry.kind == "type"
 
+    def first_value(self, prop: Entry) -> Entry | None:
+        """The line that gives a prop another first value, unless an override has given it one since."""
+        first = self.members.get(("first value", prop.name))
+        if first and first.holder and prop.holder and prop.overrides and prop.node.first:
+            return first if self.holders.index(first.holder) > self.holders.index(prop.holder) else None
+        return first
+
 
 def trait_key(full: str) -> str:
     """A trait among possible types, where it must differ from a type of its name."""
@@ -176,7 +190,7 @@ def key_of(entry: Entry) -> str:
 
 
 def kind_of(node: nodes.Node) -> str:
-    if isinstance(node, nodes.Definition):
+    if type(node) is nodes.Definition:
         return "trait" if node.form == "trait" else "type"
     return KINDS.get(type(node), "line")
 
@@ -191,19 +205,10 @@ def part_nodes(node: nodes.Node) -> Sequence[Any]:
 
 
 def new_entry(node: Any, module: nodes.Module, owner: str, full: str, holder: Holder | None = None) -> Entry:
-    ident = node if isinstance(node, nodes.Ident) else getattr(node, "name", None)
     kind = kind_of(node)
-    if kind in ("line", "scenario"):
-        ident = None
+    ident = node if kind == "enum member" else None if kind == "line" else getattr(node, "name", None)
+    name, place = (ident.text, ident.place) if ident else ("", node.place)
+    doc, space = getattr(node, "doc", None), SPACES.get(kind, kind)
     return Entry(
-        kind,
-        owner,
-        ident.text if ident else "",
-        ident.place if ident else node.place,
-        getattr(node, "doc", None),
-        space=SPACES.get(kind, kind),
-        node=node,
-        module=module,
-        full=full,
-        holder=holder,
+        kind, owner, name, place, doc, space=space, node=node, module=module, full=full, holder=holder
     )

@@ -22,7 +22,7 @@ class Loose(NamedTuple):
 class Findings:
     """`excused` are the names that a mistake already reported may account for; "" stands for all.
 
-    `plain_locals` are those that are pointless unless they are used, as their values have no effect.
+    `lets` are those that the program's own text has, each of which should be used.
     """
 
     def __init__(self, within: "Findings | None" = None) -> None:
@@ -35,7 +35,7 @@ class Findings:
         self.expressions: list[ir.Expr] = []
         self.scopes: list[tuple[Place, Any]] = []
         self.loose: list[Loose] = []
-        self.plain_locals: list[ir.Local] = []
+        self.lets: list[ir.Let] = []
 
     def absorb(self, other: "Findings") -> None:
         self.diagnostics += other.diagnostics
@@ -44,7 +44,7 @@ class Findings:
         self.expressions += other.expressions
         self.scopes += other.scopes
         self.loose += other.loose
-        self.plain_locals += other.plain_locals
+        self.lets += other.lets
 
     def error(self, code: str, message: str, place: Place, help: str | None = None, *notes: Note) -> None:
         self.diagnostics.append(Diagnostic(code, message, place, help, notes=notes))

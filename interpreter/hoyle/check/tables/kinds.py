@@ -31,6 +31,8 @@ class Kinds:
         self.having = cache(merger.having)
         self.describe = cache(self._describe)
         self.object = cache(self._object)
+        # A named handler inside a passive has no key, and is defined as part of that.
+        self.defined = [e for holder in self.holders for e in (*holder.entries, *holder.copies) if e.full]
         self.all = frozenset(self.shapes)
         self.concrete = frozenset(key for key, shape in self.shapes.items() if shape.concrete)
         self.incomplete = frozenset(key for key, shape in self.shapes.items() if shape.incomplete)
@@ -42,6 +44,7 @@ class Kinds:
         self.groups = {group: frozenset(keys) for group, keys in sorted(groups.items())}
         self.statuses, self.skills = (self._all_that_may_be(form) for form in ("status", "skill"))
         self.mutations = frozenset(name for space, name in self._givers if space == "mutation")
+        self.any_type = ir.TypeType(self.all, self.mutations)
 
         self._members: dict[tuple[Keys, tuple[str, ...], str], tuple[Entry, ...]] = {}
         self._closed: dict[Keys, Keys] = {}
@@ -54,11 +57,7 @@ class Kinds:
         for source, target in (*learnt, *self._plain_becomes(survey)):
             self.becomes.setdefault(source, set()).add(target)
 
-        self.accepts: dict[Entry, Keys | None] = {}
-        for holder in self.holders:
-            for entry in (*holder.entries, *holder.copies):
-                if entry.kind == "slot":
-                    self.accepts[entry] = self._accepted(entry, out)
+        self.accepts = {entry: self._accepted(entry, out) for entry in self.defined if entry.kind == "slot"}
         self._holders_of = self._invert_slots()
 
     def _all_that_may_be(self, form: str) -> Keys:

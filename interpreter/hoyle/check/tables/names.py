@@ -34,6 +34,7 @@ class Names:
         self.extensions: list[tuple[nodes.Extend, nodes.Module]] = []
         self.enum_members: dict[str, list[Entry]] = {}
         self._declare_all()
+        self._declared = {entry.name for entry in self.entries}
         self._found: dict[tuple[str, tuple[str, ...], str | None], list[Entry]] = {}
         self.current = [e for table in self.tables.values() for found in table.values() for e in found]
         self.records = {e.full: e for e in self.current if e.kind in ("record", "event")}
@@ -49,6 +50,8 @@ class Names:
 
     def find(self, name: str, kinds: tuple[str, ...], pack: str | None) -> list[Entry]:
         """The globals of those kinds that `name` may mean in the files of `pack`."""
+        if name not in self._declared:
+            return []
         found = self._found.get((name, kinds, pack))
         if found is None:
             found = self._found[name, kinds, pack] = self._search(name, kinds, pack)
