@@ -33,7 +33,10 @@ class Editor:
 
     def __init__(self, client, root, encoding):
         self.client, self.root, self.encoding = client, root, encoding
-        self.texts, self.version = {}, 0
+        self.texts, self.version, self.checked = {}, 0, set()
+        handlers, method = client.protocol.fm.features, types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS
+        keep = handlers[method]
+        handlers[method] = lambda params: (keep(params), self.checked.add(params.version))
 
     def uri(self, name):
         # As VS Code does, it escapes more than Python would.
@@ -56,8 +59,11 @@ class Editor:
         return {"text_document": self.file(name), "position": self.range(name, word, skip).start}
 
     async def published(self):
-        """Waits for the next diagnostics, and for those that were sent with them."""
         await asyncio.wait_for(self.client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS), 60)
+        return await self.shown()
+
+    async def shown(self):
+        """Waits for the diagnostics that were sent with the last."""
         await self.client.text_document_hover_async(
             types.HoverParams(self.file("none"), types.Position(0, 0))
         )
@@ -74,7 +80,10 @@ class Editor:
             item = types.TextDocumentItem(self.uri(name), name.rpartition(".")[2], self.version, text)
             self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
         self.texts[name] = text
-        return await self.published()
+        async with asyncio.timeout(60):
+            while self.version not in self.checked:  # Diagnostics for an earlier text may come first.
+                await asyncio.sleep(0.005)
+        return await self.shown()
 
     async def close_all(self):
         for name in self.texts:
