@@ -16,7 +16,7 @@ from hoyle.ide.workspace import Workspace
 from hoyle.lsp.wire import Wire, path_of
 from hoyle.program.files import real
 
-_PAUSE = 0.1  # Seconds without a change, after which the program is checked.
+_PAUSE = 0.01  # Seconds without a change before a check: enough for the messages that wait to be read.
 _REST = 1.0  # Likewise, after which garbage is collected.
 _MOST_UNCOLLECTED = 2_000_000  # Python objects, past which it is collected without waiting for a rest.
 
