@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 from hoyle.runtime import clock, timers
 from hoyle.runtime.agenda import NEVER
+from hoyle.runtime.boards import Board
 from hoyle.runtime.cells import Cell, Ends
 from hoyle.runtime.contributions import Link
 from hoyle.runtime.events import Audience
@@ -71,6 +72,11 @@ def timers_run_on_while_dormant(follow_owner, thing):
 def keeps_ratio_forgets_its_exact_ratio(invalidate, ends):
     ends.ratio = None
     invalidate(ends)
+
+
+@breaks(Board, "_tell_crossed")
+def a_piece_enters_a_circle_unnoticed(tell_crossed, board, *given):
+    pass
 
 
 @breaks(_Restorer, "_timer")

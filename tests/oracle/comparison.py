@@ -3,12 +3,11 @@
 import json
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from hoyle.check import ir
-from hoyle.check.checker import check
-from hoyle.program import load_texts
-from hoyle.runtime.engine import Engine
+from hoyle.program import ParseCache, build, load_texts
 from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.objects import Object
@@ -22,6 +21,7 @@ from tests.oracle.naive.state import Runaway, Thing
 WAYS = ("jumping", "stepping", "with a journal", "saved and restored", "files shuffled")
 BUDGET = 400_000
 STOPS = 4
+PARSED = ParseCache()  # Many programs have files in common.
 
 
 class IllTyped(Exception):
@@ -30,9 +30,13 @@ class IllTyped(Exception):
 
 @dataclass
 class Result:
-    """`difference` is None if all agree. `saved` is the last save of the engine."""
+    """`difference` is None if all agree. `saved` is the last save of the engine.
 
-    reached: Counter
+    `reached` counts what the history came upon, and `ran` has the nodes that the naive evaluator ran.
+    """
+
+    reached: Counter = field(default_factory=Counter)
+    ran: set = field(default_factory=set)
     difference: str | None = None
     saved: str = ""
 
@@ -56,7 +60,7 @@ def gather(living, describe):
 def naive_state(world):
     def describe(thing):
         home = thing.parent and not thing.gone and thing.parent.type.slots.get(thing.slot)
-        cell = thing.cell if home and world.cells(home, ()) is not None else None
+        cell = thing.cell if home and world.cells(home) is not None else None
         yield "place", (thing.parent, thing.parent and thing.slot, cell, thing.gone, thing.awake)
         for name in thing.type.props:
             yield name, tuple(world.read(thing, name, facet) for facet in ("base", "value", "min", "max"))
@@ -103,62 +107,78 @@ class Onlooker(Journal):
     moved = destroyed = spawned
 
 
-class Trial:
-    """A program, and its history cut into parts. After each part the world is saved, or read, or left be."""
+class Rules:
+    """A program with scenarios, as it was loaded and as it is built from its files in another order."""
 
-    def __init__(self, files, seed):
-        self.loaded = load_texts(files)
-        if not self.loaded.ok or not self.loaded.scenarios:
-            raise IllTyped("\n".join(str(d) for d in self.loaded.diagnostics if d.severity == "error"))
-        self.seed = seed
-        self.random = random.Random(seed)
-        self.engine = Engine(self.loaded.program)
+    def __init__(self, loaded, seed):
+        if not loaded.ok or not loaded.scenarios:
+            raise IllTyped("\n".join(str(d) for d in loaded.diagnostics if d.severity == "error"))
+        self.loaded, self.seed, self.engine = loaded, seed, loaded.engine()
         self.risky = {
             (file, number)
-            for file, text in files.items()
+            for file, text in loaded.texts.items()
             for number, line in enumerate(text.split("\n"), 1)
-            if line == RISKY
+            if line.endswith(RISKY)
         }
-        length = len(self.loaded.scenarios[0].body.statements)
-        self.stops = sorted({length, *(1 + int(self.random.random() * length) for _ in range(STOPS))})
+
+    @classmethod
+    def of(cls, files, seed):
+        return cls(load_texts(files, cache=PARSED), seed)
+
+    @cached_property
+    def shuffled(self):
+        snapshot, draw = self.loaded.snapshot, random.Random(self.seed).random
+        sources = tuple(sorted(snapshot.sources, key=lambda _: draw()))
+        return build(snapshot._replace(sources=sources), cache=self.loaded.cache).engine()
+
+
+class Trial:
+    """A scenario, cut into parts. After each part the world is saved, or read, or left be."""
+
+    def __init__(self, rules, scenario):
+        self.rules, self.scenario, self.result = rules, scenario, Result()
+        self.random = random.Random(rules.seed)
+        statements = scenario.body.statements
+        # A save holds no locals, so there is no cut after the first.
+        free = next((at for at, line in enumerate(statements) if isinstance(line, ir.Let)), len(statements))
+        cuts = (1 + int(self.random.random() * free) for _ in range(STOPS if free else 0))
+        self.stops = sorted({len(statements), *cuts})
         self.parts = {}
-        self.reached = Counter()
 
     def pieces(self, program):
         if program not in self.parts:
-            statements = program.scenarios[0].body.statements
+            [statements] = [s.body.statements for s in program.scenarios if s.place == self.scenario.place]
             spans = zip([0, *self.stops], self.stops, strict=False)
             self.parts[program] = [ir.Block(statements[start:stop]) for start, stop in spans]
         return self.parts[program]
 
     def report(self, places, measures, going):
         lines = {(place.file, place.line) for place in places}
-        return {"errors": sorted(lines - self.risky), "measures": dict(measures), "goes on": going}
+        return {"errors": sorted(lines - self.rules.risky), "measures": dict(measures), "goes on": going}
 
     def naive(self):
         """What must be seen after each part, as far as the naive evaluator can follow."""
-        world, expected = NaiveWorld(self.loaded.program, self.seed, BUDGET), []
+        program, reached, expected = self.rules.loaded.program, self.result.reached, []
+        world = NaiveWorld(program, self.rules.seed, BUDGET)
         try:
-            for piece in self.pieces(self.loaded.program):
+            for piece in self.pieces(program):
                 going = world.play(piece.statements)
                 expected.append(naive_state(world) | self.report(world.errors, world.measures, going))
-                self.reached.update(+world.reached)
+                reached.update(+world.reached)
+                self.result.ran |= world.ran
                 world.reached = Counter()
                 if not going:
-                    self.reached["history: ended by a failure"] += 1
+                    reached["history: ended by a failure"] += 1
                     break
         except Runaway:
-            self.reached["history: cut short as a runaway"] += 1
+            reached["history: cut short as a runaway"] += 1
         return expected
 
     def play(self, way, count):
         """Yields the number of a part, what is seen after it, and the world."""
-        engine = self.engine
-        if way == "files shuffled":
-            modules = sorted(self.loaded.modules, key=lambda _: self.random.random())
-            engine = Engine(check(modules).program)
-        journal = Onlooker(self.reached) if way == "with a journal" else None
-        world, errors, measures = World(engine, self.seed, way == "stepping", journal), set(), {}
+        engine = self.rules.shuffled if way == "files shuffled" else self.rules.engine
+        journal = Onlooker(self.result.reached) if way == "with a journal" else None
+        world, errors, measures = World(engine, self.rules.seed, way == "stepping", journal), set(), {}
         for index, piece in enumerate(self.pieces(engine.program)[:count]):
             going = True
             try:
@@ -194,10 +214,11 @@ def save_lines(text):
     }
 
 
-def compare(files, seed, ways=WAYS):
-    trial = Trial(files, seed)
-    expected, result = trial.naive(), Result(trial.reached)
-    for way in ways if expected else ():
+def compare(rules, scenario=None):
+    """Of the first scenario, unless another is given."""
+    trial = Trial(rules, scenario or rules.loaded.scenarios[0])
+    expected, result = trial.naive(), trial.result
+    for way in WAYS if expected else ():
         for index, seen, world in trial.play(way, len(expected)):
             result.reached["states compared"] += 1
             result.reached["facts compared"] += len(seen)
@@ -210,6 +231,6 @@ def compare(files, seed, ways=WAYS):
         result.saved = result.saved or saved
         if saved != result.saved:
             found = differences(save_lines(result.saved), save_lines(saved))
-            result.difference = "\n".join([f"{way} saves other text than {ways[0]}", *found[:4]])
+            result.difference = "\n".join([f"{way} saves other text than {WAYS[0]}", *found[:4]])
             return result
     return result

@@ -1,58 +1,81 @@
 """Generated programs give one result, however they are run, and a broken engine is caught."""
 
+import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
 
 from tests.oracle.breakages import BREAKAGES
-from tests.oracle.comparison import compare
+from tests.oracle.comparison import Rules, compare
+from tests.oracle.features import every_feature, features_of
 from tests.oracle.generator import generate
-from tests.oracle.shrinking import smallest
+from tests.oracle.pinned import PINNED, rules_of_pack
+from tests.oracle.shrinking import shrink, smallest
 
 LONG_RUN = Path(__file__).parents[2] / "benchmarks" / "differential.py"
-
-# From `benchmarks/differential.py --break`, which must be run again after a change to the generator.
-CAUGHT_ON = {
-    "a_slot_tells_nobody_who_left": 33,
-    "a_modifier_stays_on_its_first_target": 15,
-    "a_gate_is_predicted_a_tick_late": 1,
-    "a_range_end_is_predicted_a_tick_late": 8,
-    "now_stands_still_between_ticks": 14,
-    "the_newest_object_hears_first": 0,
-    "timers_run_on_while_dormant": 40,
-    "keeps_ratio_forgets_its_exact_ratio": 30,
-    "a_save_loses_its_timers": 3,
-    "a_save_forgets_what_has_run": 1,
-}
+SEEDS, CAUGHT_ON = json.loads(PINNED.read_text()).values()
+PIN_AGAIN = "after a change to the generator, run `benchmarks/differential.py --pin`"
 
 
-# A smaller seed is no smaller a program, so the shrinking is left to the long run's `--shrink`.
-@pytest.mark.filterwarnings("ignore:The recursion limit will not be reset")  # Loading rules raises it.
-@settings(
-    max_examples=20,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    phases=[Phase.generate],
-    suppress_health_check=list(HealthCheck),
-)
-@given(st.integers(0, 9_999))
-def test_every_way_agrees_with_the_naive_evaluator(seed):
-    difference = compare(generate(seed), seed).difference
-    assert difference is None, f"{difference}\nsee `benchmarks/differential.py 1 --first {seed} --shrink`"
+@cache
+def played(seed):
+    rules = Rules.of(generate(seed), seed)
+    return rules.loaded, compare(rules)
+
+
+def test_every_way_agrees_with_the_naive_evaluator_on_every_feature():
+    unused = every_feature()
+    for seed in SEEDS:
+        loaded, result = played(seed)
+        assert result.difference is None, f"see `benchmarks/differential.py 1 --first {seed} --shrink`"
+        unused -= features_of(loaded, result.ran)
+    assert sorted(unused) == [], PIN_AGAIN
+
+
+def test_features_come_from_both_trees_the_library_and_the_schema():
+    assert {
+        "checked ExpectRefused",
+        "checked Builtin.name grid.pieces_on",
+        "checked Status.policy keep",
+        "checked Skill.kind next",
+        "written Named.override True",
+        "YAML key linked_add",
+    } < every_feature()
+
+
+def test_what_never_runs_is_not_used():
+    rules = Rules.of({"a.hoyle": 'scenario "s" { let n = abs(now); if n > 1s { show sqrt(4) } }'}, 0)
+    used = features_of(rules.loaded, compare(rules).ran)
+    assert "checked Builtin.name abs" in used
+    assert "checked Builtin.name sqrt" not in used
 
 
 @pytest.mark.parametrize("name", BREAKAGES)
 def test_a_broken_engine_is_caught(name):
-    seed = CAUGHT_ON[name]
-    assert compare(generate(seed), seed).difference is None
+    loaded, sound = played(CAUGHT_ON[name])
+    assert sound.difference is None
     with BREAKAGES[name]():
-        assert compare(generate(seed), seed).difference is not None
+        assert compare(Rules(loaded, CAUGHT_ON[name])).difference is not None, PIN_AGAIN
+
+
+def test_a_scenario_with_locals_is_compared_whole():
+    rules = rules_of_pack("injuries")
+    result = compare(rules, rules.loaded.scenarios[0])
+    assert result.difference is None
+    assert result.reached["rate"] > 0
+    assert not any(name.startswith("history") for name in result.reached)
+
+
+def test_yaml_is_cut_down_by_its_indentation():
+    text = (
+        "t:\n  passives:\n  - add: 1\n    per: day\n  - modify: 2\n  slots:\n    bag: {}\nu:\n  tags: [x]\n"
+    )
+    least = shrink({"a.yaml": text}, lambda files: "modify" in files["a.yaml"])
+    assert least == {"a.yaml": "t:\n  passives:\n  - modify: 2\n"}
 
 
 def test_a_difference_is_cut_down_to_the_lines_that_it_needs():
@@ -79,9 +102,10 @@ scenario "a night" {
 
 
 def test_results_and_saves_do_not_depend_on_the_seed_of_hashes():
+    first = next(seed for seed in SEEDS if "base.yaml" in generate(seed))
     runs = [
         subprocess.Popen(
-            [sys.executable, LONG_RUN, "3"],
+            [sys.executable, LONG_RUN, "3", "--first", str(first)],
             env=os.environ | {"PYTHONHASHSEED": seed},
             stdout=subprocess.PIPE,
             text=True,

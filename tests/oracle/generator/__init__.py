@@ -4,12 +4,15 @@ All programs share a small vocabulary, so that whatever is written meets somethi
 some of the features: with all of them at once something happens on every tick, and no jump is ever tried.
 """
 
-from tests.oracle.generator.declarations import Program
 from tests.oracle.generator.expressions import RISKY
+from tests.oracle.generator.packs import Play
+from tests.oracle.generator.programs import Program
 
 __all__ = ["RISKY", "generate"]
+
+PACK_EVERY = 25  # One seed in so many plays with a pack of rules, and writes none of its own.
 
 
 def generate(seed):
     """Texts by file name."""
-    return Program(seed).files()
+    return (Play if seed % PACK_EVERY == PACK_EVERY - 1 else Program)(seed).files()

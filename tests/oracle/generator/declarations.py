@@ -1,44 +1,16 @@
-"""Generated members and declarations, the history, and their spread over files."""
+"""Generated members and declarations."""
 
+from tests.oracle.generator.dice import braced, joined
 from tests.oracle.generator.expressions import CAST, MOODS, NUMBERS, RISKY, STAGES, Scope
-from tests.oracle.generator.statements import Statements, braced
+from tests.oracle.generator.statements import Statements
 
 THING = Scope("thing")
-CLOCKS = ("1s", "1s", "1s", "2s", "500ms", "3 per second")
+SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400}
 POLICIES = ("replace", "extend", "stack 3", "independent 2", "keep", "strongest power", "strongest power")
 SKILL_KINDS = ("instant", "duration", "duration", "ammo", "next", "toggle", "passive")
 
-COMMON = f"""\
-enum temper {{ {", ".join(MOODS)} }}
-record pair(x: number, y: number)
-const table = [calm: 1, tense: 5]
-formula blend(x: number, y: number = 3) = (x + y) / 2
-{RISKY}
-event ping(who: thing, var n: number) cancellable
-event pong(who: thing, var n: number)
-action announce() {{ signal beep; signal boop }}
-singleton type cast {{
-  prop p1: thing = none
-  prop p2: thing = none
-  prop p3: thing = none
-  prop why: reason = none
-  prop makes: type thing = t1
-  prop heard = false
-  prop count = 0
-  prop born = 0
-  prop wound = 0
-  prop note = ""
-}}"""
 
-
-def joined(parts):
-    return [line for part in parts for line in part]
-
-
-class Program(Statements):
-    def some(self, low, high, make):
-        return joined(make() for _ in range(self.count(low, high)))
-
+class Declarations(Statements):
     def line(self, scope, aimed):
         """One line of a passive. It modifies nothing that the gates around it, which `aimed` names, read."""
         return self.weighted(
@@ -49,13 +21,17 @@ class Program(Statements):
             ),
             (
                 1.5 * self.has("transfers"),
-                lambda: f"{self.transfer(scope, self.step(scope))} per {self.per()}",
+                lambda: self.per(scope, lambda amount: self.transfer(scope, amount)),
             ),
             (0.1, lambda: self.rate(scope)),
         )
 
-    def per(self):
-        return self.one("tick", "tick", "tick", "second")
+    def per(self, scope, line):
+        """`line` is given an amount that comes to about the same for each tick, whatever the period."""
+        if self.maybe(0.65):
+            return f"{line(self.step(scope))} per tick"
+        period = self.one(*SECONDS)
+        return f"{line(f'{self.step(scope)} * {SECONDS[period]}')} per {period}"
 
     def step(self, scope):
         return (
@@ -65,13 +41,16 @@ class Program(Statements):
         )
 
     def rate(self, scope):
-        return f"{self.target(scope)} {self.one('+=', '-=')} {self.step(scope)} per {self.per()}"
+        return self.per(scope, lambda amount: f"{self.target(scope)} {self.one('+=', '-=')} {amount}")
 
     def modify(self, scope, prop):
         target = self.member(scope, prop)
+        if prop == "position":
+            return f"modify {target} = {self.point(scope)}"
         if prop not in NUMBERS:
             value = {"flag": self.test(scope, 0), "mood": self.one(*MOODS), "mate": self.thing(scope)}[prop]
-            return f"modify {target} = {value}"
+            # With a codex, `parent` may be an object that is no thing.
+            return f"modify {target} = {value}" + RISKY * (prop == "mate" and self.has("codex"))
         factor = self.one("0.5", "2", "1.5", "0.7", "0", f"{self.reading(scope)} / 5")
         return self.weighted(
             (5, lambda: f"modify {target} {self.one('+=', '-=')} {self.number(scope)}"),
@@ -80,11 +59,13 @@ class Program(Statements):
             (0.7, lambda: f"modify {target} = {self.number(scope)}"),
         )
 
-    def passive(self, scope, props=("a", "a", "b", "b", "c", "c", "flag", "mood", "mate")):
-        """Lines, perhaps in an aura, perhaps under a gate."""
+    def passive(self, scope, props=None):
+        """Lines, perhaps in an aura, perhaps under a gate. `props` are those that they may modify."""
+        if props is None:
+            props = (*NUMBERS * 2, "flag", "mood", "mate", *["position"] * self.has("grid"))
         aimed = self.one(*props) if props and self.maybe(0.7) else None
         gates = scope.making(aimed) if aimed else scope
-        if self.has("auras") and self.maybe(0.4):
+        if (self.has("auras") or self.has("grid")) and self.maybe(0.4):
             name = self.fresh("u")
             steady = gates.but(steady=True)
             source = self.things(gates) if self.maybe(0.7) else f"[{self.query(steady)}]"
@@ -142,7 +123,8 @@ class Program(Statements):
             lines = self.some(0, 1, lambda: self.passive(THING, above))
             for hook in ("enter", "exit"):
                 lines += self.block(f"on {hook}", THING, 1) if self.maybe(0.3) else []
-            return braced(f"stage {name}" + f" from {start}" * (start is not None), lines)
+            head = f"stage {name}" + f" from {start}" * (start is not None)
+            return braced(head + " alert watch" * self.maybe(0.1), lines)
 
         return joined(map(stage, names, starts))
 
@@ -180,7 +162,9 @@ class Program(Statements):
             text += f" capacity {self.one(2, 4, 'a')} of size" * self.maybe(0.3)
             text += f" placement {self.one('auto', 'manual', 'none')}" * self.maybe(0.2)
             if self.maybe(0.25) and not first:
-                return braced(text, [f"cell accepts {self.one(*self.types)} holds 2", "cell holds 1"])
+                return braced(
+                    text, [f"cell accepts {self.one(*self.types)} holds 2", self.one("cell holds 1", "cell")]
+                )
             text += self.one("", " cells 1", " cells 2", " cells 1 of 2", " cells 2 of 2")
         return [text]
 
@@ -190,23 +174,32 @@ class Program(Statements):
         lines += [flag for flag in ("bound", "unstackable", "unusable") if self.maybe(0.1) and not first]
         lines += joined(self.prop(prop) for prop in NUMBERS if prop not in self.shared)
         lines += joined(self.slot(slot, first) for slot in self.slots)
-        lines += [f"size = {self.count(0, 3)}"] * self.has("cells")
+        lines += [f"size = {self.count(0, 3)}"]
+        if self.has("overrides") and self.maybe(0.6):
+            lines += braced("override passive nature", self.passive(THING))
+            lines += self.block("override on pong as habit", THING.but(tier=3), 1)
         lines += [f"override formula worth(x: number) = super(x) + {self.literal()}"] * self.maybe(0.3)
         lines += ["modify c += sum(x.c for x in bag) / 2"] * (self.has("modifiers") and self.maybe(0.1))
         single = name == "t3" and self.has("errors") and self.maybe(0.4)
-        return braced("singleton " * single + f"type {name}: thing", lines + self.members(THING, 1, 3))
+        return braced(
+            "singleton " * single + f"type {name}: thing" + ", tool" * self.has("codex"),
+            lines + self.members(THING, 1, 3),
+        )
 
     def trait(self):
         lines = [
             "prop mate: thing = none",
             "prop flag = false",
-            "prop size = 1",
-            "prop log: [number] = []",
-            "formula worth(x: number) = x + size",
+            "prop size: number",
+            "formula worth(x: number) -> number = x + size",
         ]
+        lines += ["prop log: [number] = []", "prop tally: [temper: number] = [:]"] * self.has("data")
+        if self.has("overrides"):
+            lines += ["passive nature { modify size += 0.5 }", "on pong as habit { signal beep }"]
         lines += ["slot kit accepts skill"] * bool(self.skills)
-        lines += ["memory uses: pair keeps 3"] * self.has("mutations")
-        return braced("trait thing", lines)
+        memory = self.one("uses: pair keeps 3", "uses keeps 3 { x: number; y: number }")
+        lines += [f"memory {memory}"] * self.has("mutations")
+        return braced("trait thing" + ": piece" * self.has("grid"), lines)
 
     def extension(self):
         """What all the types share, so that it carries over a `become`."""
@@ -216,6 +209,15 @@ class Program(Statements):
         lines += joined(self.prop(name) for name in self.shared)
         staged = self.has("stages") and self.maybe(0.3)
         lines += braced(f"derived total: number = {self.number(total, 2)}", self.bands(()) if staged else [])
+        if self.has("grid"):
+            near = ("pieces_within(parent, position, {length})", "pieces_within(self, {point}, 1.5)")
+            views = (*(self.filled(view, total) for view in near), self.pieces(total))
+            lines += [f"derived view{index}: [thing] = {view}" for index, view in enumerate(views)]
+        if self.has("loops"):
+            # All on a loop of mates are `none`. With `??` it would matter which is read first.
+            near = self.one("a", "b", "total")
+            gate = self.one("mate != none", f"mate != none and {self.test(total.but(steady=True))}")
+            lines += [f"derived echo: number = mate.echo + 1 if {gate} else {near}{RISKY}"]
         acting = THING.but(numbers=("k",), tier=2, runs=True)
         body = self.block("action act(k: number = 2) -> number", acting, 2, self.requires(acting))
         lines += [*body[:-1], f"  return {self.number(acting)}", "}"]
@@ -227,7 +229,8 @@ class Program(Statements):
             head = f"interaction mend with {self.one('thing', 'shiny')} takes {self.duration(THING)}"
             lines += self.block(head, mend, 2, self.requires(mend))
         if self.has("mutations"):
-            share = f" when {self.one(50, 60, 100)}% of uses match y == 1 after {self.count(1, 3)}"
+            share = f" when {self.one(50, 60, 100)}% of uses match y == 1"
+            share += f" after {self.count(1, 3)}" * self.maybe(0.7)
             lines += self.mutation("m1", share) + self.mutation(
                 "m2", self.one("", f" when {self.test(THING)}")
             )
@@ -269,9 +272,8 @@ class Program(Statements):
         lines += [f"duration = {self.span()}"] * (kind == "duration" or (kind == "ammo" and self.maybe(0.5)))
         lines += [f"ammo = {self.count(1, 3)}"] * (kind == "ammo")
         lines += [f"spend ammo {heard()}"] * (kind in ("ammo", "next"))
-        lines += [
-            f"gain {self.step(scope)} per {self.per()}" + f" when {self.test(scope)}" * self.maybe(0.3)
-        ] * self.maybe(0.8)
+        gain = self.per(scope, lambda amount: f"gain {amount}")
+        lines += [gain + f" when {self.test(scope)}" * self.maybe(0.3)] * self.maybe(0.8)
         lines += [f"gain {self.count(1, 2)} {heard()}"] * self.maybe(0.4)
         lines.append(
             "trigger " + self.one("manual", "when ready", "when ready", f"when {self.test(scope)}", heard())
@@ -280,85 +282,3 @@ class Program(Statements):
         tuned = self.one("cost", "charges", "gain_rate")
         lines += [f"modify {tuned} += {self.one('1', 'parent.a / 4', '-parent.b / 8')}"] * self.maybe(0.3)
         return braced(f"{kind} skill {name}", lines + self.hooks(scope.but(tier=3), "start", "end"))
-
-    def wait(self, scope):
-        ticks = self.one(
-            "1 tick", "2 ticks", "4 ticks", "7 ticks", "12 ticks", "2.5 * 1 tick", "0.3 * 1 tick"
-        )
-        if self.maybe(0.7):
-            return [f"wait {ticks}"]
-        limit = self.fresh("limit")
-        until = f"wait until {self.test(scope.but(runs=False))} or now >= {limit} within 20 ticks"
-        return braced("if true", [f"let {limit} = now + {ticks}", until])
-
-    def stow(self):
-        """One of the cast goes into another, and perhaps out again after a while."""
-        first = self.count(0, 2)
-        thing, holder = CAST[first], CAST[(first + self.count(1, 2)) % 3]
-        if self.maybe(0.3):
-            return [f"cast.why = try put {thing} into {holder}.{self.one(*self.slots)}"]
-        back = [f"wait {self.span()}", f"move {thing} into {holder}.bag"] * self.maybe(0.6)
-        return [f"move {thing} into {holder}.box", *back]
-
-    def pause(self):
-        """An action for scenarios, in which the world settles after each statement."""
-        scope = Scope(runs=True, steady=True, scenario=True, things=("who",))
-        return self.block("action pause(who: thing)", scope.but(tier=1), 2, [f"wait {self.span()}"])
-
-    def history(self):
-        """Its objects are kept in `cast`, so that no local lives from one statement to the next."""
-        scope = Scope(runs=True, scenario=True, things=CAST)
-        sure = scope.but(steady=True)
-        lines = ["spawn cast", f"cast.p1 = spawn {self.types[0]}"]
-        for member in CAST[1:]:
-            into = self.one(
-                "", " into cast.p1", " into cast.p1.bag", " into cast.p2" if member != CAST[1] else ""
-            )
-            lines.append(f"{member} = {self.spawn(Scope(runs=True, steady=True), into)}")
-        lines += [
-            self.spawn(sure, f" into {self.place(sure)}") for _ in range(self.count(0, 2) * self.has("cells"))
-        ]
-        lines += [f"{member}.mate = {self.one(*CAST)}" for member in CAST if self.maybe(0.5)]
-        lines += [
-            f"spawn {skill} into {member}" for skill in self.skills for member in CAST if self.maybe(0.6)
-        ]
-        return lines + self.some(
-            14,
-            24,
-            lambda: self.weighted(
-                (5, lambda: self.wait(scope)),
-                (5, lambda: self.statement(sure)),
-                (
-                    3 * self.has("statuses"),
-                    lambda: [self.apply(sure.but(things=CAST[:1] * 3 + CAST)) for _ in "12"],
-                ),
-                (3 * (len(self.slots) > 1), lambda: self.lines(self.placing(sure))),
-                (3 * self.has("dormancy") + 2 * self.has("trees"), self.stow),
-                (1.5 * self.has("become"), lambda: [f"become {self.kind()} for {self.one(*CAST)}"]),
-                (1.5 * self.has("skills"), lambda: [self.skill(sure)]),
-                (0.5, lambda: [f"pause({self.one(*CAST)})"]),
-                (2 * self.has("mutations"), lambda: [self.habit(sure)] * self.count(1, 3)),
-                (1.5 * self.has("interactions"), lambda: [self.interact(sure)]),
-                (1.5 * (self.has("events") or self.has("skills")), lambda: [self.emit(sure)]),
-                (1.2, lambda: [f"measure {self.fresh('m')} = {self.number(sure)} ?? -1"]),
-                (0.1 * self.has("errors"), lambda: [f"expect {self.test(scope)}"]),
-            ),
-        )
-
-    def files(self):
-        self.shared = [name for name in NUMBERS if self.maybe(0.5)]
-        parts = [
-            [f"clock {self.one(*CLOCKS)}", f"const knob = {self.count(1, 9)}"],
-            self.trait(),
-            self.extension(),
-        ]
-        parts.append(self.pause())
-        parts += [self.type(name) for name in self.types]
-        parts += [self.status_type(name) for name in self.statuses]
-        parts += [self.skill_type(name) for name in self.skills]
-        parts += [braced("extend thing", self.members(THING, 1, 2)) for _ in range(self.count(0, 2))]
-        parts += [self.handler(Scope()) for _ in range(self.count(0, 2) * self.has("events"))]
-        files = {"common.hoyle": [COMMON], "history.hoyle": braced('scenario "history"', self.history())}
-        for part in parts:
-            files.setdefault(self.one("x.hoyle", "y.hoyle", "z.hoyle"), []).extend(part)
-        return {name: "\n".join(lines) + "\n" for name, lines in files.items()}

@@ -1,7 +1,9 @@
 """The vocabulary of generated programs, and expressions over it."""
 
-import random
 from dataclasses import dataclass, replace
+
+from tests.oracle.generator.dice import Dice
+from tests.oracle.generator.geometry import Geometry
 
 # Each feature, and the share of programs that have it.
 FEATURES = {
@@ -29,17 +31,22 @@ FEATURES = {
     "chance": 0.3,
     "data": 0.25,
     "errors": 0.2,
+    "loops": 0.15,
+    "overrides": 0.2,
 }
+# These make a program dear to check, so one that has them has fewer of the others.
+LARGE_FEATURES = {"grid": 0.12, "codex": 0.17}
 
-# What makes a prop's effective value reads only those before it here, so no value depends on itself.
-PROPS = ("a", "mate", "flag", "b", "mood", "c", "total")
+# What makes a prop's effective value reads only those before it here, so only `echo` depends on itself.
+PROPS = ("a", "mate", "flag", "position", "b", "mood", "c", "total", "echo")
 NUMBERS = ("a", "b", "c")
 STAGES = ("low", "mid", "high")
 MOODS = ("calm", "tense", "wild")
 CAST = ("cast.p1", "cast.p2", "cast.p3")
 
-# Gates and amounts fail only in here. When such a failure is noticed depends on when they are read.
-RISKY = "formula risky(top: number, bottom: number) = top / floor(bottom / 4)"
+# Ends each line on which a gate, an amount or a derived value may fail. When that is noticed depends on
+# when they are read.
+RISKY = "  # may fail"
 
 
 @dataclass(frozen=True)
@@ -68,43 +75,21 @@ class Scope:
         return PROPS.index(prop) < self.below
 
 
-class Expressions:
+class Expressions(Dice, Geometry):
     def __init__(self, seed):
-        self.random = random.Random(seed)
-        self.features = {name for name, share in FEATURES.items() if self.maybe(share)}
+        super().__init__(seed)
+        self.features = {name for name, share in LARGE_FEATURES.items() if self.maybe(share)}
+        room = 0.7 if self.features else 0.95
+        self.features |= {name for name, share in FEATURES.items() if self.maybe(share * room)}
         self.types = ["t1", "t2", "t3"][: self.count(2 if self.has("become") else 1, 3)]
         self.statuses = ["s1", "s2"][: self.count(1, 2)] if self.has("statuses") else []
         self.skills = ["k1", "k2"][: self.count(1, 2)] if self.has("skills") else []
         self.slots = (
             ["bag", "box"] if self.has("trees") or self.has("dormancy") or self.has("cells") else ["bag"]
         )
-        self.names = 0
-
-    # Only `random()` is promised to give the same in every release of Python.
-    def maybe(self, share):
-        return self.random.random() < share
-
-    def count(self, low, high):
-        return low + int(self.random.random() * (high - low + 1))
-
-    def one(self, *options):
-        return options[self.count(0, len(options) - 1)]
-
-    def weighted(self, *options):
-        """Calls one of `(weight, function)`."""
-        draw = self.random.random() * sum(weight for weight, _ in options)
-        for weight, function in options:
-            draw -= weight
-            if draw < 0:
-                return function()
-        raise AssertionError("no option has any weight")
 
     def has(self, feature):
         return feature in self.features
-
-    def fresh(self, stem):
-        self.names += 1
-        return f"{stem}{self.names}"
 
     def kind(self):
         return self.one(*self.types) if self.maybe(0.85) else "cast.makes"
@@ -146,6 +131,8 @@ class Expressions:
             (3, lambda: f"{self.thing(scope)}.{self.one(*self.slots)}"),
             (2, lambda: f"instances({self.one('thing', 'shiny', *self.types)})"),
             (0.5, lambda: f"[{self.thing(scope)}, {self.thing(scope)}]"),
+            (0.5 * (not self.skills), lambda: f"{self.thing(scope)}.contents"),
+            (8 * (self.has("grid") and scope.reads("position")), lambda: self.pieces(scope)),
         )
 
     def query(self, scope, item=None):
@@ -154,8 +141,12 @@ class Expressions:
         text = f"{item(inner) if item else name} for {name} in {self.things(scope)}"
         if self.maybe(0.6):
             text += f" where {self.test(inner, 0)}"
-        if self.maybe(0.25):
-            text += f" order by {self.reading(inner)}{self.one('', ' desc')} take {self.count(1, 2)}"
+        if self.maybe(0.35):
+            keys = [self.reading(inner), *[f"{name}.mood"] * scope.reads("mood")]
+            text += " order by " + ", ".join(
+                key + self.one("", " desc") for key in keys[self.count(0, 1) - 1 :]
+            )
+            text += f" take {self.count(1, 2)}"
         return text
 
     def reading(self, scope):
@@ -179,6 +170,7 @@ class Expressions:
             (scope.scenario, lambda: f"signals({self.one('beep', 'boop')})"),
             (0.3, lambda: f"cast.p1.{self.one('rare', 'size')}"),
             (0.5 * self.has("mutations"), lambda: f"count({self.thing(scope)}.uses)"),
+            (2 * (self.has("loops") and scope.reads("echo")), lambda: self.member(scope, "echo")),
         )
 
     def number(self, scope, depth=1):
@@ -205,10 +197,11 @@ class Expressions:
             (0.4, lambda: f"blend({part()}{self.one('', ', y: ' + part())})"),
             (0.5 * scope.reads("a"), lambda: f"{self.thing(scope)}.worth({part()})"),
             (1.5 * curves, lambda: f"({part()} * {part()} / 10)"),
-            (curves, lambda: self.one("round({})", "sqrt(abs({}))", "(pow({}, 2) / 9)").format(part())),
+            (2 * curves, lambda: self.one("round({})", "sqrt(abs({}))", "(pow({}, 2) / 9)").format(part())),
             (5 * risks, lambda: f"(6 / floor({part()} / 4))" if scope.runs else f"risky(6, {part()})"),
             (3 * (scope.runs and self.has("chance")), lambda: self.chance(part)),
-            (2 * self.has("data"), lambda: self.datum(scope, part)),
+            (4 * self.has("data"), lambda: self.datum(scope, part)),
+            (3 * self.has("grid"), lambda: self.figure(scope)),
         )
 
     def chance(self, part):
@@ -220,8 +213,15 @@ class Expressions:
             (1, lambda: f"sum({self.member(scope, 'log')})"),
             (1, lambda: f"pair(x: {part()}, y: 2).{self.one('x', 'y')}"),
             (1, lambda: f"count(1..min({part()}, 9))"),
+            (1, lambda: f"{self.member(scope, 'tally')}[{self.one(*MOODS)}]"),
             (scope.reads("mood"), lambda: f"(table + [wild: {part()}])[{self.member(scope, 'mood')}]"),
+            (2, lambda: self.allotted(scope)),
         )
+
+    def allotted(self, scope):
+        lists = ", ".join(self.things(scope) for _ in "12")
+        taken = f"allot([{lists}], [{self.count(0, 2)}, 1])[{self.count(0, 1)}]"
+        return f"sum(each.size + each.a.base for each in {taken})" if scope.reads("a") else f"count({taken})"
 
     def test(self, scope, depth=1):
         def part():
@@ -253,7 +253,12 @@ class Expressions:
                 lambda: f"{self.one('any', 'all')}({self.query(scope, lambda s: self.test(s, 0))})",
             ),
             (1.5 * scope.reads("flag"), lambda: self.member(scope, "flag")),
-            (scope.reads("mood"), lambda: f"{self.member(scope, 'mood')} == {self.one(*MOODS)}"),
+            (
+                scope.reads("mood"),
+                lambda: f"{self.member(scope, 'mood')} {self.one('==', *modes)} {self.one(*MOODS)}",
+            ),
+            (self.has("data") and scope.reads("mood"), lambda: f"{self.member(scope, 'mood')} in table"),
+            (staged, lambda: f"{self.member(scope, 'b')}.stage == {self.member(scope, 'b')}.stage"),
             (3 * staged, lambda: f"{self.member(scope, 'b')} {self.one(*modes)} {self.one(*STAGES)}"),
             (
                 2 * self.has("now"),

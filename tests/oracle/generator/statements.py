@@ -1,10 +1,7 @@
 """Generated statements, each as a list of lines."""
 
+from tests.oracle.generator.dice import braced
 from tests.oracle.generator.expressions import CAST, MOODS, NUMBERS, Expressions
-
-
-def braced(head, lines, tail="}"):
-    return [f"{head} {{", *(f"  {line}" for line in lines), tail]
 
 
 class Statements(Expressions):
@@ -12,7 +9,9 @@ class Statements(Expressions):
         scope, lines = scope.but(runs=True, nesting=scope.nesting + 1), list(first)
         if self.maybe(0.15):
             name, mutable = self.fresh("n"), self.maybe(0.5)
-            lines.append(f"{'var' if mutable else 'let'} {name} = {self.number(scope)}")
+            lines.append(
+                f"{'var' if mutable else 'let'} {name}{self.one('', ': number')} = {self.number(scope)}"
+            )
             scope = scope.but(numbers=(*scope.numbers, name), variables=scope.variables + (name,) * mutable)
         for _ in range(self.count(1, most)):
             lines += self.statement(scope)
@@ -27,7 +26,12 @@ class Statements(Expressions):
             (2 * (has("timers") and compound), lambda: self.timer(scope)),
             (1.5 * has("transfers"), lambda: self.transfer(scope)),
             (2.5 * (len(self.slots) > 1), lambda: self.placing(scope)),
-            (1.5 * has("become"), lambda: f"become {self.kind()} for {self.thing(scope)}"),
+            (
+                1.5 * has("become"),
+                lambda: f"become {self.kind()} for {self.thing(scope)}".removesuffix(" for self"),
+            ),
+            (6 * has("grid"), lambda: self.walk(scope)),
+            (0.3 * (scope.event is not None), lambda: f"if {self.test(scope, 0)} {{ return }}"),
             (2.5 * (has("events") and scope.tier < 3), lambda: self.emit(scope)),
             (0.7 * (scope.tier < 2), lambda: self.call(scope)),
             (1.5 * (has("interactions") and scope.tier < 1), lambda: self.interact(scope)),
@@ -53,6 +57,10 @@ class Statements(Expressions):
             (0.7, lambda: f"{self.member(scope, 'mood')} = {self.one(*MOODS)}"),
             (1, lambda: f"{self.member(scope, 'mate')} = {self.thing(scope)}"),
             (self.has("data"), lambda: f"{self.member(scope, 'log')} += [{self.number(scope, 0)}]"),
+            (
+                self.has("data"),
+                lambda: f"{self.member(scope, 'tally')} += [{self.one(*MOODS)}: {self.literal()}]",
+            ),
             (0.5 * self.has("data"), lambda: f'cast.note = text({self.number(scope)}) + "!"'),
             (0.3, lambda: f"cast.makes = {self.one(*self.types)}"),
             (0.3 * self.has("cells"), lambda: f"{self.member(scope, 'size')} = {self.count(0, 3)}"),
@@ -141,9 +149,10 @@ class Statements(Expressions):
         return self.one(call, f"cast.count += {call}") if self.has("errors") else f"cast.why = try {call}"
 
     def interact(self, scope):
-        name = self.one("poke", "mend") if scope.scenario else "poke"
+        names = ("poke", "mend") * self.has("interactions") + ("tend", "pour") * self.has("codex")
+        name = self.one(*names) if scope.scenario else "poke"
         text = f"do {self.thing(scope)}.{name}"
-        text += f" with {self.thing(scope)}" * self.maybe(0.85 if name == "mend" else 0.1)
+        text += f" with {self.thing(scope)}" * self.maybe(0.85 if name in ("mend", "pour") else 0.1)
         text += f" by {self.thing(scope)}" * self.maybe(0.5)
         return (
             text
@@ -182,6 +191,7 @@ class Statements(Expressions):
         thing, mutation = self.thing(scope), self.one("m1", "m2")
         return self.weighted(
             (4, lambda: f"remember {thing}.uses(x: {self.number(scope, 0)}, y: {self.count(0, 1)})"),
+            (2 * self.has("codex"), lambda: f"remember {thing}.marks(deep: {self.test(scope, 0)})"),
             (1, lambda: f"grant {mutation} to {thing}"),
             (1, lambda: f"remove {self.one(mutation, f'first({thing}.mutations)')} from {thing}"),
         )
@@ -192,7 +202,7 @@ class Statements(Expressions):
             return self.one(
                 "event.duration *= 0.5", f"event.duration += {self.span()}", "effect.power += 1", "cancel"
             )
-        halt = self.one("stop", "cancel") if scope.event == "ping" else "stop"
+        halt = self.one("stop", "cancel", "cancel") if scope.event == "ping" else "stop"
         return self.one(
             f"n = (n * 2 + {self.count(1, 5)}) mod 13",
             f"n += {self.number(scope, 0)}",

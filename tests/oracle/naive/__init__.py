@@ -1,7 +1,7 @@
 """A second interpreter of the checked program, as plain as can be, to hold the engine against.
 
 It walks the tree, keeps no cache, finds an effective value by asking every object, and visits every tick.
-Of the engine it shares only the arithmetic, the classes of values and the generator of chance.
+Of the engine it shares only the arithmetic, the geometry, the classes of values and the generator of chance.
 """
 
 from collections import Counter
@@ -11,6 +11,7 @@ from tests.oracle.naive.clock import Clock
 from tests.oracle.naive.events import Events
 from tests.oracle.naive.expressions import Expressions
 from tests.oracle.naive.functions import Functions
+from tests.oracle.naive.grid import Grid
 from tests.oracle.naive.objects import Objects
 from tests.oracle.naive.props import Props
 from tests.oracle.naive.skills import Skills
@@ -19,7 +20,7 @@ from tests.oracle.naive.statements import Statements
 from tests.oracle.naive.statuses import Statuses
 
 
-class NaiveWorld(Expressions, Functions, Statements, Props, Objects, Events, Statuses, Skills, Clock):
+class NaiveWorld(Expressions, Functions, Grid, Statements, Props, Objects, Events, Statuses, Skills, Clock):
     """One world, and the scenario that is played in it. `budget` bounds the expressions evaluated."""
 
     def __init__(self, program, seed=0, budget=10**9):
@@ -36,6 +37,7 @@ class NaiveWorld(Expressions, Functions, Statements, Props, Objects, Events, Sta
         self.measures = {}
         self.errors = set()  # The places where blocks failed. An error in a gate or an amount is not kept.
         self.reached = Counter()  # What the run came upon, by name.
+        self.ran = set()  # The expressions and statements that it came upon.
         self.depth = 0
         self.reading = []
         self.script = Frame(None, settles=True)

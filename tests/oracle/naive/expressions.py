@@ -26,10 +26,11 @@ STAGE_TESTS = {
     "is at most": operator.le,
 }
 LONGEST = 2_000
+METHODS = {cls: f"value_{cls.__name__}" for cls in ir.Expr.__subclasses__()}
 
 
 def calculate(function, *arguments):
-    if any(argument is None for argument in arguments):
+    if None in arguments:
         return None
     try:
         result = function(*arguments)
@@ -47,8 +48,9 @@ def type_name(value):
 class Expressions:
     def value(self, node, frame):
         self.spend()
+        self.ran.add(node)
         try:
-            return getattr(self, "value_" + type(node).__name__)(node, frame)
+            return getattr(self, METHODS[type(node)])(node, frame)
         except RuleError as error:
             error.place = error.place or node.place
             raise
@@ -162,9 +164,9 @@ class Expressions:
         thing = self.value(node.target, frame)
         prop = thing and thing.type.props.get(node.name)
         names = [stage.name for stage in prop.stages] if prop else []
-        if node.stage not in names or self.read(thing, node.name) is None:
+        if node.stage not in names or (value := self.read(thing, node.name)) is None:
             return False
-        stage = self.read(thing, node.name, "stage")
+        stage = self.stage_of(prop, value)
         return STAGE_TESTS[node.mode](-1 if stage is None else names.index(stage), names.index(node.stage))
 
     def value_Has(self, node, frame):
@@ -238,6 +240,8 @@ class Expressions:
         arguments = [self.value(argument, frame) for argument in node.arguments]
         if node.name == "text":
             return self.text(arguments[0], node.arguments[0].type)
+        if node.name.startswith("grid."):
+            return calculate(self.grid_function, node.name.removeprefix("grid."), *arguments)
         return calculate(getattr(self, "function_" + node.name), *arguments)
 
     def value_Call(self, node, frame):

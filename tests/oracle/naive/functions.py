@@ -1,12 +1,28 @@
 """The built-in functions, which are given no `none`, and calls of an author's own."""
 
+from itertools import combinations
+
 from hoyle import limits, numbers
 from hoyle.check import ir
 from hoyle.numbers import ONE
+from hoyle.runtime.engine import Engine
+from hoyle.runtime.library import LIBRARY
+from hoyle.runtime.world import World
 from hoyle.values import TYPE, short_name, symbol
 from tests.oracle.naive.state import Frame, Returned, RuleError, Runaway, Thing
 
 MOST_SKIPS = 50
+
+
+def allotments(lists, counts, used=()):
+    """Every way to take so many items from each list, with none twice."""
+    if not lists:
+        yield ()
+        return
+    free = [item for item in dict.fromkeys(lists[0] or ()) if item not in used]
+    for taken in combinations(free, max(0, (counts[0] or 0) // ONE) if counts else 0):
+        for rest in allotments(lists[1:], counts[1:], (*used, *taken)):
+            yield taken, *rest
 
 
 class Functions:
@@ -44,13 +60,20 @@ class Functions:
         return self.program.enums[member.domain].members.index(member) * ONE
 
     def function_place_of(self, thing):
-        return thing.parent, thing.slot
+        return thing.parent and (thing.parent, thing.slot)
 
     def function_has_room(self, holder, name):
         type = self.program.types[name]
         measured = {slot.capacity_of for slot in holder.type.slots.values()} & set(type.props)
         model = Thing(0, type, stored={name: self.fixed(type.props[name].first) for name in measured})
         return self.find_room(model, holder) is not None
+
+    def function_allot(self, lists, counts):
+        """The language does not say which allotment, so this takes the engine's if it is one."""
+        chosen = LIBRARY["allot"](World(Engine(ir.Program(ONE))), None, lists, counts)
+        ways = list(allotments(lists, counts))
+        self.reached["allot: cannot be done" if not ways else "allot"] += 1
+        return chosen if chosen in ways else next(iter(ways), None)
 
     def text(self, value, type):
         """Of the plain values only: how the others are shown is no matter of meaning."""

@@ -26,14 +26,13 @@ class Objects:
         """What a slot holds; with None, the statuses."""
         return tuple(t for t in self.inside(holder) if t.slot == slot)
 
-    def cells(self, slot, others):
-        """What each accepts, and its height. A slot with no cells has None."""
+    def cells(self, slot):
+        """What each accepts, and its height. It is None if they have no limit."""
         if slot.cells is not None:
             return [(cell.accepts, self.fixed(cell.height)) for cell in slot.cells]
-        if slot.cell_count is None and slot.cell_height is None:
+        if slot.cell_count is None:
             return None
-        count = self.fixed(slot.cell_count) // ONE if slot.cell_count else len(others) + 1
-        return [(None, self.fixed(slot.cell_height))] * count
+        return [(None, self.fixed(slot.cell_height))] * (self.fixed(slot.cell_count) // ONE)
 
     def accepts(self, slot, thing):
         in_a_cell = slot.cells is None or any(takes(cell.accepts, thing) for cell in slot.cells)
@@ -42,7 +41,7 @@ class Objects:
     def cell_for(self, thing, holder, slot):
         """The cell that would take it, or None. A slot with no cells counts as one that takes all."""
         others = [t for t in self.items(holder, slot.name) if t is not thing]
-        cells = self.cells(slot, others)
+        cells = self.cells(slot)
         if cells is None:
             return 0
         stacks = [[t for t in others if t.cell == index] for index in range(len(cells))]

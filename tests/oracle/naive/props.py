@@ -41,6 +41,12 @@ def modifiers_of(type, name):
     return [line for line in type.lines if isinstance(line, ir.Modifier) and line.target.name == name]
 
 
+@lru_cache(1)
+def modified(program):
+    lines = (line for type in program.types.values() for line in type.lines)
+    return {line.target.name for line in lines if isinstance(line, ir.Modifier)}
+
+
 @lru_cache(1024)
 def can_move(prop):
     return any(isinstance(part, READS) for end in (prop.low, prop.high) if end for part in walk(end))
@@ -50,7 +56,7 @@ class Props:
     def quietly(self, node, frame):
         """The value of a gate, an amount or a derived value, which is `none` after an error."""
         try:
-            return self.maybe(node, frame)
+            return node and self.value(node, frame)
         except RuleError:
             self.reached["error: in a gate or an amount"] += 1
             return None
@@ -69,7 +75,10 @@ class Props:
         if facet in ("min", "max"):
             return self.quietly(prop.low if facet == "min" else prop.high, Frame(thing))
         if (thing, name) in self.reading:
-            raise Runaway  # Which value of a loop comes out as `none` is not defined.
+            if not prop.derived:
+                raise Runaway  # Which modifier of a loop does nothing is not defined.
+            self.reached["error: a value depends on itself"] += 1
+            raise RuleError("a value depends on itself")
         self.reading.append((thing, name))
         try:
             value = self.effective(thing, prop)
@@ -84,6 +93,8 @@ class Props:
         return max(0, value) if prop.countdown and value is not None else value
 
     def range_of(self, thing, prop):
+        if prop.low is None and prop.high is None:
+            return None, None
         return self.quietly(prop.low, Frame(thing)), self.quietly(prop.high, Frame(thing))
 
     def stage_of(self, prop, value):
@@ -133,7 +144,7 @@ class Props:
 
     def effective(self, thing, prop):
         value = self.quietly(prop.first, Frame(thing)) if prop.derived else self.base(thing, prop)
-        lines = list(self.modifiers(thing, prop.name))
+        lines = list(self.modifiers(thing, prop.name)) if prop.name in modified(self.program) else ()
         if not lines:
             return clamp(value, *self.range_of(thing, prop))
         if numeric(prop.type):
@@ -144,18 +155,16 @@ class Props:
             value = (prop.type == ir.BOOL and any(stand_ins)) or stand_ins[-1]
         if not numeric(prop.type) or value is None:
             return value
-        if lines:
-            total, boost, product = Fraction(value), Fraction(1), Fraction(1)
-            for op, amount, owner in lines:
-                stacks = Fraction(self.stacks(owner), ONE)
-                if op in ("+=", "-="):
-                    total += nearest(amount * stacks) * (1 if op == "+=" else -1)
-                elif op == "boost":
-                    boost += Fraction(nearest(amount * stacks), ONE)
-                elif op == "*=":
-                    product *= raised(amount, stacks)
-            value = nearest(total * max(0, boost) * product)
-        value = clamp(value, *self.range_of(thing, prop))
+        boost, product = ONE, Fraction(1, ONE)
+        for op, amount, owner in lines:
+            stacks = self.stacks(owner)
+            if op in ("+=", "-="):
+                value += rounded(amount * stacks, ONE) * (1 if op == "+=" else -1)
+            elif op == "boost":
+                boost += rounded(amount * stacks, ONE)
+            elif op == "*=":
+                product *= raised(amount, Fraction(stacks, ONE))
+        value = clamp(nearest(value * max(0, boost) * product), *self.range_of(thing, prop))
         if abs(value) > numbers.LARGEST:
             raise Runaway
         return value

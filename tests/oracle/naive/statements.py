@@ -32,6 +32,7 @@ class Statements:
             self.settle()
 
     def dispatch(self, statement, frame):
+        self.ran.add(statement)
         getattr(self, "execute_" + type(statement).__name__)(statement, frame)
 
     def guarded(self, block, frame):
