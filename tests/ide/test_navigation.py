@@ -1,10 +1,12 @@
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
 from hoyle import bundle
 from hoyle.ide.navigation import definitions, highlights, references
-from tests.ide.helpers import at, brief, opened
+from hoyle.ide.renaming import rename
+from tests.ide.helpers import apply, at, brief, opened
 
 
 @pytest.mark.parametrize(
@@ -40,5 +42,35 @@ def test_references_cross_files_and_syntaxes():
     assert brief(highlights(*found)) == ["camp.hoyle:1", "camp.hoyle:28"]
 
 
-def test_what_a_recipe_makes_up_is_no_reference():
-    assert brief(references(*at("things.yaml", "  ‸log:"))) == ["scenarios.hoyle:21", "things.yaml:31"]
+def test_what_a_recipe_makes_up_is_no_reference_but_the_name_of_its_type_is():
+    found = brief(references(*at("things.yaml", "  ‸log:")))
+    assert found == ["scenarios.hoyle:21", "scenarios.hoyle:26", "things.yaml:31"]
+
+
+@pytest.mark.parametrize(("marked", "span"), [("  ‸jar:", (17, 20)), ("  ‸water:", (30, 35))])
+def test_a_variant_s_name_refers_to_both_of_its_types(marked, span):
+    (place,) = [place for place in references(*at("things.yaml", marked)) if place.file.endswith(".hoyle")]
+    assert (place.line, place.column, place.end_column) == (26, *span)
+
+
+@pytest.mark.parametrize("marked", ["where: {name: ‸blazing", "- {name: ‸blazing", "in_stage: ‸blazing"])
+def test_a_patch_s_where_and_what_it_replaces_are_references(marked):
+    lines = [place.line for place in references(*at("things.yaml", marked)) if place.file.endswith(".yaml")]
+    assert lines == [17, 26, 45, 45]
+
+
+def test_names_deep_in_a_patch_are_references():
+    text = """\
+        object_defs:
+          pot:
+            props: {‸heat: {value: 1}}
+            passives: [{conditions: [1 < heat], add: {self: {heat: 1}}}]
+            on_spawn: {add: {self: {heat: 1}}}
+        patch_object_defs:
+          - {remove: pot.passives, where: {conditions: ["1 < heat"], add: {self: {heat: 1}}}}
+          - {set: pot.on_spawn.add.self.heat, value: 2}
+        """
+    workspace, point = opened(more_yaml=text)
+    assert [place.line for place in references(workspace, point)] == [3, 4, 4, 5, 7, 7, 8]
+    apply(workspace, rename(workspace, point, "glow"))
+    assert workspace.text(point.path) == dedent(text).replace("‸", "").replace("heat", "glow")

@@ -20,7 +20,7 @@ def every_kind():
 # How often a spelling remains, as another thing's name, a key of the codex, or a word of a title.
 LEFT = {
     **{"parameter value": 6, "parameter hours": 3, "local ann": 4, "type stove": 1, "field cold": 2},
-    **{"prop fuel": 2, "stage blazing": 2},
+    **{"prop fuel": 2},
 }
 NAMES = every_kind()
 

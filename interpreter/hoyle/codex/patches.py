@@ -10,12 +10,13 @@ _VERBS = ("add", "append", "set", "remove")
 Step = tuple[str, Place]
 
 
-def _fits(item: Item, pattern: Item) -> bool:
+def fits(item: Item, pattern: Item) -> bool:
+    """Whether an element of a list has all that a `where` asks for."""
     if pattern.is_map:
-        return item.is_map and all(key in item and _fits(item[key], part) for key, part in pattern.entries())
+        return item.is_map and all(key in item and fits(item[key], part) for key, part in pattern.entries())
     if pattern.is_list:
         same_length = item.is_list and len(item.value) == len(pattern.value)
-        return same_length and all(map(_fits, item.value, pattern.value))
+        return same_length and all(map(fits, item.value, pattern.value))
     return bool(item.value == pattern.value)
 
 
@@ -106,7 +107,7 @@ class Patcher:
         if "append" in patch:
             return old.holding([*old.value, patch["value"].under(patch["value"].place)])
         where = patch["where"]
-        fitting = [index for index, element in enumerate(old.value) if _fits(element, where)]
+        fitting = [index for index, element in enumerate(old.value) if fits(element, where)]
         if not fitting and old.damaged:
             return old
         if len(fitting) != 1:

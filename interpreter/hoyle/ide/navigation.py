@@ -52,6 +52,5 @@ def highlights(workspace: Workspace, point: Point) -> list[Place]:
     name = view and view.name_at(point)
     if not view or not name:
         return []
-    return [
-        place for place in view.uses(view.index.family(name.declarations)) if place.file == name.place.file
-    ]
+    places = view.uses(view.index.family(name.declarations), quick=True)
+    return [place for place in places if place.file == name.place.file]

@@ -1,8 +1,7 @@
 """Renames, each proved by checking the program as it would be."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -15,8 +14,6 @@ from hoyle.program.files import CONFIG, pack_of
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
 from hoyle.syntax.tokens import RESERVED
-
-_ROUNDS = 8  # One mistake can hide the next.
 
 
 class CannotRename(Exception):
@@ -77,16 +74,10 @@ class _Renaming:
         _refuse_fixed(self.view, self.family)
         self.refuse_unread()
         self.refuse_taken()
-        # The index does not hold a patch's `where`, or the parts of a name such as `jar__content_water`.
-        # Each turns into a mistake when the name changes, and so shows where it is.
-        for _ in range(_ROUNDS):
-            after = self.tried()
-            mistakes = self.new_mistakes(after)
-            missed = {place for mistake in mistakes for place in self.old_names_in(mistake)} - self.places
-            if not missed:
-                break
-            self.places |= missed
-        if wrong := next((mistake for mistake in mistakes if mistake.severity == "error"), None):
+        after = self.tried()
+        if wrong := next(
+            (mistake for mistake in self.new_mistakes(after) if mistake.severity == "error"), None
+        ):
             raise CannotRename(f"That would be an error at {_where(wrong.place)}: {wrong.message}.")
         self.refuse_other_meanings(after)
         return list(map(self.edit, self.places))
@@ -126,22 +117,6 @@ class _Renaming:
         known = Counter((d.file, d.line, d.code) for d in self.view.loaded.diagnostics)
         now = Counter((d.file, d.line, d.code) for d in after.loaded.diagnostics)
         return [d for d in after.loaded.diagnostics if (now - known)[d.file, d.line, d.code]]
-
-    def old_names_in(self, mistake: Diagnostic) -> Iterator[Place]:
-        """Where the old name stands on a mistake's line and means nothing else, alone or in a made name."""
-        file, line, old = mistake.file, mistake.line, re.escape(self.old)
-        if file not in self.view.lines or pack_of(self.view.paths[file]):
-            return
-        text, shift = self.view.lines[file][line - 1], len(self.new) - len(self.old)
-        is_type = any(declaration.kind == "type" for declaration in self.family)
-        parts = rf"|(?<!\w){old}(?=__\w)|\w__\w+?_({old})(?!\w)" * is_type
-        for match in re.finditer(rf"(?<!\w){old}(?!\w){parts}", text):
-            start, end = match.span(match.lastindex or 0)
-            place = Place(file, line, start + 1, line, end + 1)
-            moved = place.column + shift * sum(p[:2] == place[:2] and p < place for p in self.places)
-            is_marked = mistake.column <= moved < mistake.place.end_column or mistake.code == "bad-patch"
-            if is_marked and place not in self.view.meanings:
-                yield place
 
     def refuse_other_meanings(self, after: View) -> None:
         now = _links(after)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from hoyle.codex import Document
 from hoyle.codex.data import Item
 from hoyle.codex.patches import path_of
 from hoyle.diagnostics import Place
+from hoyle.ide.patched import PATCHES, WithoutPatches, echoed, echoes
 from hoyle.program import Loaded, ParseCache, Snapshot, Source, build
 from hoyle.program.config import read_config
 from hoyle.program.files import real
@@ -107,7 +109,7 @@ class View:
             if place and place not in indexed:
                 yield Reference(place, consts[:1])
         for root in self.codex_roots():
-            for (owner, place), *steps in map(path_of, root.each("patch_object_defs")):
+            for (owner, place), *steps in map(path_of, root.each(PATCHES)):
                 if isinstance(type := named.get(("type", owner)), Entry):
                     yield Reference(place, [type])
                     for _, inner in steps[1:2]:
@@ -125,16 +127,53 @@ class View:
     def meanings(self) -> dict[Place, list[Declaration]]:
         return {place: list(declarations) for place, declarations in self.references}
 
+    @cached_property
+    def _patched(self) -> list[Reference]:
+        """The names in what patches repeat or take away, which only a check without the patches can read."""
+        repeated = list(echoes(list(self.codex_roots())))
+        if not repeated:
+            return []
+        unpatched = View(build(self.loaded.snapshot, cache=WithoutPatches(self.loaded.cache)))
+        before = unpatched.meanings
+        lines = {line: list(places) for line, places in groupby(before, lambda place: place[:2])}
+        for span, echo in repeated:
+            for place in lines.get(span[:2], ()):
+                if (again := echoed(place, span, echo)) and self.written(again) == self.written(place):
+                    before[again] = before[place]
+        own = {declaration.identity: declaration for declaration in self.index.declarations}
+        found = (
+            (place, [own[d.identity] for d in meant if d.identity in own]) for place, meant in before.items()
+        )
+        return sorted(
+            Reference(place, meant) for place, meant in found if meant and place not in self.meanings
+        )
+
+    def _in_made_names(self) -> Iterator[Reference]:
+        """The types in a name that a codex makes: `jar` and `water` in `jar__content_water`."""
+        types = [d for d in self.index.declarations if d.kind == "type"]
+        for place, (made, *_) in self.references:
+            if made.kind == "type" and not self.is_written(made):
+                base, _, value = made.name.rpartition(f"__{self.written(made.place)}")
+                start = place._replace(end_column=place.column + len(base))
+                end = place._replace(column=place.end_column - len(value[1:]))
+                yield Reference(start, [d for d in types if (d.owner, d.name) == (made.owner, base)])
+                yield Reference(end, [d for d in types if d.name == value[1:]])
+
     def name_at(self, point: Point) -> Reference | None:
         """The name that the cursor is in, or else that it is just after."""
         line = self.files.get(point.path), point.line
-        near = [r for r in self.references if r.place[:2] == line and r.place.column <= point.column]
-        return next((r for r in reversed(near) if point.column <= r.place.end_column), None)
 
-    def uses(self, family: Iterable[Declaration]) -> list[Place]:
-        """Where any of these is declared or named."""
+        def among(references: list[Reference]) -> Reference | None:
+            near = [r for r in references if r.place[:2] == line and r.place.column <= point.column]
+            return next((r for r in reversed(near) if point.column <= r.place.end_column), None)
+
+        return among(self.references) or (among(self._patched) if is_yaml(point.path) else None)
+
+    def uses(self, family: Iterable[Declaration], quick: bool = False) -> list[Place]:
+        """Where any of these is declared or named. If `quick`, without those that take a further check."""
         wanted = {declaration.identity for declaration in family}
-        return [place for place, found in self.references if any(d.identity in wanted for d in found)]
+        every = (*self.references, *self._in_made_names(), *(() if quick else self._patched))
+        return sorted(place for place, found in every if any(d.identity in wanted for d in found))
 
     def spellings(self, file: str, word: str) -> Iterator[Place]:
         """Each place outside a comment where a word stands, whatever it means there."""
