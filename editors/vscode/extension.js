@@ -23,7 +23,9 @@ async function restart(outputChannel) {
   if (!vscode.workspace.isTrusted) return;
   const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
   const command = program(folders);
-  const documentSelector = ["hoyle", "yaml"].map((language) => ({ scheme: "file", language }));
+  const documentSelector = ["file", "untitled"].flatMap((scheme) =>
+    ["hoyle", "yaml"].map((language) => ({ scheme, language })),
+  );
   client = new LanguageClient("hoyle", "Hoyle", { command, args: ["lsp"] }, { documentSelector, outputChannel });
   try {
     await client.start();

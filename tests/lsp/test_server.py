@@ -39,6 +39,8 @@ class Editor:
         handlers[method] = lambda params: (keep(params), self.checked.add(params.version))
 
     def uri(self, name):
+        if name.startswith("untitled:"):
+            return name.rpartition(".")[0]
         # As VS Code does, it escapes more than Python would.
         return (self.root / name).as_uri().replace("-", "%2D")
 
@@ -126,6 +128,20 @@ async def running(tmp_path_factory):
 async def editor(running):
     yield running
     await running.close_all()
+
+
+async def test_a_buffer_with_no_name_is_a_program_of_its_own(editor):
+    name = "untitled:Untitled-1.hoyle"
+    await editor.type("people.hoyle", PEOPLE)
+    assert await editor.type(name, "type 旅人 {}") == {}
+    (found,) = (await editor.type(name, f'use "."\n{MISTAKE}'))["untitled:Untitled-1"]
+    assert (found.code, found.range) == ("unknown-member", editor.range(name, "体湿"))
+    (there,) = await editor.client.text_document_definition_async(
+        types.DefinitionParams(**editor.at(name, "旅人"))
+    )
+    assert there.uri == editor.uri("people.hoyle")
+    shown = await editor.type("untitled:Untitled-2.yaml", "object_defs: {box: {porps: {}}}")
+    assert [found.code for found in shown["untitled:Untitled-2"]] == ["unknown-key"]
 
 
 async def test_a_mistake_is_marked_in_utf_16_units_and_its_fix_clears_it(editor):
@@ -228,11 +244,11 @@ async def test_symbols_and_formatting(editor):
     ]
 
 
-@pytest.mark.parametrize("name", ["notes.txt", "../compose.yml", "empty.hoyle", "hoyle.toml", "untitled"])
+@pytest.mark.parametrize("name", ["notes.txt", "../compose.yml", "empty.hoyle", "hoyle.toml", "git"])
 async def test_a_request_past_the_end_of_any_file_has_an_empty_answer(editor, name):
     client, file = editor.client, editor.file(name)
-    if name == "untitled":
-        file = types.TextDocumentIdentifier("untitled:Untitled-1")
+    if name == "git":
+        file = types.TextDocumentIdentifier("git:/old.hoyle")
         client.text_document_did_open(
             types.DidOpenTextDocumentParams(types.TextDocumentItem(file.uri, "hoyle", 1, "x"))
         )

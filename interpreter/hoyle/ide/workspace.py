@@ -41,6 +41,11 @@ class Workspace:
         self._loose: dict[Path, Plan | None] = {}
         self._homes: dict[Path, Path] = {}
 
+    def unnamed(self, title: str, in_yaml: bool) -> Path:
+        """A path for a buffer that has none. It is hidden, so it is in no program but its own."""
+        folder = self.roots[0] if self.roots else real(".")
+        return folder / f".{title.replace('/', '_')}.{'yaml' if in_yaml else 'hoyle'}"
+
     def edit(self, path: Path, text: str) -> None:
         self.buffers[path] = text
         self.look_again()
@@ -136,7 +141,7 @@ class Workspace:
                 return plan
         if not self._is_rules(path):
             return None
-        if project:
+        if project or path.name.startswith("."):
             return Plan((path,))
         if path not in self._homes:
             self._homes[path] = self._home(path)
@@ -151,7 +156,7 @@ class Workspace:
             folders = list(islice(_walk(home, enter_projects=False), limits.EDITOR_FOLDERS + 1))
             places = {home, *(folder for folder, _ in folders)}
             paths = {folder / name for folder, names in folders for name in names}
-            paths.update(path for path in self.buffers if path.parent in places)
+            paths.update(path for path in self.buffers if path.parent in places and path.name[0] != ".")
             rules = sorted(filter(self._is_rules, paths), key=lambda path: (is_yaml(path), path))
             fits = rules and len(folders) <= limits.EDITOR_FOLDERS
             self._loose[home] = Plan(tuple(rules)) if fits else None

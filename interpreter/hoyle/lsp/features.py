@@ -53,8 +53,7 @@ def changed(params: types.DidOpenTextDocumentParams | types.DidChangeTextDocumen
 
 @on(types.TEXT_DOCUMENT_DID_CLOSE)
 def closed(params: types.DidCloseTextDocumentParams) -> None:
-    server.ide.close(server.path(params.text_document))
-    server.check_soon()
+    server.note_closed(params.text_document)
 
 
 @on(types.TEXT_DOCUMENT_DID_SAVE)

@@ -47,6 +47,7 @@ class Server(LanguageServer):
         super().__init__("hoyle", version("hoyle"), types.TextDocumentSyncKind.Full, protocol_cls=_InTurn)
         self.ide = Workspace()
         self.routes: dict[Path, str] = {}
+        self._unnamed: dict[str, Path] = {}
         self._shown: dict[str, list[types.Diagnostic]] = {}
         self._changed: set[str] = set()
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -59,8 +60,8 @@ class Server(LanguageServer):
         return Wire(self.ide, self.routes, self.workspace.position_codec)
 
     def path(self, document: Any) -> Path:
-        """What is no file gets a path that is no rule file's."""
-        return real(path_of(document.uri) or "/")
+        """What is neither a file nor an unnamed buffer gets a path that is no rule file's."""
+        return self._unnamed.get(document.uri) or real(path_of(document.uri) or "/")
 
     def point(self, params: Any) -> Point:
         return self.wire().point(self.path(params.text_document), params.position)
@@ -75,11 +76,19 @@ class Server(LanguageServer):
         self.ide.roots = list(folders)
 
     def note_text(self, uri: str) -> None:
-        if path := path_of(uri):
-            self.routes[real(path)] = uri
-            self.ide.edit(real(path), self.workspace.get_text_document(uri).source)
+        document = self.workspace.get_text_document(uri)
+        if uri.startswith("untitled:") and uri not in self._unnamed:
+            self._unnamed[uri] = self.ide.unnamed(uri.partition(":")[2], document.language_id == "yaml")
+        if uri in self._unnamed or path_of(uri):
+            self.routes[self.path(document)] = uri
+            self.ide.edit(self.path(document), document.source)
             self._changed.add(uri)
             self.check_soon()
+
+    def note_closed(self, document: Any) -> None:
+        self.ide.close(self.path(document))
+        self._unnamed.pop(document.uri, None)  # It may come back in another language.
+        self.check_soon()
 
     def check_soon(self) -> None:
         self._later(_PAUSE, self._publish)
