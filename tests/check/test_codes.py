@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from hoyle.lab.scenarios import run_scenario
+from hoyle.program.silencing import WARNINGS
 from hoyle.runtime.engine import Engine
 from tests.check.checking import program
 
@@ -79,6 +80,16 @@ def test_every_code_is_listed(source):
 
 def test_every_listed_code_is_in_the_source(source):
     assert sorted(set(ENTRIES) - {node.value for node in source if isinstance(node, ast.Constant)}) == []
+
+
+def test_the_codes_that_can_be_silenced_are_those_of_the_warnings(source):
+    def warns(call):
+        given = [text for part in (*call.args, *(k.value for k in call.keywords)) for text in texts(part)]
+        return getattr(call.func, "attr", None) == "warn" or "warning" in given
+
+    calls = [node for node in source if isinstance(node, ast.Call) and warns(node)]
+    given = {text for call in calls for value in candidates(call) for text in texts(value)}
+    assert given & set(ENTRIES) == {*WARNINGS, "bad-config"}
 
 
 def test_every_code_has_an_example():

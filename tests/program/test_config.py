@@ -130,6 +130,16 @@ def test_a_misspelt_code_gets_its_near_miss(diagnose):
     ]
 
 
+def test_a_code_that_no_warning_has_is_flagged_though_there_is_nothing_to_silence(diagnose):
+    found = diagnose(
+        "type a {}", files={"hoyle.toml": 'ignore = ["never-hold", "type-mismatch", "no-range"]'}
+    )
+    assert [(d.code, d.severity, d.fix) for d in found] == [
+        ("bad-config", "warning", "never-holds"),
+        ("bad-config", "warning", None),
+    ]
+
+
 def test_a_warning_in_yaml_is_silenced_the_same_way(diagnose):
     codex = "object_defs:\n  box:\n    slots:\n      inside: {cell: {accept: {tag: nothing_has_this}}}"
     assert 4 in [d.line for d in diagnose(files={"a.yaml": codex}) if d.severity == "warning"]

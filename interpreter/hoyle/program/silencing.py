@@ -5,6 +5,12 @@ import re
 from hoyle.diagnostics import Diagnostic, misspelt
 from hoyle.program.sources import Snapshot
 
+WARNINGS = (
+    *("no-possible-type", "never-holds", "stage-outside-range", "empty-slot", "unused-name", "lonely-name"),
+    *("undeclared-name", "no-range", "no-effect", "certain-chance", "endless-skill", "repeated-title"),
+    *("odd-metadata", "repeated-key", "bad-variant"),
+)
+
 # With no quote after it, so that it is not inside a text.
 _SILENCER = re.compile(r'#\s*hoyle:\s*ignore(?:\[([^\]]*)\]|(?![\w\[]))[^"]*$')
 
@@ -26,12 +32,10 @@ def unsilenced(diagnostics: list[Diagnostic], snapshot: Snapshot) -> list[Diagno
         return bool(mark and (mark[1] is None or warning.code in mark[1].replace(",", " ").split()))
 
     heard = [d for d in diagnostics if d.severity == "error" or not is_silenced(d)]
-    # A code that silences nothing may be there for later, so it is a mistake only if it nearly does.
-    given, still_given = {d.code for d in warnings}, {d.code for d in heard if d.severity == "warning"}
-    for code, place in ignored.items():
-        doubt = misspelt(
-            "bad-config", f"no warning has the code `{code}`", place, code, still_given, "warning"
-        )
-        if doubt.fix and code not in given:
-            heard.append(doubt)
+    for code, place in snapshot.ignore:
+        if code not in WARNINGS:
+            doubt = misspelt(
+                "bad-config", f"no warning has the code `{code}`", place, code, WARNINGS, "warning"
+            )
+            heard.append(doubt._replace(help=doubt.help or "only a warning can be silenced, and no error"))
     return heard
