@@ -275,6 +275,20 @@ def test_a_status_a_skill_and_a_mutation(runs):
     )
 
 
+def test_a_string_in_an_interaction_s_passive_can_name_its_roles(runs):
+    codex = """
+    clock: 1min
+    object_defs:
+      sleeper: {props: {rest: {value: 0}, depth: {value: 3}}}
+      bed:
+        actions:
+          sleep:
+            duration: 10
+            passives: [{conditions: [agent.rest < 12], add: {agent: {rest: agent.depth}}}]
+    """
+    runs(codex, "let s = spawn sleeper; let b = spawn bed\ndo b.sleep by s\nexpect s.rest == 12")
+
+
 def test_what_an_interaction_does_while_its_time_passes(runs):
     codex = """
     clock: 1min

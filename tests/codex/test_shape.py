@@ -177,3 +177,8 @@ def test_what_has_a_mistake_is_still_declared_and_the_rest_is_checked():
     assert [(error.file, error.line) for error in errors(text, rules)] == [
         ("a.yaml", n) for n in (4, 5, 6, 7)
     ]
+
+
+@pytest.mark.parametrize("text", ['object_defs: {"a\\n": {}}', 'object_defs: {a: {tags: ["b\\n"]}}'])
+def test_a_name_cannot_end_in_a_line_break(text):
+    assert [d.code for d in errors(text)] == ["wrong-shape"]

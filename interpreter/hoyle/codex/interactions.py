@@ -1,5 +1,6 @@
 """Interactions, in both spellings, with the refusals that a combination makes by itself."""
 
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from hoyle.codex.scope import NEWER, Scope
 from hoyle.codex.variants import destination
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes as n
+from hoyle.trees import walk
 
 
 def _takes_instrument(entry: Entry) -> bool:
@@ -166,4 +168,17 @@ def _while_underway(
         end.append(n.Assign(n.Name(name, place=place), "=", n.Nothing(place=place), place=place))
     underway = build.present(n.Name(names.pop("self"), place=place))
     inner = scope.at("this passive", self_only=False, **names)
-    return members + passives(inner, entry.data, during=underway), begin, end
+    lines = passives(inner, entry.data, during=underway)
+    return members + [_with_roles_as(line, names) for line in lines], begin, end
+
+
+def _with_roles_as(passive: n.Node, names: dict[str, str]) -> n.Node:
+    """Where a string names `agent` or `instrument`, it too must read the prop that holds that one."""
+    binders = (n.Query, n.Aura, n.For, n.Let)
+    free = names.keys() - {node.name.text for node in walk(passive) if isinstance(node, binders)}
+    if any(isinstance(node, n.Name) and node.text in free for node in walk(passive)):
+        passive = deepcopy(passive)  # The trees of strings are shared.
+        for node in walk(passive):
+            if isinstance(node, n.Name) and node.text in free:
+                node.text = names[node.text]
+    return passive

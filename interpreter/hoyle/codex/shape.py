@@ -162,7 +162,7 @@ class Shape:
         if kind == "string":
             if "enum" in branch and item.value not in branch["enum"]:
                 return self.meant_word(item, branch, label)
-            fits = "pattern" not in branch or re.search(branch["pattern"], item.value)
+            fits = "pattern" not in branch or re.fullmatch(branch["pattern"], item.value)
         elif "minimum" in branch:
             fits = item.value >= branch["minimum"]
         else:
