@@ -123,7 +123,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
         if name != word and len(letters.difference(name.casefold())) <= most
     )
     distance, _, name = min(scored, default=(most + 1, False, ""))
-    return name if distance <= most else None
+    # Any one letter is a single edit from any other, but is no slip for it.
+    return name if distance <= most and distance < max(len(word), len(name)) else None
 
 
 def while_few(found: Sized, known: Iterable[str]) -> Iterable[str]:

@@ -4,7 +4,7 @@ import random
 
 from benchmarks import typos
 from hoyle.diagnostics import edit_distance
-from tests.codex.helpers import MILL
+from tests.codex.helpers import MILL, findings
 
 
 def test_a_typo_is_one_edit():
@@ -27,3 +27,7 @@ def test_nearly_all_typos_in_the_sample_are_caught(load):
     counted = tally[typos.KEYS] + tally[typos.WORDS]
     assert counted.total() > 20
     assert counted["caught"] >= 0.9 * counted.total()
+
+
+def test_names_of_one_letter_are_no_slips_for_each_other():
+    assert findings("object_defs: {spot: {props: {x: {value: 0}, y: {value: 0}}}}") == []

@@ -96,6 +96,8 @@ def test_a_wrong_path_is_a_wrong_call(write, path, said):
 
 def test_a_folder_with_no_rules_is_an_error(write):
     assert [d.code for d in load(".").diagnostics] == ["no-rules"]
+    write({"diver.hoyle.txt": "type diver {}"})
+    assert load(".").diagnostics[0].help == "`diver.hoyle.txt` is not read; rename it to `diver.hoyle`"
 
 
 def test_a_file_loads_once_by_any_route(write):

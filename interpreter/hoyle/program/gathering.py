@@ -35,6 +35,10 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
     if not (found.sources or found.problems):
         message = f"there are no rules in `{plan}`"
         advice = "rules are in .hoyle, .yaml and .yml files; `hoyle init` writes a small project"
+        # Notepad adds `.txt`, and Windows then hides it.
+        names = (Path(name) for path in plan.paths for name in files.names_in(path))
+        if name := next((name for name in names if is_rule_file(Path(name.stem))), None):
+            advice = f"`{name}` is not read; rename it to `{name.stem}`"
         found.problems.append(Diagnostic("no-rules", message, start_of(shown(plan.paths[0])), advice))
     return Snapshot(
         tuple(source._replace(named=key in found.named) for key, source in found.sources.items()),

@@ -12,7 +12,7 @@ from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, has_errors, in_or
 from hoyle.program.config import as_expression
 from hoyle.program.files import Files, PathLike
 from hoyle.program.gathering import gather
-from hoyle.program.plans import Plan, WrongCall, find_plans
+from hoyle.program.plans import Plan, WrongCall, find_plans, only
 from hoyle.program.settings import BAD, UNKNOWN, read_settings
 from hoyle.program.silencing import unsilenced
 from hoyle.program.sources import ParseCache, Setting, Snapshot
@@ -81,12 +81,7 @@ def load(
 ) -> Loaded:
     """The one program that paths form. Mistakes in it are its diagnostics; the caller's raise `WrongCall`."""
     listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    plans = find_plans(listed, files, nested=False)
-    if len(plans) > 1:
-        raise WrongCall(
-            f"these paths hold {len(plans)} programs", f"name one of {', '.join(map(str, plans))}"
-        )
-    return load_plan(plans[0], settings, files=files, cache=cache)
+    return load_plan(only(find_plans(listed, files, nested=False)), settings, files=files, cache=cache)
 
 
 def load_plan(

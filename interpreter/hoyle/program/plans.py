@@ -74,6 +74,15 @@ def find_plans(paths: Iterable[PathLike], files: Files | None = None, nested: bo
     return [Plan(tuple(loose))] * bool(loose) + list(plans.values())
 
 
+def only(plans: list[Plan]) -> Plan:
+    """For what can take just one program."""
+    if len(plans) > 1:
+        raise WrongCall(
+            f"these paths hold {len(plans)} programs", f"name one of {', '.join(map(str, plans))}"
+        )
+    return plans[0]
+
+
 def _look(folder: Path, files: Files) -> tuple[bool, list[Path]]:
     """Whether a folder is more than a holder of programs, and the programs in it."""
     try:

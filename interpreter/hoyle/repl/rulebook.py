@@ -5,21 +5,17 @@ from pathlib import Path
 
 from hoyle import program
 from hoyle.diagnostics import Diagnostic, Note
-from hoyle.program import Files, ParseCache, Plan, Snapshot, WrongCall
+from hoyle.program import Files, ParseCache, Plan, Snapshot
 from hoyle.program.files import real
 from hoyle.program.gathering import gather
+from hoyle.program.plans import only
 from hoyle.repl.mistakes import Mistake, insist
 from hoyle.repl.typed import PROMPT, Text, declarations_in, replaced_by
 from hoyle.syntax import nodes
 
 
 def find_plan(paths: Sequence[str]) -> Plan | None:
-    plans = program.find_plans(paths) if paths else []
-    if len(plans) > 1:
-        raise WrongCall(
-            f"these paths hold {len(plans)} programs", f"name one of {', '.join(map(str, plans))}"
-        )
-    return plans[0] if plans else None
+    return only(program.find_plans(paths)) if paths else None
 
 
 class Rulebook:

@@ -153,6 +153,9 @@ def _report_uncallable(cx: Scope, ref: nodes.Ref) -> None:
         }
         message = f"`{word}` is {an(others[0].noun)}, which cannot be called"
         cx.out.error("not-callable", message, ref.name.place, help.get(others[0].kind))
+    elif word == "print" and not ref.pack:
+        message = "there is no formula or action called `print`"
+        cx.out.unknown("unknown-name", message, ref.name.place, word, (), "write `show x` to print a value")
     elif not cx.holder or cx.holder.kinds.isdisjoint(kinds.incomplete):
         own = kinds.member_names(cx.holder.kinds, FUNCTION) if cx.holder else set()
         cx.an.names.missing(ref, CALLABLE, "formula or action", cx.pack, cx.out, [*own, *SIGNATURES])

@@ -111,7 +111,9 @@ def _report_lonely(an: Analysis, declared: Occurrences, loose: dict[str, set[str
         for declaration in lonely:
             name = declaration.name
             others = {o for key in _less_one(name) for o in alike[key] if o != name}
-            others = {other for other in others if edit_distance(name, other, 1) == 1}
+            others = {
+                other for other in others if len(name + other) > 2 and edit_distance(name, other, 1) == 1
+            }
             if others and (kind, name) not in used():
                 near = min(others, key=lambda o: (-len(names.get(o, ())), o))
                 noun = "symbol" if " " in kind else kind

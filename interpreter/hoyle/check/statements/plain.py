@@ -111,7 +111,10 @@ def declared_type(cx: Scope, target: ir.Read) -> ir.Type:
 
 @checks(nodes.Assign)
 def assign(node: nodes.Assign, cx: Scope) -> ir.Statement | None:
+    before = len(cx.out.diagnostics)
     target = cx.expr(node.target, None if node.op == "=" else ir.NUMBER)
+    if len(cx.out.diagnostics) > before and node.op == "=" and isinstance(node.target, nodes.Name):
+        _suggest_let(cx, node.target)
     found: Sequence[Entry] = ()
     if isinstance(target, ir.LocalOf):
         name, type = target.local.name, _local_type(cx, node, target)
@@ -144,6 +147,14 @@ def assign(node: nodes.Assign, cx: Scope) -> ir.Statement | None:
     if op == "+=" and type not in AMOUNTS and not is_open(type):
         op = "merge" if isinstance(type, ir.MapType) else "join"
     return ir.Assign(target, op, value, place=node.place)  # type: ignore[arg-type]
+
+
+def _suggest_let(cx: Scope, name: nodes.Name) -> None:
+    """After `x = …` with no such `x`. Later lines may then use it, with no further error."""
+    last = cx.out.diagnostics[-1]
+    if last.code == "unknown-name" and not last.help:
+        cx.out.diagnostics[-1] = last._replace(help=f"a new local is written `let {name.text} = …`")
+        cx.bind(nodes.Ident(name.text, place=name.place), ir.UNKNOWN, mutable=True)
 
 
 def _can_add(type: ir.Type, op: str) -> bool:
@@ -238,7 +249,13 @@ def jump(node: nodes.Jump, cx: Scope) -> ir.Statement | None:
         return ir.Break(place=place)
     if not fields or fields.over or fields.local.type is ir.NONE:
         help = "only a declared event can be cancellable" if word == "cancel" else None
-        cx.out.error("misplaced", f"`{word}` must be directly inside a handler of an event", place, help)
+        message = f"`{word}` must be directly inside a handler of an event"
+        if fields and not fields.over:
+            message = (
+                f"`{word}` needs a declared event: `tick`, `spawn` and `destroy` always reach every handler"
+            )
+            help = help or "to leave this block, write `return`"
+        cx.out.error("misplaced", message, place, help)
         return None
     if word == "cancel" and fields.record and not fields.record.node.cancellable:
         event = fields.record
