@@ -36,7 +36,7 @@ def point(line, text):
 
 
 def meanings(index, line, text):
-    return index.at(*point(line, text)).declarations
+    return next(found for place, found in index.references if place[:3] == point(line, text))
 
 
 def test_a_name_leads_to_its_declaration(index):

@@ -69,10 +69,6 @@ class Index:
                     meanings.setdefault(place, {}).setdefault(declaration.identity, declaration)
         return [Reference(place, tuple(found.values())) for place, found in sorted(meanings.items())]
 
-    def at(self, file: str, line: int, column: int) -> Reference | None:
-        """The name at a point."""
-        return next(iter(_around(((r.place, r) for r in self.references), file, line, column)), None)
-
     def family(self, declarations: Iterable[Declaration]) -> list[Declaration]:
         """These, and all that must keep the same name: what they override, and what shares a use."""
         links: dict[Identity, list[Sequence[Declaration]]] = {}

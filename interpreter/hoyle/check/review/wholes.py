@@ -13,9 +13,9 @@ def check_wholes(an: Analysis) -> None:
             sorted(kinds.types_among(member.holder.kinds)) if member.holder and (is_open or form) else ()
         ):
             shape = kinds.shapes[key]
-            if is_open and shape.members["prop", member.name] is member and not shape.first_value(member):
+            if is_open and shape.has(member) and not shape.first_value(member):
                 _report_open(an, shape, member)
-            elif form and form != shape.form and member in shape.entries:
+            elif form and form != shape.form and shape.has(member):
                 _report_foreign(an, shape, member)
     for shape in kinds.types():
         if shape.form == "skill":

@@ -169,6 +169,10 @@ class Shape:
     def concrete(self) -> bool:
         return self.entry.kind == "type"
 
+    def has(self, member: Entry) -> bool:
+        """Whether a member of one of its bodies has not been replaced."""
+        return self.members.get((member.space, member.name), member) is member
+
     def first_value(self, prop: Entry) -> Entry | None:
         """The line that gives a prop another first value, unless an override has given it one since."""
         first = self.members.get(("first value", prop.name))

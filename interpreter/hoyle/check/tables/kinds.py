@@ -243,8 +243,7 @@ class Kinds:
         return found
 
     def member_names(self, kinds: Keys, spaces: Sequence[str]) -> set[str]:
-        named = ((space, name) for space, name in self._givers if space in spaces)
-        return {name for space, name in named if not kinds.isdisjoint(self.having(space, name))}
+        return {name for key in kinds for space, name in self.shapes[key].members if space in spaces}
 
     def types(self) -> Iterator[Shape]:
         return (shape for shape in self.shapes.values() if shape.concrete)
