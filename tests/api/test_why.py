@@ -108,4 +108,5 @@ def test_a_failed_expect_names_the_part_that_fails(outcomes):
     assert "`a.legs > 7` is false: a.legs is 6" in failure(outcomes, "expect a.legs > 1 and a.legs > 7")
     assert "a.mate.legs is none, as a.mate is none" in failure(outcomes, "expect a.mate.legs == 6")
     assert "expected `a is not gone`" in failure(outcomes, "destroy a\nexpect a is not gone")
+    assert "`count(instances(any)) == 9`" in failure(outcomes, "expect count(instances(any)) == 9")
     assert "left side is 0s and the right side is 1h" in failure(outcomes, "expect now == 1h")

@@ -48,6 +48,8 @@ class _Phraser:
             return self.text(kinds, _ATOM)
         names = sorted(name for name, matches in self.program.kinds.items() if matches == kinds and kinds)
         fallback = " or ".join(sorted(map(short_name, kinds))) or "something that nothing is"
+        if len(kinds) > 1 and len(kinds) == len(self.program.types):
+            fallback = "any"
         return min(names, key=lambda name: ("." in name, name not in kinds), default=fallback)
 
     def _operator(self, expr: ir.Expr) -> tuple[int, str] | None:
