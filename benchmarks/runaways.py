@@ -71,6 +71,9 @@ MODS: dict[str, dict[str, str]] = {
     "repeat huge": scene(f"repeat {HUGE} {{ repeat {HUGE} {{ }} }}"),
     "repeat a heavy action": scene(f"repeat {MANY} {{ f() }}", "action f() { repeat 1_000_000 { } }"),
     "heavy on every tick": scene("wait 1d", "on tick { repeat 1_000_000 { } }"),
+    "wait until never": scene(
+        "let a = spawn t\nwait until a.n < 0 within 1000d", "type t { prop n = 0; on tick { n += 1 } }"
+    ),
     "every tiny": scene("spawn t; wait 1d", "clock 1h\ntype t { every 0.001ms { } }"),
     "every small": scene("spawn t; wait 1000d", "clock 1min\ntype t { every 1ms { } }"),
     "timers multiply": scene("f(); wait 1d", "action f() { after 1s { f(); f() } }"),
@@ -94,6 +97,10 @@ MODS: dict[str, dict[str, str]] = {
     "list hoarded": scene(
         LONG + "repeat 100_000 { spawn t(p: xs + [1]) }", "type t { prop p: [number] = [] }"
     ),
+    "list hoarded by ticks": scene(
+        "wait 1d", "type t { prop p: [number] = [] }\non tick { spawn t(p: [x + 1 for x in 1..200_000]) }"
+    ),
+    "list hoarded by timers": scene("wait 1d", "on tick { let xs = 1..900_000; after 9d { show xs } }"),
     "list of lists": scene("let xs = [1..900_000 for i in 1..900_000]"),
     "list allotted": scene("let xs = 1..50_000\nshow allot([xs, xs], [40_000, 40_000])"),
     "map grown": scene(f"var m = [0: 0]\nvar n = 0\nrepeat {MANY} {{ n += 1; m = m + [n: 1] }}"),
@@ -161,6 +168,12 @@ MODS: dict[str, dict[str, str]] = {
         ROW
         + 'let g = terrain(plan, [".": 1])\n'
         + f"repeat {MANY} {{ let b = in_sight(g, point(0, 0), point(255, 254)) }}",
+        "use grid",
+    ),
+    "grid searches often": scene(
+        ROW
+        + 'let g = terrain(plan, [".": 1])\n'
+        + "for i in 0..60_000 { let b = path_cost(g, tile(0, 0), tile(floor(i / 256), i mod 256)) }",
         "use grid",
     ),
     "grid radius huge": scene(

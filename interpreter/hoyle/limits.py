@@ -10,6 +10,7 @@ SYNTAX_ERRORS = 200  # In one file, after which it is read no further.
 YAML_NODES = 500_000  # In one file, with aliases expanded.
 NUMBER = 10**18
 ITEMS = 1_000_000  # In one list, map or text, with those of the values inside it.
+HELD_ITEMS = 10_000_000  # In all the lists, maps and texts that a world's props and timers hold.
 OBJECTS = 200_000  # Alive at once; timers likewise.
 TREE_DEPTH = 100  # Objects inside objects.
 CALL_DEPTH = 32  # Handlers, actions and range ends inside one another.

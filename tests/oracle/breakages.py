@@ -3,11 +3,11 @@
 from unittest.mock import patch
 
 from hoyle.runtime import clock, timers
-from hoyle.runtime.agenda import NEVER
+from hoyle.runtime.agenda import NEVER, Agenda
 from hoyle.runtime.boards import Board
 from hoyle.runtime.cells import Cell, Ends
 from hoyle.runtime.contributions import Link
-from hoyle.runtime.events import Audience
+from hoyle.runtime.events import Listener
 from hoyle.runtime.graph import Node
 from hoyle.runtime.objects import Group
 from hoyle.runtime.saves.reading import Reader
@@ -44,12 +44,10 @@ def a_gate_is_predicted_a_tick_late(expire, node, tick):
     expire(node, tick + (tick > node.world.tick + 1))
 
 
-@breaks(Cell, "aim")
-def a_range_end_is_predicted_a_tick_late(aim, cell):
-    aim(cell)
-    due = cell.world.arrivals.booked.get(cell, NEVER)
-    if cell.world.tick + 1 < due < NEVER:
-        cell.world.arrivals.book(cell, due + 1)
+@breaks(Agenda, "book")
+def a_range_end_is_predicted_a_tick_late(book, agenda, thing, due):
+    world = isinstance(thing, Cell) and thing.world
+    book(agenda, thing, due + bool(world and agenda is world.arrivals and world.tick + 1 < due < NEVER))
 
 
 @breaks(clock, "tell")
@@ -57,10 +55,10 @@ def now_stands_still_between_ticks(tell, source):
     pass
 
 
-@breaks(Audience, "read")
-def the_newest_object_hears_first(read, audience):
-    audience.ordered = sorted(read(audience), key=lambda listener: (listener[0], -listener[1]))
-    return audience.ordered
+@breaks(Listener, "__init__")
+def the_newest_object_hears_first(make, listener, owner, spec):
+    make(listener, owner, spec)
+    listener.rank = spec.rank - (owner.id << 20 if owner else 0)
 
 
 @breaks(timers, "follow_owner")

@@ -191,3 +191,21 @@ def test_what_goes_with_its_dormant_slot_never_wakes(passes):
           expect s.vigour == 1
         }
     """)
+
+
+def test_allot_gives_an_item_once_though_its_list_holds_it_twice(passes):
+    passes('scenario "two alike" { expect allot([[1, 1]], [1]) == [[1]] }')
+
+
+def test_a_skill_gains_nothing_from_the_tick_that_ends_it(passes):
+    passes("""
+        ammo skill burst { ammo = 2; cost = 5; initial = 5; spend ammo on tick; gain 2 on tick }
+        scenario "spent" {
+          let s = spawn burst
+          activate s
+          wait 2 ticks
+          expect not s.active and s.points == 0
+          wait 1 tick
+          expect s.points == 2
+        }
+    """)

@@ -19,6 +19,7 @@ def lower_limits(monkeypatch):
         "SCENARIO_WORK": 40_000,
         "WAIT_WORK": 100_000,
         "ITEMS": 5_000,
+        "HELD_ITEMS": 20_000,
     }.items():
         monkeypatch.setattr(limits, name, value)
 
@@ -100,6 +101,34 @@ def test_a_wait_has_a_limit_on_all_its_work(run, step):
     reached = run("wait until now < 0s within 1h", heavy, step=step)
     assert "passes the limit on work in one wait" in reached.message
     assert reached.world.tick == 100
+
+
+@pytest.mark.parametrize(
+    "hoard",
+    [
+        "spawn t(p: 1..3000)",
+        "spawn t(p: [x for x in xs])",
+        "spawn t(q: [1: xs + [1]])",
+        "let ys = xs + [1]; after 9d { show ys }",
+    ],
+)
+def test_a_world_has_a_limit_on_all_that_it_holds(run, hoard):
+    rules = "const xs = 1..3000\ntype t { prop p: [number] = []; prop q: [number: [number]] = [:] }\n"
+    outcome = run("wait 20s", rules + f"on tick {{ {hoard} }}")
+    assert "limit on items in all its lists, maps and texts, 20_000" in outcome.message
+    assert 7 <= outcome.world.tick <= 10
+
+
+def test_what_is_shared_or_let_go_is_not_held(run):
+    rules = "const xs = 1..3000\ntype t { prop p = xs }\non tick { spawn t(p: xs); let ys = xs + [1] }"
+    assert run("wait 40s", rules).passed
+
+
+def test_only_a_new_search_for_a_path_costs_much(run):
+    rules = f'use grid\nconst ground = terrain(["{"." * 100}" for i in 1..5], [".": 1])'
+    search = "for i in 0..49 {{ let b = path_cost(ground, tile(0, 0), tile(4, {})) }}"
+    assert run(search.format("i mod 3"), rules).passed
+    assert SCENARIO in run(search.format("i"), rules).message
 
 
 def test_waits_are_not_charged_to_their_scenario(run):

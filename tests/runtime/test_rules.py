@@ -1,9 +1,11 @@
 """The scenarios in the folder beside this file, which state what the language means."""
 
+import gc
 from pathlib import Path
 
 import pytest
 
+import hoyle
 from hoyle.lab.scenarios import run_scenario
 
 
@@ -27,3 +29,41 @@ def test_a_passive_that_holds_only_within_one_block_counts_as_reached(load):
     outcome = run_scenario(loaded.engine(coverage=True), loaded.scenarios[0])
     assert outcome.passed
     assert set(loaded.program.types["t"].passives) <= outcome.world.reached
+
+
+@pytest.mark.parametrize(
+    ("line", "starts", "points"),
+    [("modify s.stored -= 1", 0, 2), ("modify s.charges -= 1", 0, 2), ("s.stored += 1 per second", 3, 0)],
+)
+def test_a_skill_follows_lines_that_aim_at_its_charges(passes, line, starts, points):
+    passes(f"""
+        instant skill jab {{ cost = 2; gain 1 per second; trigger when ready }}
+        type meddler {{ for s in instances(jab) {{ {line} }} }}
+        scenario "s" {{
+          let s = spawn jab
+          let m = spawn meddler
+          wait 3s
+          expect [s.activations, s.points] == [{starts}, {points}]
+          destroy m
+          wait 2s
+          expect s.activations == {starts} + 1
+        }}
+    """)
+
+
+def test_a_status_that_has_ended_leaves_nothing_for_the_garbage_collector():
+    world = hoyle.load_texts(
+        {
+            "a.hoyle": """
+                event hit(target: unit)
+                type unit { prop n = 0; on tick { apply hex to self for 1s } }
+                status hex { parent.n += 1 per tick; modify parent.n += 1; on hit(target: parent) { stop } }
+            """
+        }
+    ).world()
+    unit = world.spawn("unit")
+    world.advance("5s")
+    gc.collect()
+    world.advance("100s")
+    assert gc.collect() == 0
+    assert unit["n"] == 105

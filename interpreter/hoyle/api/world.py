@@ -17,7 +17,18 @@ from hoyle.lab import failures, why
 from hoyle.lab.why import Why
 from hoyle.lab.why.evidence import Scene
 from hoyle.lab.why.questions import refusal_of
-from hoyle.runtime import clock, events, interactions, lifecycle, mutations, reading, saves, skills, statuses
+from hoyle.runtime import (
+    becoming,
+    clock,
+    events,
+    interactions,
+    lifecycle,
+    mutations,
+    reading,
+    saves,
+    skills,
+    statuses,
+)
 from hoyle.runtime import world as runtime
 from hoyle.runtime.engine import observe
 from hoyle.runtime.graph import Node
@@ -122,7 +133,7 @@ class World:
     def become(self, thing: Object, type: str) -> None:
         program = self._inner.program
         with self._calling():
-            lifecycle.become(self._own(thing), full_name(program, type, program.types, "type"))
+            becoming.become(self._own(thing), full_name(program, type, program.types, "type"))
 
     def advance(self, span: Duration, until: str | Iterable[str] = ()) -> str | None:
         """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`.

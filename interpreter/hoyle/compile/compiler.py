@@ -76,7 +76,9 @@ class Compiler:
         if expr not in self._fixed:
             if isinstance(expr, ir.ConstOf):
                 return self.const(expr.name)
-            no_world = SimpleNamespace(fuel=limits.WORK, program=self.program)
+            no_world = SimpleNamespace(
+                fuel=limits.WORK, program=self.program, new_items=0, objects={}, timers={}, searches={}
+            )
             self._fixed[expr] = self.value(expr)(no_world, None)
         return self._fixed[expr]
 
@@ -178,22 +180,26 @@ class Compiler:
             b.finally_(body, [b.run(b.attribute("chain", "pop"))]),
         ]
 
-    def handler(self, handler: ir.Handler, only_test: bool = False) -> Compiled:
-        """`(w, self, event)` runs the handler if it applies; with `only_test`, says whether it would."""
+    def handler(self, handler: ir.Handler, only_test: bool = False, found_by: int | None = None) -> Compiled:
+        """`(w, self, event)` runs the handler if it applies; with `only_test`, says whether it would.
+
+        `found_by` is a field whose filter is known to hold.
+        """
 
         def write() -> Source:
             self.live_events.add(handler.local)
             writer = StatementWriter(self)
             event, key = writer.name(handler.local), b.literal(handler.key)
             tests = [b.negate(b.call("is_spent", "w", "self", key))] if handler.once else []
-            tests += [b.compare(b.item(event, i), "==", writer.expr(value)) for i, value in handler.filters]
+            filters = [(i, value) for i, value in handler.filters if i != found_by]
+            tests += [b.compare(b.item(event, i), "==", writer.expr(value)) for i, value in filters]
             tests += [writer.expr(guard.test) for guard in handler.guards]
             if only_test:
                 return [event], [b.give(b.all_of(tests))]
             once = [b.run("use_up", "w", "self", key)] if handler.once else []
             return [event], [b.when(b.all_of(tests), once + writer.block(handler.body))]
 
-        return self._once(("handler", handler, only_test), write)
+        return self._once(("handler", handler, only_test, found_by), write)
 
     def targets(self, line: ir.Modifier) -> Compiled:
         """`(w, self)` to `(object, values of the loops' names)` for all that the line may reach, watched.

@@ -86,8 +86,8 @@ class ExpressionWriter:
         return [self.expr(into.target), b.literal(into.slot)]
 
     def emit(self, expr: ir.Emit) -> ast.expr:
-        """Gives the live event: its fields, then whether it was cancelled, and stopped, and its number."""
-        fields = [*map(self.expr, expr.fields), b.literal(False), b.literal(False), b.literal(0)]
+        """Gives the live event: its fields, then whether it was cancelled, and stopped, and the fuel left."""
+        fields = [*map(self.expr, expr.fields), b.literal(False), b.literal(False), b.attribute("w", "fuel")]
         return b.call("emit", "w", b.literal(expr.name), b.list_of(fields))
 
     def _write(self, expr: ir.Expr) -> ast.expr:
@@ -283,9 +283,9 @@ class ExpressionWriter:
         top, bottom = top // common, bottom // common
 
         def rounded(x: ast.expr) -> ast.expr:
-            doubled = b.operate(x, "*", b.literal(2 * top))
-            up = b.operate(b.operate(doubled, "+", b.literal(bottom)), "//", b.literal(2 * bottom))
-            down = b.operate(b.operate(b.literal(bottom), "-", doubled), "//", b.literal(2 * bottom))
+            part = x if top == 1 else b.operate(x, "*", b.literal(top))
+            up = b.operate(b.operate(part, "+", b.literal(bottom // 2)), "//", b.literal(bottom))
+            down = b.operate(b.operate(b.literal(bottom // 2), "-", part), "//", b.literal(bottom))
             return b.choose(b.compare(x, ">=", b.literal(0)), up, ast.UnaryOp(ast.USub(), down))
 
         return self._unless_none([left], rounded)

@@ -34,7 +34,7 @@ def write_query(writer: ExpressionWriter, query: ir.Query, aggregate: str | None
         *body,
         b.assign("found", b.list_of(())),
         each(b.run(b.attribute("found", "append"), value)),
-        b.give(b.call(f"{aggregate}_of" if aggregate else "tuple", "found")),
+        b.give(b.call(f"{aggregate}_of", "found") if aggregate else b.call("listed", "w", "found")),
     ]
 
 

@@ -17,7 +17,7 @@ _UPDATES = {"+=": "plus", "-=": "minus", "*=": "scaled"}
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 # Counted from the end of a live event.
-CANCELLED, STOPPED, SERIAL = -3, -2, -1
+CANCELLED, STOPPED, FUEL = -3, -2, -1
 
 
 class StatementWriter(ExpressionWriter):
@@ -127,7 +127,9 @@ class StatementWriter(ExpressionWriter):
                 op, prop[2] = "+=", self.expr(ir.Unary("-", statement.value))
             return b.run(_WRITES[op], *prop) if op in _WRITES else b.run("write_with", op, *prop)
         old, value = self.expr(target), self.expr(statement.value)
-        if op in _UPDATES:
+        if op == "*=" and (share := self._by_constant("*", old, value)):
+            value = share
+        elif op in _UPDATES:
             value = b.call(_UPDATES[op], old, value)
         elif op != "=":
             value = b.call("updated", "w", op, old, value)
@@ -208,7 +210,7 @@ class StatementWriter(ExpressionWriter):
             case ir.Activate():
                 return b.call("activate" if statement.on else "deactivate", expr(statement.skill))
             case ir.SkillStep("gain", event, amount):
-                return b.call("skill_gain", "self", b.item(self.name(event), SERIAL), expr(amount))
+                return b.call("skill_gain", "self", self.name(event), expr(amount))
             case ir.SkillStep():
                 return b.call(f"skill_{statement.step}", "self")
             case ir.Remember():

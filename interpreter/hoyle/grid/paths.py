@@ -25,6 +25,7 @@ Progress = record_class("grid.progress", ("position", "path"))
 
 # A push moves by this much at a time, and so ends within this of what stops it.
 PUSH_STEP = ONE // 10
+FIELDS_KEPT = 16
 
 
 class Ground:
@@ -48,7 +49,7 @@ class Ground:
                 del self.costs[cell]
             else:
                 self.costs[cell] = obstacle_cost
-        self.field = lru_cache(maxsize=16)(self._field)
+        self.field = lru_cache(maxsize=FIELDS_KEPT)(self._field)
         self.waypoints = lru_cache(maxsize=1024)(self._waypoints)
 
     def _field(self, goal: Cell) -> dict[Cell, int]:

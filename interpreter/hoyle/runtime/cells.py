@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
 
+_LEAST = -LARGEST
+
+
 def loop_error(node: Node) -> RuleError:
     """For a node that was asked for while it is being worked out."""
     names, asker = [str(node)], node.world.reader
@@ -34,12 +37,13 @@ class Cell(Node):
     effective value while `fresh`. Once `retired` it keeps that for good.
 
     A write that leaves `base` strictly between `floor` and `ceiling` meets no end, now or before the tick
-    that is booked, and so needs no more than that sum. They are equal when that is not known.
+    that is booked, and has no readers to tell unless it is `fresh`. They are equal when that is not known.
     """
 
     __slots__ = (
         "base",
         "ceiling",
+        "direct",
         "disturbed",
         "ending",
         "ends",
@@ -64,20 +68,23 @@ class Cell(Node):
         self.until = NEVER
         self.asker = None
         self.retired = owner.gone
-        self.readers: Readers = NO_READERS if owner.gone else {}
         self.owner = owner
         self.spec = spec
         self.base = self.value = base
         self.fresh = spec.name in owner.values
+        self.readers: Readers = NO_READERS if owner.gone else owner.readers.copy() if self.fresh else {}
         self.rate = self.slope = self.since = 0
         self.low, self.high = spec.low, spec.high
         self.ends = Ends(self) if spec.ends else None
         self.links: dict[Link, list[tuple[Any, ...]]] | None = None
         self.ending = False  # Its `on min` or `on max` is running.
         self.floor = self.ceiling = 0
+        self.direct = (
+            False  # It is known that what is stored is the effective value, and that nobody observes.
+        )
         self.disturbed = False  # It has been written since its slope was set.
         # Told when a rate has moved it: on reaching `trip`, or without that, on every tick.
-        self.sentry: Node | None = None
+        self.sentry: Watcher | None = None
         self.trip: int | None = None
 
     def __str__(self) -> str:
@@ -107,7 +114,7 @@ class Cell(Node):
         """Sets `floor` and `ceiling`, for a value that moves until the tick `due`, or that has no rate."""
         slope, since = self.slope, self.since
         low, high = self.low, self.high if self.trip is None else self.trip
-        self.floor = -LARGEST if low is None else low
+        self.floor = _LEAST if low is None else low
         self.ceiling = LARGEST if high is None else high
         if slope:
             so_far, in_all = self.world.tick - since, (self.world.tick if due == NEVER else due - 1) - since
@@ -150,34 +157,42 @@ class Cell(Node):
 
     def _effective(self, world: "World", owner: "Object") -> Any:
         spec = self.spec
-        value = spec.derived(world, owner) if spec.derived else self.stored_line()
+        if spec.derived:
+            value = spec.derived(world, owner)
+        else:
+            value = self.stored_line() if self.slope or spec.countdown else self.base
         if self.links or spec.modifiers:
             value = modified(self, value)
         if self.ends:
             return clamped(value, *self.ends.read(self))
-        return clamped(value, self.low, self.high) if spec.numeric else value
+        if (self.low is None and self.high is None) or not spec.numeric:
+            return value
+        return clamped(value, self.low, self.high)
 
     def freeze(self, value: Any) -> None:
         """From now on the effective value is `value`, and the stored one stays as it is."""
-        self.base = self.stored()
-        self.floor = self.ceiling = 0
         if self.slope:
-            self.slope = 0
-            self.world.arrivals.book(self, NEVER)
+            self.base, self.slope = self.stored(), 0
+            self.world.arrivals.cancel(self)
         self.retire()
         if self.ends:
             self.ends.retire()
-        self.value, self.fresh, self.links = value, True, None
-        tell(self)
+        self.floor = self.ceiling = 0
+        self.value, self.fresh, self.links, self.direct = value, True, None, False
+        if self.readers:
+            tell(self)
         self.readers = NO_READERS
 
     def aim(self) -> None:
         """Sets the slope from the rates, and books the tick on which the value will meet an end."""
-        world, slope, value, due = self.world, self.rate, self.stored(), NEVER
+        world, slope, due = self.world, self.rate, NEVER
+        tick, old_slope = world.tick, self.slope
+        value = self.base + old_slope * (tick - self.since) if old_slope else self.base
+        is_written = self.disturbed or self.floor != self.ceiling
         if value is None:
             slope = 0
         elif slope and (world.step or (self.ends and self.ends.bare)):
-            due = world.tick + 1
+            due = tick + 1
         elif slope:
             low, high = self.low, self.high
             end = high if slope > 0 else low
@@ -187,29 +202,45 @@ class Cell(Node):
                 ticks = -((value - end) // slope)
                 if ticks > 0:
                     # Booking half way leaves room for more writes, which then need no new booking.
-                    due = world.tick + ((ticks + 1) // 2 if self.disturbed else ticks)
+                    due = tick + ((ticks + 1) // 2 if is_written else ticks)
                 else:
                     slope = 0
         if slope and self.sentry is not None:
             if self.trip is None:
-                due = world.tick + 1
+                due = tick + 1
             elif slope > 0:
-                due = min(due, world.tick + max(1, -((value - self.trip) // slope)))
-        if slope != self.slope:
-            self.base, self.since, self.slope = value, world.tick, slope
+                ticks = -((value - self.trip) // slope)
+                if tick + ticks < due:
+                    due = tick + (ticks if ticks > 0 else 1)
+        if slope != old_slope:
+            self.base, self.since, self.slope = value, tick, slope
             self.invalidate()
         world.arrivals.book(self, due)
         self.floor = self.ceiling = 0
-        if self.disturbed and slope and self.may_fence():
+        if is_written and (slope or not self.rate) and self.may_fence():
             self.fence(due)
         self.disturbed = False
 
+    def glides(self) -> bool:
+        """On the tick that was booked: if it has met no end, its line goes on, and this is all to be done."""
+        if not self.slope or self.ends or self.spec.when_empty is not None:
+            return False
+        world = self.world
+        value = self.base + self.slope * (world.tick - self.since)
+        if (self.low is not None and value <= self.low) or (self.high is not None and value >= self.high):
+            return False
+        self.floor = self.ceiling = 0
+        world.restless[self] = None
+        if self.sentry is not None:
+            self.sentry.queue[self.sentry] = None
+        return True
+
     def may_fence(self) -> bool:
         """Whether a write within the range is all that it seems."""
-        world = self.world
-        if self.retired or world.observed or self.spec.node.countdown or self.ends in world.ranges:
+        world, spec = self.world, self.spec
+        if self.retired or world.observed or spec.countdown or (self.readers and not self.fresh):
             return False
-        return self.spec.after_write is None or self.trip is not None
+        return (spec.after_write is None or self.trip is not None) and self.ends not in world.ranges
 
 
 class Ends(Watcher):
@@ -264,12 +295,15 @@ class Countdown(Cell):
     __slots__ = ("deadline", "running")
 
     def __init__(self, owner: "Object", spec: PropSpec, base: Any) -> None:
-        super().__init__(owner, spec, base)
+        Cell.__init__(self, owner, spec, base)
         self.deadline: int | None = None
         self.running = False
 
     def stored(self) -> Any:
-        return self.base if self.deadline is None else max(0, self.deadline - self.world.now)
+        if self.deadline is None:
+            return self.base
+        left = self.deadline - self.world.now
+        return left if left > 0 else 0
 
     def stored_line(self) -> Any:
         return self.base if self.deadline is None else max(0, self.deadline - watch_now(self.world))
@@ -277,25 +311,32 @@ class Countdown(Cell):
     def set_base(self, value: Any) -> None:
         self.run_for(value, running=bool(value) or self.running)
 
-    def run_for(self, left: int | None, running: bool = True) -> None:
+    def run_for(self, left: Any, running: bool = True) -> None:
         """Sets the time left, which runs down only if its owner is in the world and not paused."""
-        world, owner, booked = self.world, self.owner, self.deadline
         self.base = left
-        self.running = running and left is not None
-        self.deadline = world.now + (left or 0) if self.running and owner.born and not owner.paused else None
-        if self.deadline is not None or booked is not None:
-            world.countdowns.book(self, NEVER if self.deadline is None else self.deadline)
+        self.running = running = running and left is not None
+        if running and self.owner.born and not self.owner.paused:
+            self.deadline = self.world.now + left
+            self.world.countdowns.book(self, self.deadline)
+        elif self.deadline is not None:
+            self.deadline = None
+            self.world.countdowns.cancel(self)
         if self.fresh or self.readers:
             self.invalidate()
+            self.world.relink()
 
     def freeze(self, value: Any) -> None:
-        super().freeze(value)
-        self.deadline = None
-        self.world.countdowns.book(self, NEVER)
+        if self.deadline is not None:
+            self.base, self.deadline = self.stored(), None
+            self.world.countdowns.cancel(self)
+        Cell.freeze(self, value)
 
 
 def make_cell(owner: "Object", spec: PropSpec, given: Any = OMITTED) -> Cell:
-    """Gives the object that prop, with `given` or else its first value."""
+    """Gives the object that prop, with `given` or else its first value; if it is gone, its last."""
+    if owner.gone:
+        cell = owner.cells[spec.name] = Cell(owner, spec, owner.values[spec.name])
+        return cell
     if given is not OMITTED:
         owner.values.pop(spec.name, None)
         value = clamped(given, spec.low, spec.high)
@@ -307,7 +348,7 @@ def make_cell(owner: "Object", spec: PropSpec, given: Any = OMITTED) -> Cell:
         except FAULTS as fault:
             owner.world.record(fault)
             value = None
-    cell = owner.cells[spec.name] = (Countdown if spec.node.countdown else Cell)(owner, spec, value)
+    cell = owner.cells[spec.name] = (Countdown if spec.countdown else Cell)(owner, spec, value)
     if cell.ends and given is OMITTED:
         cell.low, cell.high = cell.ends.read()
         cell.base = clamped(value, cell.low, cell.high)

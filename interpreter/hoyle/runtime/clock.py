@@ -6,14 +6,15 @@ from hoyle import limits
 from hoyle.compile.unit import Compiled
 from hoyle.numbers import bounded, show_duration
 from hoyle.runtime.agenda import NEVER
-from hoyle.runtime.contributions import FlowWatcher, relink
-from hoyle.runtime.errors import FAULTS, LimitPassed, RuleError
+from hoyle.runtime.contributions import relink
+from hoyle.runtime.errors import LimitPassed, RuleError
 from hoyle.runtime.events import dispatch
 from hoyle.runtime.graph import Node, drain, rank_of, tell
 from hoyle.runtime.reactions import settle
 from hoyle.runtime.skills import try_triggers
 from hoyle.runtime.timers import end_countdowns, run_timers
-from hoyle.runtime.writing import handle_ends, room_to_transfer, transfer, writable
+from hoyle.runtime.transfers import can_flow, run_flow
+from hoyle.runtime.writing import handle_ends
 
 if TYPE_CHECKING:
     from hoyle.runtime.objects import Object
@@ -57,7 +58,7 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
         _prepare(world)
         if busy:
             work += limits.WORK - world.fuel
-            world.fuel = limits.WORK
+            world.refuel()
         if until is not None and until.holds():
             return True
         if world.journal is not None:
@@ -72,7 +73,7 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
             streak = streak + 1 if tick == world.tick + 1 else 0
             hopeless = streak == _TRIAL and until is None and last - tick > limits.BUSY_TICKS
             if hopeless or busy > limits.BUSY_TICKS:
-                raise LimitPassed(f"this wait passes the limit on busy ticks, {limits.BUSY_TICKS:_}")
+                raise _too_long(f"the limit on busy ticks, {limits.BUSY_TICKS:_}", not hopeless)
             if work > limits.WORK and busy > _BURST:
                 _limit_work(work, work if until else work * (last - first) // (tick - first))
             if world.step:
@@ -94,9 +95,16 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
 
 def _limit_work(done: int, foreseen: int) -> None:
     if foreseen > limits.WAIT_WORK:
-        passes = "passes" if done > limits.WAIT_WORK else "would at this pace pass"
-        most = f"{limits.WAIT_WORK:_} loop turns and calls"
-        raise LimitPassed(f"this wait {passes} the limit on work in one wait, {most}")
+        limit = f"the limit on work in one wait, {limits.WAIT_WORK:_} loop turns and calls"
+        raise _too_long(limit, done > limits.WAIT_WORK)
+
+
+def _too_long(limit: str, passed: bool) -> LimitPassed:
+    if passed:
+        return LimitPassed(f"this wait passes {limit}")
+    return LimitPassed(
+        f"this wait would at this pace pass {limit}; if the world will calm down, wait in parts"
+    )
 
 
 def _prepare(world: "World") -> None:
@@ -128,7 +136,7 @@ def _prepare(world: "World") -> None:
 def _next_tick(world: "World") -> int:
     """The first tick on which something can happen."""
     following = world.tick + 1
-    if world.armed or _someone_ticks(world) or (world.flowing and any(map(_can_flow, world.flowing))):
+    if world.armed or _someone_ticks(world) or (world.flowing and any(map(can_flow, world.flowing))):
         return following
     time = min(world.alarms.first(), world.countdowns.first())
     due = NEVER if time == NEVER else -(-time // world.clock)
@@ -150,17 +158,6 @@ def _someone_ticks(world: "World") -> bool:
     return False
 
 
-def _can_flow(flow: FlowWatcher) -> bool:
-    for amount, giver, gives, taker, takes, arriving, overflow, _ in flow.transfers:
-        source, target = writable(giver, gives), writable(taker, takes)
-        if source is not None and target is not None and amount:
-            available, room = room_to_transfer(source, target, overflow)
-            takes_room = room is not None and (not isinstance(arriving, int) or arriving > 0)
-            if (available > 0 or source.slope > 0) and (not takes_room or room or target.slope < 0):
-                return True
-    return False
-
-
 def _tick(world: "World", tick: int) -> None:
     world.tick = tick
     now = world.now = tick * world.clock
@@ -175,7 +172,7 @@ def _tick(world: "World", tick: int) -> None:
     if world.arrivals.soonest <= tick or world.ranges:
         handle_ends(world, world.arrivals.take(tick))
     for flow in flows:
-        _flow(world, flow)
+        run_flow(world, flow)
     settle(world)
 
     if world.alarms.soonest <= now or world.countdowns.soonest <= now:
@@ -185,17 +182,7 @@ def _tick(world: "World", tick: int) -> None:
     if world.triggers or world.armed:
         try_triggers(world)
         settle(world)
-    audience = world.channels.get("tick")
-    if audience is not None and audience.listeners:
-        world.events_emitted += 1
-        dispatch(world, audience.read(), [False, False, world.events_emitted])
+    channel = world.channels.get("tick")
+    if channel is not None and channel.everyone.listeners:
+        dispatch(world, channel.everyone.read(None), [False, False, world.fuel])
         settle(world)
-
-
-def _flow(world: "World", flow: FlowWatcher) -> None:
-    for arguments in flow.transfers:
-        if flow.owner.active and not flow.retired:
-            try:
-                transfer(*arguments)
-            except FAULTS as fault:
-                world.record(fault, flow.node.place)

@@ -10,7 +10,6 @@ from hoyle.runtime.cells import Cell
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.graph import Watcher, drain
 from hoyle.runtime.kinds import ModifierSpec
-from hoyle.runtime.library import OMITTED
 from hoyle.runtime.lines import still
 from hoyle.runtime.reading import watch
 
@@ -64,10 +63,13 @@ class Link(Contribution):
                 if cell.links is None:
                     cell.links = {}
                 cell.links[self] = each
+                cell.direct = False
                 cell.invalidate()
 
     def retire(self) -> None:
         super().retire()
+        for cell in self.attached:
+            cell.owner.readers.pop(self, None)
         self.refresh()
 
 
@@ -103,7 +105,7 @@ class RateWatcher(Contribution):
         amounts = []
         for thing, amount in self.function(world, owner):
             cell = self._cell(thing, self.node.target.name) if amount else None
-            if cell is not None and cell.spec.numeric and not (cell.spec.derived or cell.spec.node.countdown):
+            if cell is not None and cell.spec.takes_rates:
                 top, bottom = self._share(self.node.per)
                 amounts.append((cell, bounded(amount if top == bottom else rounded(amount * top, bottom))))
         return amounts
@@ -112,56 +114,21 @@ class RateWatcher(Contribution):
         acting = self.owner.active and not self.retired
         amounts = self.evaluate(self._work_out, self.owner, []) if acting else []
         if amounts != self.amounts:
-            restless = self.world.restless
-            for cell, amount in self.amounts:
-                cell.rate -= amount
-                restless[cell] = None
-            for cell, amount in amounts:
-                cell.rate += amount
-                restless[cell] = None
-            self.amounts = amounts
+            self.carry(amounts)
+
+    def carry(self, amounts: list[tuple[Cell, int]]) -> None:
+        restless = self.world.restless
+        for cell, amount in self.amounts:
+            cell.rate -= amount
+            restless[cell] = None
+        for cell, amount in amounts:
+            cell.rate += amount
+            cell.direct = False
+            restless[cell] = None
+        self.amounts = amounts
 
     def retire(self) -> None:
-        super().retire()
-        self.refresh()
-
-
-class FlowWatcher(Contribution):
-    """Keeps the transfers that a line will make on the next tick."""
-
-    __slots__ = ("function", "node", "transfers")
-
-    def __init__(self, owner: "Object", node: ir.Flow, function: Compiled, position: int) -> None:
-        super().__init__(owner, owner.world.flows, position)
-        self.node = node
-        self.function = function
-        self.transfers: list[tuple[Any, ...]] = []
-
-    def _work_out(self, world: "World", owner: "Object") -> list[tuple[Any, ...]]:
-        top, bottom = self._share(self.node.per)
-
-        def a_tick(amount: Any) -> Any:
-            return amount if amount is None or amount is OMITTED else rounded(amount * top, bottom)
-
-        return [
-            (
-                a_tick(amount),
-                *props,
-                a_tick(arriving),
-                overflow,
-                tuple((o, p, a_tick(n)) for o, p, n in linked),
-            )
-            for amount, *props, arriving, overflow, linked in self.function(world, owner)
-        ]
-
-    def refresh(self) -> None:
-        acting = self.owner.active and not self.retired
-        self.transfers = self.evaluate(self._work_out, self.owner, []) if acting else []
-        if self.transfers:
-            self.world.flowing[self] = None
-        else:
-            self.world.flowing.pop(self, None)
-
-    def retire(self) -> None:
-        super().retire()
-        self.refresh()
+        Watcher.retire(self)
+        for cell, _ in self.amounts:
+            cell.owner.readers.pop(self, None)
+        self.carry([])

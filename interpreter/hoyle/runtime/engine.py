@@ -1,6 +1,6 @@
 """A checked program made ready to run. It holds no state, so any number of worlds can share it."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from hoyle.check import ir
@@ -8,12 +8,13 @@ from hoyle.compile import analysis
 from hoyle.compile.compiler import Compiler
 from hoyle.compile.unit import Compiled
 from hoyle.runtime import skills, statuses
-from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher
+from hoyle.runtime.contributions import Link, RateWatcher
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.kinds import Kind, PropSpec, handler_specs, near_filter
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reactions import Gate, Invariant, Probe, StageWatcher, WhenWatcher
+from hoyle.runtime.transfers import FlowWatcher
 from hoyle.runtime.vocabulary import LIBRARY, VOCABULARY
 from hoyle.runtime.world import World
 
@@ -41,13 +42,18 @@ class Engine:
         self._timers: dict[ir.Timer, TimerSpec] = {}
 
         # For each event, the fields by which some handler asks for `self` or `parent`.
-        self.near_keys: dict[str, dict[str, int]] = {}
+        self.near_fields: dict[str, set[int]] = {}
         self.heard = {handler.event for handler in program.handlers}
         for handler in {h: None for node in program.types.values() for h in node.handlers}:
             self.heard.add(handler.event)
-            key, field, _ = near_filter(program, handler)
-            if key is not None:
-                self.near_keys.setdefault(handler.event, {})[key] = field
+            field, _ = near_filter(program, handler)
+            if field is not None:
+                self.near_fields.setdefault(handler.event, set()).add(field)
+
+    @cached_property
+    def _aimed_at(self) -> set[str]:
+        lines = (line for node in self.program.types.values() for line in node.lines)
+        return {line.target.name for line in lines if isinstance(line, ir.Modifier | ir.Rate)}
 
     def kind(self, name: str) -> Kind:
         kind = self._kinds.get(name)
@@ -79,6 +85,8 @@ class Engine:
     def _wire(self, kind: Kind) -> None:
         """Lists the watchers that each object of the type needs."""
         compiler, node, wiring = self.compiler, kind.node, kind.wiring
+        if node.skill is not None:
+            skills.equip(compiler, kind, node.skill, self._aimed_at)
         wiring += [partial(Link, spec=spec) for spec in kind.links]
         wiring += [partial(RateWatcher, node=line, function=function) for line, function in kind.rates]
         for i, (line, function) in enumerate(kind.flows):
@@ -98,8 +106,6 @@ class Engine:
             wiring.append(partial(Probe, node=passive, test=compiler.gate([g.test for g in passive.guards])))
         if node.status is not None:
             statuses.equip(kind)
-        if node.skill is not None:
-            skills.equip(compiler, kind, node.skill)
 
 
 def watch_stages_if_asked(owner: Object, position: int, spec: PropSpec) -> StageWatcher | None:

@@ -1,12 +1,13 @@
 """Who listens for what, and running an event's handlers."""
 
-from operator import attrgetter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
-from hoyle.compile.statements import SERIAL, STOPPED
+from hoyle.check import ir
+from hoyle.compile.statements import STOPPED
 from hoyle.runtime.errors import FAULTS, overworked
-from hoyle.runtime.graph import Readers, tell
+from hoyle.runtime.graph import Readers, rank_of, tell
 from hoyle.runtime.kinds import HandlerSpec
 from hoyle.runtime.operators import snapshot
 
@@ -16,80 +17,99 @@ if TYPE_CHECKING:
 
 
 _CALL_DEPTH = limits.CALL_DEPTH
+_NO_BLOCK = ir.Block(())
 
 
 class Listener:
-    """One handler of one object. They run in order of `rank`. It is `sure` until its object changes."""
+    """One handler of one object. They run in order of `rank`."""
 
-    __slots__ = ("body", "function", "node", "owner", "rank", "sure")
+    __slots__ = ("audience", "body", "function", "halts", "named", "owner", "rank", "spec")
+    audience: "Audience"
+    named: "Object | None"
 
     def __init__(self, owner: "Object | None", spec: HandlerSpec) -> None:
+        self.spec, self.function, self.body, self.halts = spec, spec.function, spec.node.body, spec.halts
         self.rank = spec.rank + (owner.id << 20 if owner else 0)
-        self.function, self.node, self.body = spec.function, spec.node, spec.node.body
         self.owner = owner
-        self.sure = True
-
-    def still_listens(self) -> bool:
-        return self.owner is None or (self.owner.active and self.node in self.owner.kind.node.handlers)
-
-
-_by_rank = attrgetter("rank")
 
 
 class Audience:
-    """The listeners for an event, or for the events that name one object in one field."""
+    """Listeners, by the object that they wait for an event to name in one `field`.
 
-    __slots__ = ("listeners", "ordered")
+    `ordered` has the same keys as `listeners`, and an empty tuple for those that must be sorted again.
+    """
 
-    def __init__(self) -> None:
-        self.listeners: dict[Listener, None] = {}
-        self.ordered: list[Listener] | None = []
+    __slots__ = ("field", "listeners", "ordered")
 
-    def add(self, listener: Listener) -> None:
-        self.listeners[listener] = None
-        self.ordered = None
+    def __init__(self, field: int) -> None:
+        self.field = field
+        self.listeners: dict[Object | None, dict[Listener, None]] = {}
+        self.ordered: dict[Object | None, tuple[Listener, ...]] = {}
 
-    def read(self) -> list[Listener]:
-        if self.ordered is None:
-            self.ordered = sorted(self.listeners, key=_by_rank)
-        return self.ordered
+    def add(self, listener: Listener, named: "Object | None") -> None:
+        listener.audience, listener.named = self, named
+        if named in self.listeners:
+            self.listeners[named][listener] = None
+            self.ordered[named] = ()
+        else:
+            self.listeners[named] = {listener: None}
+            self.ordered[named] = (listener,)
+
+    def remove(self, listener: Listener) -> None:
+        listener.function = listener.spec.if_still_its  # An event in progress may yet come to it.
+        named = listener.named
+        others = self.listeners[named]
+        if len(others) > 1:
+            del others[listener]
+            self.ordered[named] = ()
+        else:
+            del self.listeners[named], self.ordered[named]
+
+    def read(self, named: "Object | None") -> tuple[Listener, ...]:
+        ordered = self.ordered.get(named, ())
+        if not ordered and named in self.listeners:
+            ordered = self.ordered[named] = tuple(sorted(self.listeners[named], key=rank_of))
+        return ordered
 
 
-class Channel(Audience):
-    """An event or a signal. `near` has the keys and fields by whose objects some listeners are found."""
+class Channel:
+    """An event or a signal. Those who listen whatever it names are in `everyone`, under `None`.
 
-    __slots__ = ("count", "near", "readers")
+    Until it is `heeded`, by a handler, a reader or an observer, to announce it is only to count it.
+    """
 
-    def __init__(self, near: dict[str, int]) -> None:
-        super().__init__()
-        self.near = tuple(near.items())
+    __slots__ = ("count", "everyone", "heeded", "near", "readers")
+
+    def __init__(self, fields: Iterable[int], heeded: bool) -> None:
+        self.everyone = Audience(-1)
+        self.near = tuple(map(Audience, sorted(fields)))
         self.count = 0
+        self.heeded = heeded
         self.readers: Readers = {}
 
 
 def listen(thing: "Object") -> None:
     """Puts the object in the audiences that it belongs to now, and in no others."""
-    for audience, listener in thing.listening:
-        del audience.listeners[listener]
-        audience.ordered = None
-        listener.sure = False
+    for listener in thing.listening:
+        listener.audience.remove(listener)
     thing.listening = ()
     if not thing.active:
         return
     for spec in thing.kind.handlers:
+        listener, channel = Listener(thing, spec), thing.world.channel(spec.node.event)
         named = thing.parent if spec.of_parent else thing
-        if spec.near is None or named is None:
-            audience = thing.world.channel(spec.node.event)
+        for audience in channel.near if named is not None else ():
+            if audience.field == spec.field:
+                audience.add(listener, named)
+                listener.function = spec.when_found
+                break
         else:
-            if spec.near not in named.audiences:
-                named.audiences = {**named.audiences, spec.near: Audience()}
-            audience = named.audiences[spec.near]
-        audience.add(listener := Listener(thing, spec))
-        thing.listening += ((audience, listener),)
+            channel.everyone.add(listener, None)
+        thing.listening += (listener,)
 
 
 def emit(world: "World", name: str, event: list[Any]) -> list[Any]:
-    """`event` is its fields, then whether it was cancelled, whether it was stopped, and its number."""
+    """`event` is its fields, then whether it was cancelled, whether it was stopped, and the world's fuel."""
     try:
         channel = world.channels[name]
     except KeyError:
@@ -98,67 +118,69 @@ def emit(world: "World", name: str, event: list[Any]) -> list[Any]:
     if channel.readers:
         tell(channel)
         world.relink()
-    listeners = channel.ordered
-    if listeners is None:
-        listeners = channel.read()
-    for key, field in channel.near:
-        named = event[field]
-        if named is not None and key in named.audiences:
-            near = named.audiences[key].ordered
-            if near is None:
-                near = named.audiences[key].read()
-            if not listeners:
-                listeners = near
-            elif near:
-                listeners = sorted(listeners + near, key=_by_rank)
-    if listeners:
-        event[SERIAL] = world.events_emitted = world.events_emitted + 1
+    listeners = channel.everyone.read(None) if channel.everyone.listeners else None
+    for audience in channel.near:
+        named = event[audience.field]
+        if named in audience.ordered:
+            near = audience.ordered[named] or audience.read(named)
+            listeners = near if listeners is None else _merged(listeners, near)
+    if listeners is not None:
         dispatch(world, listeners, event)
     if world.journal is not None:
         world.journal.emitted(snapshot(world.engine.compiler.record(name), event))
     return event
 
 
+def _merged(some: tuple[Listener, ...], more: tuple[Listener, ...]) -> tuple[Listener, ...]:
+    if some[-1].rank < more[0].rank:
+        return some + more
+    return more + some if more[-1].rank < some[0].rank else tuple(sorted(some + more, key=rank_of))
+
+
 def announce(world: "World", name: str, *fields: Any) -> list[Any]:
-    return emit(world, name, [*fields, False, False, 0])
+    return emit(world, name, [*fields, False, False, world.fuel])
 
 
-def dispatch(world: "World", listeners: list[Listener], event: list[Any]) -> None:
+def dispatch(world: "World", listeners: tuple[Listener, ...], event: list[Any]) -> None:
     """Runs each that is still listening at its turn."""
     chain = world.chain
     fuel = world.fuel = world.fuel - len(listeners)
     if fuel < 0:
         overworked()
-    if len(chain) >= _CALL_DEPTH:
+    depth = len(chain)
+    if depth >= _CALL_DEPTH:
         _skip(world, listeners, event)
         return
-    for listener in listeners:
-        if listener.sure or listener.still_listens():
-            chain.append(listener.body)
+    chain.append(_NO_BLOCK)
+    try:
+        for listener in listeners:
+            chain[depth] = listener.body
+            function = listener.function
             try:
-                listener.function(world, listener.owner, event)
+                function(world, listener.owner, event)
             except FAULTS as fault:
-                world.abandon(fault, listener.node.place)
-            finally:
-                chain.pop()
-            if event[STOPPED]:
+                world.abandon(fault, listener.spec.node.place)
+            if listener.halts and event[STOPPED]:
                 return
+    finally:
+        chain.pop()
 
 
-def _skip(world: "World", listeners: list[Listener], event: list[Any]) -> None:
+def _skip(world: "World", listeners: tuple[Listener, ...], event: list[Any]) -> None:
     """It is an error only for those that would have run."""
     for listener in listeners:
-        would_run = world.engine.compiler.handler(listener.node, only_test=True)
-        if (listener.sure or listener.still_listens()) and would_run(world, listener.owner, event):
+        spec, owner = listener.spec, listener.owner
+        listens = listener.function is not spec.if_still_its or spec.belongs_to(owner)
+        if listens and world.engine.compiler.handler(spec.node, only_test=True)(world, owner, event):
             world.skip(world.chain, listener.body)
 
 
 def run_own(thing: "Object", specs: list[HandlerSpec]) -> None:
     """Runs an object's `on spawn` or `on destroy`, which it hears even while it is dormant."""
-    event = [False, False, 0]
+    event = [False, False, thing.world.fuel]
     for spec in specs:
         if not (thing.gone or event[STOPPED]) and spec.node in thing.kind.node.handlers:
-            dispatch(thing.world, [Listener(thing, spec)], event)
+            dispatch(thing.world, (Listener(thing, spec),), event)
 
 
 def signal(world: "World", name: str, thing: "Object | None") -> None:

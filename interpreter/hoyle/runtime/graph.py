@@ -3,6 +3,7 @@
 A *source* is anything with `readers`. Watched code adds the world's `reader` to them; a change calls `tell`.
 """
 
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Protocol
 
 from hoyle.compile.unit import Compiled
@@ -85,7 +86,7 @@ class Node:
         self.retired = True
         if self.until != NEVER:
             self.until = NEVER
-            self.world.expiries.book(self, NEVER)
+            self.world.expiries.cancel(self)
 
 
 class Watcher(Node):
@@ -108,12 +109,12 @@ class Watcher(Node):
             self.queue[self] = None
 
     def retire(self) -> None:
-        super().retire()
-        self.queue.pop(self, None)
+        Node.retire(self)
+        if self in self.queue:
+            del self.queue[self]
 
 
-def rank_of(watcher: Watcher) -> int:
-    return watcher.rank
+rank_of = attrgetter("rank")
 
 
 def drain(queue: dict[Any, None]) -> list[Any]:

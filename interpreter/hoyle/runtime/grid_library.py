@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle.grid import geometry, maps, paths, ranges
 from hoyle.grid.geometry import Pair
 from hoyle.runtime.boards import board_of
+from hoyle.runtime.census import note_items
 from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node
 from hoyle.runtime.library import builtin
@@ -26,8 +27,9 @@ _ON_TERRAINS: tuple[Function, ...] = (paths.path_cost, paths.tile_path, paths.sm
 _ON_LINES: tuple[Function, ...] = (paths.in_sight, paths.pushed)
 _ON_LISTS: tuple[Function, ...] = (ranges.extended, ranges.tiles_of)
 
-# So many tiles cost one turn of the budget of work, cached or not, so that no result depends on a cache.
+# Work is counted by the world, never by a cache that worlds share, so that no result depends on one.
 _TILES_A_TURN = 8
+_TURNS_A_SEARCHED_TILE = 4
 
 
 def _holds_none(value: Any) -> bool:
@@ -50,15 +52,27 @@ def _passing_none(function: Function) -> Function:
     return call
 
 
-def _add_costly(function: Function, tiles_in: Callable[[Any], int]) -> None:
+def _is_new_search(world: "World", terrain: Pair, goal: Pair) -> bool:
+    recent = world.searches
+    is_new = recent.pop((terrain, goal), True)
+    recent[terrain, goal] = False
+    if len(recent) > paths.FIELDS_KEPT:
+        del recent[next(iter(recent))]
+    return is_new
+
+
+def _add_costly(function: Function, tiles_in: Callable[[Any], int], searches: bool = False) -> None:
     """Adds a function whose work grows with its first argument, and with its result."""
     safe, measure = _passing_none(function), _passing_none(tiles_in)
 
     @builtin(f"grid.{function.__name__}", needs_world=True)
     def call(world: "World", _: Node | None, *arguments: Any) -> Any:
         result = safe(*arguments)
-        tiles = (measure(arguments[0]) or 0) + (len(result) if type(result) is tuple else 0)
-        spend(world, tiles // _TILES_A_TURN)
+        tiles, made = measure(arguments[0]) or 0, len(result) if type(result) is tuple else 0
+        spend(world, (tiles + made) // _TILES_A_TURN)
+        note_items(world, 3 * made)
+        if searches and _is_new_search(world, arguments[0], arguments[2]):
+            spend(world, tiles * _TURNS_A_SEARCHED_TILE)
         return result
 
 
@@ -76,7 +90,7 @@ for _function in _QUICK:
 for _function in _ON_MAPS:
     _add_costly(_function, _map_size)
 for _function in _ON_TERRAINS:
-    _add_costly(_function, lambda terrain: _map_size(terrain[0]))
+    _add_costly(_function, lambda terrain: _map_size(terrain[0]), searches=True)
 for _function in _ON_LINES:
     _add_costly(_function, _longest_line)
 for _function in _ON_LISTS:

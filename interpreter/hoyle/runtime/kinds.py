@@ -1,8 +1,8 @@
 """A type as the runtime wants it: compiled, with what is fixed worked out, and shared by all worlds."""
 
-import sys
 from bisect import bisect_right
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle.check import ir
@@ -14,6 +14,7 @@ from hoyle.values import TYPE, symbol
 
 if TYPE_CHECKING:
     from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
 
 Hook = Callable[["Object"], None]
 
@@ -37,7 +38,8 @@ def clamped(value: Any, low: Any, high: Any) -> Any:
     return low if low is not None and value < low else value
 
 
-class ModifierSpec(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class ModifierSpec:
     """`position` is among its type's lines."""
 
     node: ir.Modifier
@@ -54,7 +56,9 @@ class PropSpec:
         self.node = node
         self.name = node.name
         self.position = position
+        self.countdown = node.countdown
         self.numeric = analysis.is_numeric(node.type)
+        self.takes_rates = self.numeric and not (node.derived or node.countdown)
         self.derived = compiler.value(node.first, watched=True) if node.derived else None
         self.low: int | None = None
         self.high: int | None = None
@@ -115,21 +119,30 @@ class SlotSpec:
         return self.cells is None or any(match is None or name in match for match, _ in self.cells)
 
 
-class HandlerSpec(NamedTuple):
-    """If `field` must be `self`, or its parent, the handler is found by that object, under the key `near`.
+class HandlerSpec:
+    """If the event's `field` must be `self`, or its parent, the handler is found by that object.
 
     `rank` holds its priority and its written position, and leaves room between them for an object's id.
     """
 
-    node: ir.Handler
-    rank: int
-    function: Compiled
-    near: str | None
-    field: int
-    of_parent: bool
+    def __init__(self, compiler: Compiler, node: ir.Handler, position: int) -> None:
+        self.node = node
+        self.rank = (-(compiler.fixed(node.priority) or 0) << 84) + position
+        self.halts = analysis.contains(node.body, ir.Halt, ir.Call)  # A call may be `super()`.
+        self.field, self.of_parent = near_filter(compiler.program, node)
+        self.function = compiler.handler(node)
+        self.when_found = compiler.handler(node, found_by=self.field)
+        self.if_still_its: Compiled = self._run_if_still_its
+
+    def belongs_to(self, owner: "Object | None") -> bool:
+        return owner is None or (owner.active and self.node in owner.kind.node.handlers)
+
+    def _run_if_still_its(self, world: "World", owner: "Object", event: list[Any]) -> None:
+        if self.belongs_to(owner):
+            self.function(world, owner, event)
 
 
-def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[str | None, int, bool]:
+def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[int | None, bool]:
     for index, value in handler.filters:
         while isinstance(value, ir.Narrow):
             value = value.value
@@ -137,16 +150,13 @@ def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[str | None, i
         if (of_parent or isinstance(value, ir.Self)) and not program.records[handler.event].fields[
             index
         ].mutable:
-            return sys.intern(f"{handler.event} {index}"), index, of_parent
-    return None, 0, False
+            return index, of_parent
+    return None, False
 
 
 def handler_specs(compiler: Compiler, handlers: tuple[ir.Handler, ...]) -> list[HandlerSpec]:
     """Higher priority first, then in written order."""
-    specs = []
-    for position, node in enumerate(handlers):
-        rank = (-(compiler.fixed(node.priority) or 0) << 84) + position
-        specs.append(HandlerSpec(node, rank, compiler.handler(node), *near_filter(compiler.program, node)))
+    specs = [HandlerSpec(compiler, node, position) for position, node in enumerate(handlers)]
     return sorted(specs, key=lambda spec: spec.rank)
 
 
@@ -177,12 +187,17 @@ class Kind:
 
         self.countdowns = [p.name for p in self.props.values() if p.node.countdown]
         self.made_at_birth = [p.name for p in self.props.values() if p.first or p.ends or p.node.countdown]
-        # An object needs nothing of its own for these until one is written, watched or modified.
+        self.weight = 4 + 4 * len(self.made_at_birth)  # The work of making one.
+        # An object needs nothing of its own for these until one is written or modified.
         self.constants = {
             p.name: p.initial
             for p in self.props.values()
             if not (p.first or p.ends or p.derived or p.modifiers or p.node.countdown)
         }
+        self.brought: list[PropSpec] = []  # Of a status: what a second application writes on the first.
+        self.starts_plain = False  # Of a status: no rule runs to give it its first values.
+        self.on_start: tuple[Runnable, ...] = ()
+        self.on_end: tuple[Runnable, ...] = ()
         self.at_birth: Hook | None = None
         self.after_destroy: Hook | None = None
         self.wiring: list[Callable[[Object], Any]] = []  # Each makes one watcher for a new object.

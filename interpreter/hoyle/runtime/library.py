@@ -137,4 +137,7 @@ def _allot(
     for index, count in enumerate(counts[: len(lists)]):
         if not all(take_one(index, set()) for _ in range((count or 0) // ONE)):
             return None
-    return tuple(tuple(c for c in items or () if takers.get(c) == index) for index, items in enumerate(lists))
+    return tuple(
+        tuple(c for c in dict.fromkeys(items or ()) if takers.get(c) == index)
+        for index, items in enumerate(lists)
+    )

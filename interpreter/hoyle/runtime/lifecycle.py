@@ -1,10 +1,9 @@
-"""The life of an object: birth, moving, lying dormant, becoming another type, and going."""
+"""The life of an object: birth, moving, lying dormant, and going."""
 
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
-from hoyle.check import ir
 from hoyle.runtime import timers
 from hoyle.runtime.cells import Countdown, make_cell
 from hoyle.runtime.contributions import relink
@@ -13,9 +12,8 @@ from hoyle.runtime.events import listen, run_own
 from hoyle.runtime.graph import NO_READERS, tell
 from hoyle.runtime.kinds import Kind
 from hoyle.runtime.objects import Object, Slot
-from hoyle.runtime.placement import find_slot, free_cell, objection, target_of
-from hoyle.runtime.reactions import Reaction, StageWatcher
-from hoyle.runtime.reading import STATUSES
+from hoyle.runtime.placement import find_slot, free_cell, target_of
+from hoyle.runtime.reactions import StageWatcher
 from hoyle.runtime.writing import fit
 from hoyle.values import short_name
 
@@ -29,15 +27,17 @@ def conceive(world: "World", kind: Kind, given: Given) -> Object:
     """An object that is not yet in the world."""
     if len(world.objects) >= limits.OBJECTS:
         raise LimitPassed(f"the world passed the limit on the number of objects, {limits.OBJECTS:_}")
-    _refuse_second(world, kind)
-    spend(world, 4 + 4 * len(kind.made_at_birth))
+    if kind.node.singleton:
+        refuse_second(world, kind)
+    spend(world, kind.weight)
     world.objects_made += 1
     thing = Object(world, kind, world.objects_made)
-    _give(thing, given)
+    if given:
+        give(thing, given)
     return thing
 
 
-def _refuse_second(world: "World", kind: Kind) -> None:
+def refuse_second(world: "World", kind: Kind) -> None:
     if kind.node.singleton and kind.name in world.singletons:
         living = world.singletons[kind.name]
         raise RuleError(
@@ -45,7 +45,7 @@ def _refuse_second(world: "World", kind: Kind) -> None:
         )
 
 
-def _give(thing: Object, given: Given) -> None:
+def give(thing: Object, given: Given) -> None:
     for name, value in given.items():
         spec = thing.kind.props.get(name)
         if spec is not None and not spec.derived and (value is not None or not spec.numeric):
@@ -104,15 +104,16 @@ def _spawnable(world: "World", name: str) -> Kind:
 
 def bring_in(thing: Object, slot: Slot | None) -> None:
     """Puts a conceived object into the world, and starts it."""
-    world = thing.world
+    kind = thing.kind
     install(thing, slot)
-    if thing.kind.at_birth is not None:
-        thing.kind.at_birth(thing)
-    note_birth_stages(thing)
-    if thing.kind.node.timers:
+    if kind.at_birth is not None:
+        kind.at_birth(thing)
+    if kind.node.reactions:
+        note_birth_stages(thing)
+    if kind.node.timers:
         timers.start_members(thing)
-    if world.journal is not None:
-        world.journal.spawned(thing)
+    if thing.world.journal is not None:
+        thing.world.journal.spawned(thing)
     if thing.kind.on_spawn:
         run_own(thing, thing.kind.on_spawn)
 
@@ -121,20 +122,23 @@ def install(thing: Object, slot: Slot | None) -> None:
     """Makes an object part of the world, and runs nothing."""
     world = thing.world
     if slot is not None:
-        _check_depth(thing, slot)
-        _enter(thing, slot)
+        if slot.owner.parent is not None:
+            _check_depth(thing, slot)
+        enter(thing, slot)
     thing.born = True
     world.objects[thing.id] = thing
-    _wire(thing)
-    if not _follow_place(thing):
-        _take_part(thing)
-    _start_countdowns(thing)
+    wire(thing)
+    may_sleep = thing.displaced or (slot is not None and (slot.spec is not None or not slot.owner.active))
+    if not (may_sleep and follow_place(thing)):
+        take_part(thing)
+    start_countdowns(thing)
     if thing.readers:
         tell(thing)
-    relink(world)
+    if world.links:
+        relink(world)
 
 
-def _start_countdowns(thing: Object) -> None:
+def start_countdowns(thing: Object) -> None:
     for name in thing.kind.countdowns:
         cell = thing.cells[name]
         cell.set_base(cell.base)
@@ -146,20 +150,23 @@ def note_birth_stages(thing: Object) -> None:
             watcher.notice()
 
 
-def _wire(thing: Object) -> None:
+def wire(thing: Object) -> None:
     world, kind = thing.world, thing.kind
     if kind.wiring:
-        thing.watchers = [watcher for make in kind.wiring if (watcher := make(thing)) is not None]
+        watchers = thing.watchers = []
+        for make in kind.wiring:
+            if (watcher := make(thing)) is not None:
+                watchers.append(watcher)
     if kind.node.singleton:
         world.singletons[kind.name] = thing
         tell(world.singleton_changes)
 
 
-def _unwire(thing: Object) -> None:
+def unwire(thing: Object) -> None:
     world = thing.world
     for watcher in thing.watchers:
         watcher.retire()
-    thing.watchers = ()
+    thing.watchers, thing.charger = (), None
     for roster in world.rosters_of.get(thing.kind.name, ()):
         roster.discard(thing)
     if thing.kind.node.singleton and world.singletons.get(thing.kind.name) is thing:
@@ -167,7 +174,7 @@ def _unwire(thing: Object) -> None:
         tell(world.singleton_changes)
 
 
-def _take_part(thing: Object) -> None:
+def take_part(thing: Object) -> None:
     """Lists the object, or takes it off the lists, as it is active or not."""
     for roster in thing.world.rosters_of.get(thing.kind.name, ()):
         (roster.add if thing.active else roster.discard)(thing)
@@ -186,7 +193,7 @@ def _check_depth(thing: Object, slot: Slot) -> None:
         raise LimitPassed(f"objects passed the limit on nesting, {limits.TREE_DEPTH} inside one another")
 
 
-def _enter(thing: Object, slot: Slot) -> None:
+def enter(thing: Object, slot: Slot) -> None:
     thing.parent, thing.slot = slot.owner, slot
     if slot.spec is not None and slot.spec.cells is not None:
         if thing.seat is None:
@@ -196,7 +203,7 @@ def _enter(thing: Object, slot: Slot) -> None:
     slot.add(thing)
 
 
-def _leave(thing: Object) -> None:
+def leave(thing: Object) -> None:
     """Takes it out of its slot, which it still remembers."""
     slot = thing.slot
     if slot is not None:
@@ -208,7 +215,7 @@ def _leave(thing: Object) -> None:
         slot.discard(thing)
 
 
-def _follow_place(thing: Object) -> bool:
+def follow_place(thing: Object) -> bool:
     """Sends it and all that it holds to sleep, or wakes them, as its place now asks. Says if it did."""
     slot = thing.slot
     paused = slot is not None and (_sleeps(slot.owner) or (slot.spec is not None and slot.spec.dormant))
@@ -221,7 +228,7 @@ def _follow_place(thing: Object) -> bool:
     if active == thing.active:
         return False
     thing.active = active
-    _take_part(thing)
+    take_part(thing)
     timers.follow_owner(thing)
     for watcher in thing.watchers:
         watcher.invalidate()
@@ -229,7 +236,7 @@ def _follow_place(thing: Object) -> bool:
         if cell.spec.modifiers:
             cell.invalidate()
     for each in thing.held():
-        _follow_place(each)
+        follow_place(each)
     return True
 
 
@@ -239,7 +246,7 @@ def _sleeps(thing: Object) -> bool:
 
 def displace(status: Object, displaced: bool) -> None:
     status.displaced = displaced
-    _follow_place(status)
+    follow_place(status)
     relink(status.world)
 
 
@@ -247,9 +254,9 @@ def relocate(thing: Object, slot: Slot) -> None:
     if thing in slot.members:
         return
     _check_depth(thing, slot)
-    _leave(thing)
-    _enter(thing, slot)
-    if not _follow_place(thing) and thing.kind.handlers:
+    leave(thing)
+    enter(thing, slot)
+    if not follow_place(thing) and thing.kind.handlers:
         listen(thing)
     tell(thing)
     relink(thing.world)
@@ -279,7 +286,7 @@ def drop(thing: Object | None, target: Object | Slot | None, slot_name: str | No
     move(thing, target, slot_name, falls=True)
 
 
-def _fall_from(holder: Object, thing: Object) -> None:
+def fall_from(holder: Object, thing: Object) -> None:
     if thing.gone or thing.parent is not holder:
         return
     slot = None if thing.kind.node.bound else find_slot(thing, holder.parent, None, falls=True)
@@ -297,8 +304,15 @@ def _freeze(thing: Object) -> None:
         with thing.world.quietly():
             last = {name: values[name] for name in thing.kind.props if name not in values}
         values.update(last)
-    for name, cell in thing.cells.items():
+    cells, kept = thing.cells, {}
+    for cell in cells.values():
+        cell.retired = True
+    for name, cell in cells.items():
         cell.freeze(values[name])
+        if cell.ends or cell.ending or cell.base != cell.value:
+            kept[name] = cell
+    # As a rule nothing of its own now points back at it, so it is freed as soon as nothing else does.
+    thing.cells, values.owner = kept, None
 
 
 def discard(thing: Object) -> None:
@@ -308,15 +322,17 @@ def discard(thing: Object) -> None:
     thing.gone, thing.active = True, False
     if thing.born:
         del world.objects[thing.id]
-        _leave(thing)
-        _unwire(thing)
+        leave(thing)
+        unwire(thing)
         if thing.listening:
             listen(thing)
-    for timer in [*thing.timers]:
+    for timer in [*thing.timers] if thing.timers else ():
         timers.cancel(world, timer)
-    tell(thing)
+    if thing.readers:
+        tell(thing)
     thing.readers = NO_READERS
-    relink(world)
+    if world.links:
+        relink(world)
     world.buried()
 
 
@@ -335,91 +351,4 @@ def destroy(thing: Object | None) -> None:
         thing.kind.after_destroy(thing)
     if thing.slots:
         for each in thing.held():
-            _fall_from(thing, each)
-
-
-def _carried(thing: Object, kind: Kind) -> dict[str, Any]:
-    carried = {}
-    for name, old in thing.kind.props.items():
-        new = kind.props.get(name)
-        if new is None or old.derived or (cell := thing.cell(name)) is None:
-            continue
-        a, b = old.node.type, new.node.type
-        if a == b or (type(a) is type(b) and not isinstance(a, ir.Scalar | ir.EnumType | ir.RecordType)):
-            carried[name] = cell.stored()
-    if thing.kind.node.mutations and ir.MUTATIONS in carried:
-        carried[ir.MUTATIONS] = tuple(m for m in carried[ir.MUTATIONS] if m in kind.node.mutations)
-    return carried
-
-
-def become(thing: Object | None, name: str | None) -> None:
-    if thing is None or name is None or thing.gone or not thing.born or name == thing.kind.name:
-        return
-    world, old = thing.world, thing.kind
-    kind = world.engine.kind(name)
-    if (kind.status is None) != (old.status is None):
-        raise RuleError("wrong-object", f"{thing} cannot become `{short_name(name)}`: only one is a status")
-    _refuse_second(world, kind)
-    states = {w.node: w.state for w in thing.watchers if isinstance(w, Reaction)}
-    carried, cells, home = _carried(thing, kind), thing.cells, thing.slot
-    _unwire(thing)
-    for cell in cells.values():
-        cell.freeze(None)
-    for timer in [t for t in thing.timers if t.node in old.node.timers and t.node not in kind.node.timers]:
-        timers.cancel(world, timer)
-    thing.spent &= {handler.key for handler in kind.node.handlers}
-
-    seat = thing.seat if home and thing.seat is not None and len(home.stacks[thing.seat]) == 1 else None
-    _leave(thing)
-    thing.take_kind(kind)
-    _give(thing, carried)
-    give_first_values(thing, but=carried)
-    _start_countdowns(thing)
-    if home is not None:
-        thing.seat = seat
-        _enter(thing, home)
-    _wire(thing)
-    for watcher in thing.watchers:
-        if isinstance(watcher, Reaction):
-            watcher.state = states.get(watcher.node, watcher.state)
-    _take_part(thing)
-    tell(thing)
-    misfits = _refit_slots(thing)
-    relink(world)
-    # Only now do the passives of others reach the ends that the carried values must lie between.
-    for name in kind.made_at_birth:
-        if name in carried and thing.cells[name].ends:
-            fit(thing.cells[name])
-    note_birth_stages(thing)
-    timers.start_members(thing)
-    if world.journal is not None:
-        world.journal.became(thing, old.name)
-    for each in misfits:
-        _fall_from(thing, each)
-    if home and home.spec and home.spec.cells is not None and thing.seat is None and not thing.gone:
-        _leave(thing)
-        _fall_from(home.owner, thing)
-
-
-def _refit_slots(thing: Object) -> list[Object]:
-    """Gives its slots the new type's rules, and returns what no longer fits, out of any slot."""
-    misfits = []
-    for name, slot in list(thing.slots.items()):
-        if name == STATUSES:
-            continue
-        members = slot.read()
-        for each in members:
-            _leave(each)
-        spec = thing.kind.slots.get(name)
-        if spec is None:
-            del thing.slots[name]
-        else:
-            slot.spec = spec
-        tell(slot)
-        for each in members:
-            if spec is None or objection(slot, each.kind, each):
-                misfits.append(each)
-            else:
-                _enter(each, slot)
-                _follow_place(each)
-    return sorted(misfits, key=lambda each: each.id)
+            fall_from(thing, each)

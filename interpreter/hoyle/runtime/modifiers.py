@@ -21,11 +21,14 @@ _MOST_EXACT_STACKS = 256
 
 def lines_on(cell: "Cell") -> list[tuple[ModifierSpec, "Object", tuple[Any, ...]]]:
     """Each line that aims at the prop, open or shut, with its object and the values of its loops' names."""
-    owner = cell.owner
-    found = [(spec, owner, ()) for spec in cell.spec.modifiers] if owner.active else []
-    if not cell.links:
-        return found
-    return found + [(link.spec, link.owner, each) for link, all in cell.links.items() for each in all]
+    found: list[tuple[ModifierSpec, Object, tuple[Any, ...]]] = []
+    if cell.spec.modifiers and cell.owner.active:
+        found = [(spec, cell.owner, ()) for spec in cell.spec.modifiers]
+    if cell.links:
+        for link, all in cell.links.items():
+            for each in all:
+                found.append((link.spec, link.owner, each))
+    return found
 
 
 def unclamped(cell: "Cell") -> Any:
@@ -49,7 +52,7 @@ def modified(cell: "Cell", value: Any) -> Any:
     newest: tuple[bool, int, int] | None = None
     for spec, source, bindings in lines_on(cell):
         try:
-            amount = spec.amount(world, source, *bindings)
+            amount = spec.amount(world, source, *bindings) if bindings else spec.amount(world, source)
             if amount is OMITTED or (amount is None and numeric):
                 continue
             op = spec.op
@@ -79,7 +82,7 @@ def modified(cell: "Cell", value: Any) -> Any:
     if not numeric or value is None:
         return value
     value = value + added
-    boost = still(boost)
-    if boost == ONE and top == bottom:
+    if boost is ONE and top == bottom:
         return value
-    return scale(value, top * max(0, boost), bottom * ONE)
+    boost = still(boost)
+    return scale(value, top * boost if boost > 0 else 0, bottom * ONE)

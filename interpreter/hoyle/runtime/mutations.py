@@ -2,6 +2,7 @@
 
 from hoyle.check import ir
 from hoyle.numbers import ONE
+from hoyle.runtime.census import note_items
 from hoyle.runtime.errors import spend
 from hoyle.runtime.objects import Object
 from hoyle.runtime.writing import write, write_sum
@@ -14,6 +15,7 @@ def remember(thing: Object | None, name: str, record: Record | None) -> None:
         return
     kept = (*thing.values[name], record)
     spend(thing.world, len(kept) >> 6)
+    note_items(thing.world, len(record) + 1)
     write(thing, name, kept[max(0, len(kept) - spec.keeps) :])
     write_sum(thing, ir.total_of(name), ONE)
 

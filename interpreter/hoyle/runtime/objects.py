@@ -1,6 +1,6 @@
 """Objects, and the groups that they stand in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,8 @@ from hoyle.runtime.reading import STATUSES, by_age
 from hoyle.values import short_name
 
 if TYPE_CHECKING:
-    from hoyle.runtime.events import Audience, Listener
+    from hoyle.runtime.charging import Charger
+    from hoyle.runtime.events import Listener
     from hoyle.runtime.timers import Timer
     from hoyle.runtime.world import World
 
@@ -21,12 +22,11 @@ class Values(dict[str, Any]):
     """The effective values that are known and do not move. Asking for another works it out."""
 
     __slots__ = ("owner",)
-    owner: "Object"
+    owner: "Object | None"  # None once it is gone, and all its values are known.
 
     def __missing__(self, name: str) -> Any:
         owner = self.owner
-        cell = owner.cells.get(name) or owner.cell(name)
-        if cell is None:
+        if owner is None or (cell := owner.cells.get(name) or owner.cell(name)) is None:
             return None
         value = cell.value if cell.fresh else cell.compute()
         return value.start + value.slope * owner.world.tick if type(value) is Line else value
@@ -53,13 +53,15 @@ class Group:
     def add(self, thing: "Object") -> None:
         self.members[thing] = None
         self._ordered = None
-        tell(self)
+        if self.readers:
+            tell(self)
 
     def discard(self, thing: "Object") -> None:
         if thing in self.members:
             del self.members[thing]
             self._ordered = None
-            tell(self)
+            if self.readers:
+                tell(self)
 
 
 class Slot(Group):
@@ -86,9 +88,9 @@ class Object:
 
     __slots__ = (
         "active",
-        "audiences",
         "born",
         "cells",
+        "charger",
         "displaced",
         "dying",
         "gone",
@@ -121,12 +123,12 @@ class Object:
         self.watchers: Sequence[Watcher] = ()
         self.timers: dict[Timer, None] = {}
         self.spent: frozenset[str] = _NOTHING_SPENT  # Keys of the `once` handlers that have run.
-        self.audiences: Mapping[str, Audience] = _NO_AUDIENCES  # Listeners for events that name it.
-        self.listening: tuple[tuple[Audience, Listener], ...] = ()
+        self.listening: tuple[Listener, ...] = ()
         self.take_kind(kind)
 
     def take_kind(self, kind: Kind) -> None:
         self.kind = kind
+        self.charger: Charger | None = None  # Once it is in the world, if it is a skill that has points.
         self.cells: dict[str, Cell] = {}
         self.values = Values(kind.constants)
         self.values.owner = self
@@ -167,7 +169,6 @@ class _NoValues(dict[str, Any]):
 
 
 _NOTHING_SPENT: frozenset[str] = frozenset()
-_NO_AUDIENCES: "Mapping[str, Audience]" = {}
 
 # What generated code reads through in place of `none`.
 NOBODY: Any = SimpleNamespace(

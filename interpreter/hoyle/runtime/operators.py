@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
 from hoyle.numbers import ONE, bounded
+from hoyle.runtime.census import note_items
 from hoyle.runtime.errors import RuleError, spend
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.lines import times
@@ -63,6 +64,7 @@ def _make_room(world: "World", size: int) -> None:
     if size > limits.ITEMS:
         raise RuleError("limit-passed", f"a list, map or text passed the limit on length, {limits.ITEMS:_}")
     spend(world, size >> 7)
+    note_items(world, size)
 
 
 def scanned(world: "World", items: Any) -> Any:
@@ -141,6 +143,11 @@ def arranged(rows: list[tuple[Any, ...]], descending: tuple[bool, ...], take: An
     if take is not OMITTED:
         rows = rows[: max(0, (take or 0) // ONE)]
     return [row[0] for row in rows]
+
+
+def listed(world: "World", items: list[Any]) -> tuple[Any, ...]:
+    note_items(world, len(items))
+    return tuple(items)
 
 
 def count_of(items: Collection[Any]) -> int:

@@ -111,8 +111,11 @@ class Upkeep(Watcher):
         super().__init__(owner, owner.world.upkeep)
         self.needed, self.mend = needed, mend
 
+    def look(self) -> Any:
+        return self.evaluate(self.needed, self.owner)
+
     def refresh(self) -> None:
-        if not self.retired and self.evaluate(self.needed, self.owner):
+        if not self.retired and self.look():
             self.mend(self.owner)
 
 
@@ -186,7 +189,7 @@ def _cut_off(world: "World", acted: list[Reaction]) -> None:
     for ends in drain(world.ranges):
         ends.read()
     for watcher in drain(world.upkeep):
-        watcher.evaluate(watcher.needed, watcher.owner)
+        watcher.look()
     for reaction in drain(world.reactions):
         if reaction.owner.active:
             reaction.notice()

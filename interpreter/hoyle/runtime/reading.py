@@ -25,10 +25,11 @@ def watch(thing: "Object | None", name: str, reader: Node) -> Any:
     if thing is None:
         return None
     cells = thing.cells
-    cell = cells[name] if name in cells else thing.cell(name)
-    if cell is None:
-        thing.readers[reader] = None
-        return None
+    if name in cells:
+        cell: Any = cells[name]
+    elif name in thing.values or (cell := thing.cell(name)) is None:
+        thing.readers[reader] = None  # If it ever gets a cell, that takes these readers over.
+        return thing.values.get(name)
     cell.readers[reader] = None
     return cell.value if cell.fresh else cell.compute()
 
@@ -50,6 +51,8 @@ def read_base(thing: "Object | None", name: str, reader: Node | None) -> Any:
     if cell is None or reader is None:
         return cell and cell.stored()
     cell.readers[reader] = None
+    if not cell.fresh:
+        cell.floor = cell.ceiling = 0
     if cell.ends and not cell.ends.bare:
         cell.ends.bare = True
         cell.world.restless[cell] = None
@@ -190,6 +193,7 @@ def signals(world: "World", name: str, reader: Node | None) -> int:
     channel = world.channel(name)
     if reader is not None:
         channel.readers[reader] = None
+        channel.heeded = True
     return channel.count * ONE
 
 

@@ -1,117 +1,94 @@
-"""Skills: turning points into charges, starting and ending. All their state is in ordinary props."""
+"""Skills: starting and ending. All their state is in ordinary props."""
 
-from heapq import heapify, heappop, heappush
+from bisect import insort
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hoyle.check import ir
 from hoyle.compile.compiler import Compiler
+from hoyle.compile.statements import FUEL
+from hoyle.compile.unit import Compiled
 from hoyle.numbers import ONE
-from hoyle.runtime.cells import Countdown
+from hoyle.runtime.charging import Charger, Gain, Trigger
 from hoyle.runtime.errors import Refusal
-from hoyle.runtime.events import emit
-from hoyle.runtime.graph import drain
-from hoyle.runtime.kinds import Kind
-from hoyle.runtime.lines import still, times
+from hoyle.runtime.events import announce
+from hoyle.runtime.graph import drain, rank_of
+from hoyle.runtime.kinds import Kind, runnables
+from hoyle.runtime.lines import times
 from hoyle.runtime.objects import Object
-from hoyle.runtime.reactions import Gate, Upkeep
 from hoyle.runtime.reading import watch
 from hoyle.runtime.writing import store, write, write_difference, write_sum
 
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
-_WAS_FULL = "was full"
-_KEPT = ("points", "stored", "active", "activations", "ammo_left", _WAS_FULL)
 
-
-def equip(compiler: Compiler, kind: Kind, skill: ir.Skill) -> None:
+def equip(compiler: Compiler, kind: Kind, skill: ir.Skill, aimed_at: set[str]) -> None:
+    """`aimed_at` names each prop that a modifier or a rate of the program aims at."""
     if skill.kind == "passive":
         return
     props = kind.props
     props["time_left"].after_write = _idle_has_no_time
-    props["points"].after_write = props["stored"].after_write = bank
+    props["points"].after_write = props["stored"].after_write = props["active"].after_write = bank
     props["time_left"].when_empty = deactivate
     if skill.kind in ("ammo", "next"):
         props["ammo_left"].when_empty = deactivate
-    kind.wiring.append(_banker)
+    kind.on_start, kind.on_end = runnables(compiler, skill.on_start), runnables(compiler, skill.on_end)
     kind.at_birth = bank
+    bare = all(props[name].plain and name not in aimed_at for name in ("active", "stored"))
+    kind.wiring.append(partial(Charger, bare=bare))
+    for line, function in list(kind.rates) if bare else ():
+        if _is_gain(line):
+            kind.rates.remove((line, function))
+            rest = compiler.rates(replace(line, scope=line.scope[2:]))
+            kind.wiring.append(partial(Gain, node=line, function=rest))
     if skill.triggers:
-        triggers = [compiler.gate([test]) for test in skill.triggers]
-        allowed = compiler.gate([require.test for require in skill.requires])
-
-        def would_start(world: "World", thing: Object) -> Any:
-            reader = world.reader
-            if watch(thing, "stored", reader) < ONE or watch(thing, "active", reader):
-                return False
-            return any(test(world, thing) for test in triggers) and (
-                not skill.requires or allowed(world, thing)
-            )
-
-        kind.wiring.append(lambda thing: Gate(thing, thing.world.triggers, thing.world.armed, would_start))
+        ready_is_plain = bare and "ready" not in aimed_at
+        always = ready_is_plain and not skill.requires and any(_is_own(t, "ready") for t in skill.triggers)
+        kind.wiring.append(partial(Trigger, test=None if always else _would_start(compiler, skill, bare)))
 
 
-def _banker(thing: Object) -> Upkeep:
-    """Banks when the cost or the number of charges changes, or a rate brings enough points."""
-    for name in _KEPT:
-        thing.cell(name)
-    upkeep = Upkeep(thing, _watch_terms, bank)
-    thing.cells["points"].sentry = thing.cells["stored"].sentry = upkeep
-    return upkeep
+def _is_own(expr: ir.Expr, name: str) -> bool:
+    return (
+        isinstance(expr, ir.Read)
+        and isinstance(expr.target, ir.Self)
+        and (expr.name, expr.facet) == (name, "value")
+    )
 
 
-def _watch_terms(world: "World", thing: Object) -> bool:
-    still(watch(thing, "cost", world.reader))
-    still(watch(thing, "charges", world.reader))
-    return True
+def _is_gain(line: ir.Rate) -> bool:
+    """Whether its gate opens with `not active and stored < charges`."""
+    match line.scope:
+        case [ir.Guard(ir.Unary("not", active)), ir.Guard(ir.Binary("<", stored, charges)), *_]:
+            return _is_own(active, "active") and _is_own(stored, "stored") and _is_own(charges, "charges")
+    return False
+
+
+def _would_start(compiler: Compiler, skill: ir.Skill, bare: bool) -> Compiled:
+    triggers = [compiler.gate([test]) for test in skill.triggers]
+    allowed = compiler.gate([require.test for require in skill.requires])
+
+    def would_start(world: "World", thing: Object) -> Any:
+        reader = world.reader
+        if not bare and (watch(thing, "stored", reader) < ONE or watch(thing, "active", reader)):
+            return False
+        for test in triggers:
+            if test(world, thing):
+                return not skill.requires or allowed(world, thing)
+        return False
+
+    return would_start
 
 
 def bank(thing: Object) -> None:
-    """Turns points into charges."""
-    if not thing.born:
-        return
-    cells, values = thing.cells, thing.values
-    points_cell, stored_cell, full_cell = cells["points"], cells["stored"], cells[_WAS_FULL]
-    had_points, had_stored, was_full = points_cell.stored(), stored_cell.stored(), full_cell.base
-    cost, charges = values["cost"] or 0, (values["charges"] or 0) // ONE * ONE
-    points, stored = had_points or 0, had_stored or 0
-    if stored < charges:
-        if was_full:
-            points = 0
-        made = points // cost if cost else charges // ONE
-        points, stored = points - made * cost, stored + made * ONE
-    full = stored >= charges
-    if full:
-        points, stored = cost, charges
-    if points_cell.trip != (trip := None if full else cost):
-        points_cell.trip = trip
-        points_cell.floor = points_cell.ceiling = 0
-        if points_cell.rate:
-            thing.world.restless[points_cell] = None
-    if points != had_points:
-        store(points_cell, had_points, points)
-    if stored != had_stored:
-        store(stored_cell, had_stored, stored)
-    if full != was_full:
-        full_cell.base = full_cell.value = values[_WAS_FULL] = full
-
-
-def _run(thing: Object, blocks: tuple[ir.Block, ...]) -> None:
-    world = thing.world
-    for block in blocks:
-        if not thing.gone:
-            world.run(block, world.engine.compiler.block(block), thing)
-
-
-def _set_time(thing: Object, left: int | None, running: bool) -> None:
-    cell = thing.cells.get("time_left")
-    if isinstance(cell, Countdown) and not cell.retired:
-        cell.run_for(left, running)
-        thing.world.relink()
+    if thing.charger is not None:
+        thing.charger.refresh()
 
 
 def _idle_has_no_time(thing: Object) -> None:
-    if not thing.values["active"]:
-        _set_time(thing, 0, running=False)
+    if thing.charger is not None and not thing.values["active"]:
+        thing.charger.time_left.run_for(0, False)
 
 
 def check(thing: Object) -> ir.Skill:
@@ -136,54 +113,84 @@ def activate(thing: Object | None) -> None:
 
 
 def _start(thing: Object, skill: ir.Skill) -> None:
-    cells, values = thing.cells, thing.values
-    active, stored, activations = cells["active"], cells["stored"], cells["activations"]
-    store(active, active.base, True)
-    store(stored, stored.stored(), max(0, stored.stored() - ONE))
-    bank(thing)
+    charger, world, mode = thing.charger, thing.world, skill.kind
+    assert charger is not None
+    store(charger.active, charger.active.base, True)
+    stored = charger.stored.stored()
+    store(charger.stored, stored, stored - ONE if stored > ONE else 0)
+    charger.refresh()
+    activations, ammo = charger.activations, charger.ammo_left
     store(activations, activations.base, count := activations.base + ONE)
-    if skill.kind in ("ammo", "next"):
-        store(
-            cells["ammo_left"],
-            cells["ammo_left"].stored(),
-            ONE if skill.kind == "next" else values["ammo"] or 0,
-        )
-    elif cells["ammo_left"].base:
+    if mode == "ammo" or mode == "next":
+        store(ammo, ammo.stored(), ONE if mode == "next" else thing.values["ammo"] or 0)
+    elif ammo.base:
         write(thing, "ammo_left", 0)
-    _set_time(thing, values["duration"] if skill.kind in ("duration", "ammo") else None, running=True)
-    _run(thing, skill.on_start)
-    emit(thing.world, "started", [thing, False, False, 0])
-    spent = skill.kind == "instant" or (skill.kind == "ammo" and not thing.values["ammo_left"])
+    charger.time_left.run_for(
+        thing.values["duration"] if mode == "duration" or mode == "ammo" else None, True
+    )
+    for block, function in thing.kind.on_start:
+        if not thing.gone:
+            world.run(block, function, thing)
+    if world.started.heeded:
+        announce(world, "started", thing)
+    else:
+        world.started.count += 1
+    spent = mode == "instant" or (mode == "ammo" and not thing.values["ammo_left"])
     if spent and thing.values["activations"] == count:
         deactivate(thing)
 
 
 def deactivate(thing: Object | None) -> None:
-    skill = thing.kind.node.skill if thing else None
-    if thing is None or skill is None or skill.kind == "passive" or thing.gone or not thing.born:
+    if thing is None or thing.charger is None or not thing.charger.active.base:
         return
-    world = thing.world
-    if not thing.cells["active"].base or thing in world.skills_ending:
-        return
-    world.skills_ending.add(thing)
-    try:
-        _run(thing, skill.on_end)
-        write(thing, "active", False)
-        if thing.values["ammo_left"] or skill.kind in ("ammo", "next"):
-            write(thing, "ammo_left", 0)
-        _set_time(thing, 0, running=False)
-    finally:
-        world.skills_ending.discard(thing)
+    world, kind = thing.world, thing.kind
+    if kind.on_end:
+        if thing in world.skills_ending:
+            return
+        world.skills_ending.add(thing)
+        try:
+            for block, function in kind.on_end:
+                if not thing.gone:
+                    world.run(block, function, thing)
+        finally:
+            world.skills_ending.discard(thing)
+    _go_idle(thing)
     if world.chain:
-        world.skills_ended[thing] = world.events_emitted
-    emit(world, "ended", [thing, False, False, 0])
+        world.skills_ended[thing] = world.fuel
+    if world.ended.heeded:
+        announce(world, "ended", thing)
+    else:
+        world.ended.count += 1
 
 
-def skill_gain(thing: Object, event: int, amount: int | None) -> None:
-    values, ended = thing.values, thing.world.skills_ended
-    if not values["active"] and (not ended or event > ended.get(thing, 0)):
-        rate = values["gain_rate"]
-        write_sum(thing, "points", amount if rate == ONE else times(amount, rate))
+def _go_idle(thing: Object) -> None:
+    """Its `on end` may have destroyed it, or made it a type that is no such skill."""
+    charger = thing.charger
+    if charger is None:
+        write(thing, "active", False)
+        write(thing, "ammo_left", 0)
+        return
+    store(charger.active, charger.active.base, False)
+    charger.wake()
+    if charger.ammo_left.base or charger.ammo_left.slope:
+        write(thing, "ammo_left", 0)
+    charger.time_left.run_for(0, False)
+
+
+def skill_gain(thing: Object, event: list[Any], amount: int | None) -> None:
+    """Fuel only falls while rules run, so it tells whether the event began before the skill ended."""
+    charger, ended = thing.charger, thing.world.skills_ended
+    if charger is None or amount is None or (ended and thing in ended and event[FUEL] > ended[thing]):
+        return
+    if charger.taking:
+        cell = charger.points
+        points = cell.base + amount
+        if cell.floor < points and points < cell.ceiling and not cell.fresh:
+            cell.base = points
+        else:
+            write_sum(thing, "points", amount)
+    elif not (charger.active.base if charger.bare else thing.values["active"]):
+        write_sum(thing, "points", times(amount, thing.values["gain_rate"]))
 
 
 def skill_spend(thing: Object) -> None:
@@ -199,22 +206,23 @@ def skill_trigger(thing: Object) -> None:
     _start(thing, skill)
 
 
+def _latest_first(trigger: Trigger) -> int:
+    return -trigger.rank
+
+
 def try_triggers(world: "World") -> None:
     """Step 4 of a tick: oldest first, each tested at its turn."""
     stale, armed = world.triggers, world.armed
-    waiting = [(gate.rank, id(gate), gate) for gate in armed]
-    heapify(waiting)
-    last = -1
-    while True:
-        for gate in drain(stale) if stale else ():
-            gate.refresh()
-            if gate.rank > last and gate in armed:
-                heappush(waiting, (gate.rank, id(gate), gate))
-        while waiting and (waiting[0][0] <= last or waiting[0][2] not in armed):
-            heappop(waiting)
-        if not waiting:
-            return
-        last, _, gate = heappop(waiting)
-        skill = gate.owner.kind.node.skill
-        assert skill is not None
-        _start(gate.owner, skill)
+    for trigger in drain(stale):
+        trigger.refresh()
+    waiting, last = sorted(armed, key=rank_of, reverse=True), -1
+    while waiting:
+        trigger = waiting.pop()
+        if trigger.rank > last and trigger in armed:
+            last, skill = trigger.rank, trigger.owner.kind.node.skill
+            assert skill is not None
+            _start(trigger.owner, skill)
+            for trigger in drain(stale) if stale else ():
+                trigger.refresh()
+                if trigger.rank > last and trigger in armed:
+                    insort(waiting, trigger, key=_latest_first)

@@ -1,6 +1,6 @@
 """Applying a status, by its way of stacking."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hoyle.check import ir
@@ -9,9 +9,9 @@ from hoyle.numbers import ONE
 from hoyle.runtime import mutations
 from hoyle.runtime.cells import Countdown
 from hoyle.runtime.errors import RuleError, spend
-from hoyle.runtime.events import emit
+from hoyle.runtime.events import announce
 from hoyle.runtime.graph import Node
-from hoyle.runtime.kinds import Kind
+from hoyle.runtime.kinds import Kind, clamped
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.lifecycle import Given, bring_in, conceive, destroy, discard, displace, give_first_values
 from hoyle.runtime.objects import Object
@@ -24,11 +24,18 @@ if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
 _DURATION = 3  # The position of that field of `applying`.
+_MERGING = ("keep", "extend", "stack")
 
 
 def equip(kind: Kind) -> None:
     assert kind.status is not None
     kind.props["stacks"].when_empty = kind.props["remaining"].when_empty = destroy
+    if kind.status.policy == "extend":
+        own = ("stacks", "remaining", ir.MUTATIONS)
+        kind.brought = [spec for spec in kind.props.values() if spec.name not in own and not spec.derived]
+    runs_nothing = not any(spec.first or spec.ends for spec in kind.props.values())
+    has_stacks = (kind.constants.get("stacks") or 0) > 0
+    kind.starts_plain = runs_nothing and has_stacks and not kind.node.singleton
     if kind.status.policy == "strongest":
         kind.wiring.append(lambda status: Upkeep(status, _is_misplaced, _elect_among))
         kind.after_destroy = _elect_among
@@ -40,9 +47,8 @@ def _alike(holder: Object | None, kind: Kind, reader: Node | None = None) -> lis
 
 def _set_time(status: Object, duration: int | None) -> None:
     cell = status.cells["remaining"]
-    assert isinstance(cell, Countdown)
+    assert type(cell) is Countdown
     cell.run_for(duration)
-    status.world.relink()
 
 
 def apply(
@@ -54,45 +60,102 @@ def apply(
     kind = world.engine.kind(name)
     if kind.status is None:
         raise RuleError("wrong-object", f"`{short_name(name)}` is no status, so it cannot be applied")
-    newcomer = conceive(world, kind, given if source is None else {**given, "source": source})
+    if source is not None:
+        given = {**given, "source": source}
+    if (
+        not kind.starts_plain
+        or world.applying.heeded
+        or (given and ("stacks" in given or "remaining" in given))
+    ):
+        _apply_made(conceive(world, kind, given), target, duration, source)
+        return
+
+    # No rule can see the newcomer before it takes hold, so it is made only if it does.
+    slot = target.slots[STATUSES] if STATUSES in target.slots else target.slot_named(STATUSES)
+    assert slot is not None
+    first = None
+    for status in slot.members:
+        if status.kind is kind and (first is None or status.id < first.id):
+            first = status
+    world.fuel -= len(slot.members) >> 2
+    if duration is OMITTED:
+        duration = kind.props["remaining"].initial
+    if (duration is not None and duration <= 0) or (first is not None and kind.status.policy not in _MERGING):
+        _apply_made(conceive(world, kind, given), target, duration, source)
+        return
+    world.applying.count += 1
+    if first is None:
+        survivor = conceive(world, kind, given)
+        countdown = survivor.cells["remaining"] = Countdown(survivor, kind.props["remaining"], duration)
+        countdown.running = duration is not None
+        bring_in(survivor, slot)
+    else:
+        spend(world, kind.weight)
+        world.objects_made += 1
+        survivor = first
+        _merge(first, duration, kind.constants["stacks"], _first_values(kind, given) if kind.brought else ())
+    if world.applied.heeded:
+        announce(world, "applied", target, source, survivor, first is None)
+    else:
+        world.applied.count += 1
+
+
+def _first_values(kind: Kind, given: Given) -> list[Any]:
+    values = []
+    for spec in kind.brought:
+        value = given.get(spec.name, spec.initial)
+        if spec.numeric:
+            value = spec.initial if value is None else clamped(value, spec.low, spec.high)
+        values.append(value)
+    return values
+
+
+def _apply_made(newcomer: Object, target: Object, duration: Any, source: Object | None) -> None:
+    world, kind = target.world, newcomer.kind
+    assert kind.status is not None
     newcomer.parent, newcomer.slot = target, target.slot_named(STATUSES)
     give_first_values(newcomer)
     if duration is OMITTED:
         duration = newcomer.cells["remaining"].base
-    event = emit(world, "applying", [target, source, newcomer, duration, False, False, 0])
+    event = announce(world, "applying", target, source, newcomer, duration)
     duration = event[_DURATION]
     older = _alike(target, kind)
     if len(older) > 3:
         spend(world, len(older) * (24 if kind.status.policy == "strongest" else 1))
     survivor = None
-    wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and newcomer.values["stacks"] > 0
+    wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and (newcomer.values["stacks"] or 0) > 0
     if wanted and (duration is None or duration > 0):
         survivor = _take_hold(newcomer, kind.status, older, duration)
     # One that was not let in need only be made gone if something could have seen it.
-    seen = "applying" in world.engine.heard or world.journal is not None or len(kind.made_at_birth) > 1
-    if seen and not newcomer.born and not newcomer.gone:
+    if not newcomer.born and not newcomer.gone and (world.applying.heeded or len(kind.made_at_birth) > 1):
         discard(newcomer)
     if survivor is not None:
-        emit(world, "applied", [target, source, survivor, not older, False, False, 0])
+        announce(world, "applied", target, source, survivor, not older)
+
+
+def _merge(first: Object, duration: int | None, stacks: int, values: Sequence[Any]) -> None:
+    """A second application that keeps the first object. `values` are those of the type's `brought`."""
+    kind = first.kind
+    assert kind.status is not None
+    if kind.status.policy == "stack":
+        _set_time(first, duration)
+        write_sum(first, "stacks", stacks)
+    elif kind.status.policy == "extend":
+        left = first.cells["remaining"].stored()
+        if left is not None and (duration is None or duration > left):
+            _set_time(first, duration)
+        for spec, value in zip(kind.brought, values, strict=True):
+            write(first, spec.name, value)
 
 
 def _take_hold(
     newcomer: Object, status: ir.Status, older: list[Object], duration: int | None
 ) -> Object | None:
     policy, holder = status.policy, newcomer.parent
-    if older and policy in ("keep", "extend", "stack"):
-        first = older[0]
-        if policy == "extend":
-            left = first.cells["remaining"].stored()
-            if left is not None and (duration is None or duration > left):
-                _set_time(first, duration)
-            for name, spec in newcomer.kind.props.items():
-                if name not in ("stacks", "remaining", ir.MUTATIONS) and not spec.derived:
-                    write(first, name, read_base(newcomer, name, None))
-        elif policy == "stack":
-            _set_time(first, duration)
-            write_sum(first, "stacks", newcomer.values["stacks"])
-        return first
+    if older and policy in _MERGING:
+        values = [read_base(newcomer, spec.name, None) for spec in newcomer.kind.brought]
+        _merge(older[0], duration, newcomer.values["stacks"], values)
+        return older[0]
     if policy == "replace" or (policy == "independent" and status.most is not None):
         room = newcomer.world.engine.compiler.fixed(status.most) // ONE if policy == "independent" else 1
         for status_object in older[: max(0, len(older) + 1 - room)]:

@@ -60,7 +60,7 @@ def keep(world: "World", timer: Timer) -> None:
 
 def cancel(world: "World", timer: Timer) -> None:
     world.timers.pop(timer, None)
-    world.alarms.book(timer, NEVER)
+    world.alarms.cancel(timer)
     if timer.owner is not None:
         timer.owner.timers.pop(timer, None)
 
@@ -109,7 +109,7 @@ def _take_turn(world: "World", timer: Timer) -> bool:
     """Runs it, and says whether it goes on."""
     node, delay = timer.node, None
     world.fuel -= 3  # Its booking costs more than most blocks do.
-    world.alarms.book(timer, NEVER)
+    world.alarms.cancel(timer)
     try:
         world.run(node.body, world.engine.timer(node).body, timer.owner, timer.kept)
         if node.repeats and timer in world.timers:
@@ -122,7 +122,7 @@ def _take_turn(world: "World", timer: Timer) -> bool:
     if delay is None:
         return False
     timer.due += delay
-    world.alarms.book(timer, NEVER)
+    world.alarms.cancel(timer)
     return True
 
 

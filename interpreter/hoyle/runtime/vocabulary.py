@@ -1,6 +1,7 @@
 """All that generated code can name. It reaches nothing else of Python."""
 
 from hoyle.runtime import (
+    becoming,
     clock_face,
     display,
     errors,
@@ -17,6 +18,7 @@ from hoyle.runtime import (
     skills,
     statuses,
     timers,
+    transfers,
     writing,
 )
 from hoyle.runtime.library import LIBRARY, OMITTED
@@ -24,23 +26,26 @@ from hoyle.runtime.world import World
 from hoyle.values import Map
 
 _NAMES = {
+    becoming: "become",
     clock_face: "watch_now",
     errors: "Refusal Unmet overworked refusal_by",
     events: "emit signal is_spent use_up",
     interactions: "do put attempt",
-    lifecycle: "spawn_beside spawn_into move drop destroy become",
+    lifecycle: "spawn_beside spawn_into move drop destroy",
     lines: "still times over remainder",
     mutations: "remember grant",
     objects: "NOBODY watch_shape",
     operators: """nothing between close plus minus scaled limited updated effort join merge span turns item_at
-        look_up snapshot arranged count_of sum_of min_of max_of first_of pick scanned weighed join_nested""",
+        look_up snapshot arranged listed count_of sum_of min_of max_of first_of pick scanned weighed
+        join_nested""",
     reading: """watch read_base read_min read_max read_stage in_stage ancestor items contents is_inside has
         instances singleton signals narrow""",
     scripting: "pause christen wait wait_until expect_refusal measure show",
     skills: "activate deactivate skill_gain skill_spend skill_trigger",
     statuses: "apply remove",
     timers: "set_timer",
-    writing: "write write_sum write_product write_with transfer",
+    transfers: "transfer",
+    writing: "write write_sum write_product write_with",
 }
 
 VOCABULARY: dict[str, object] = {
@@ -49,7 +54,6 @@ VOCABULARY: dict[str, object] = {
     "Map": Map,
     "skip": World.skip,
     "len": len,
-    "tuple": tuple,
     "any_of": any,
     "all_of": all,
 }

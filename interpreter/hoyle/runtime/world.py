@@ -13,7 +13,8 @@ from hoyle.numbers import show_duration
 from hoyle.runtime.agenda import Agenda
 from hoyle.runtime.cells import Cell, Countdown, Ends
 from hoyle.runtime.chance import Chance
-from hoyle.runtime.contributions import FlowWatcher, Link, RateWatcher, relink
+from hoyle.runtime.charging import Charger, Trigger
+from hoyle.runtime.contributions import Link, RateWatcher, relink
 from hoyle.runtime.errors import FAULTS, Refusal, RuleError, Runaway, describe, overworked
 from hoyle.runtime.events import Channel, Listener
 from hoyle.runtime.graph import Node, Readable, Source
@@ -22,6 +23,7 @@ from hoyle.runtime.journal import Journal
 from hoyle.runtime.objects import Group, Object
 from hoyle.runtime.reactions import Gate, Invariant, Reaction, Upkeep
 from hoyle.runtime.timers import Timer
+from hoyle.runtime.transfers import FlowWatcher
 from hoyle.values import short_name
 
 if TYPE_CHECKING:
@@ -85,15 +87,15 @@ class World:
         # Queues of stale watchers, and the watchers that are now acting.
         self.links: dict[Link, None] = {}
         self.ranges: dict[Ends, None] = {}
-        self.upkeep: dict[Upkeep, None] = {}
+        self.upkeep: dict[Upkeep | Charger, None] = {}
         self.reactions: dict[Reaction, None] = {}
         self.invariants: dict[Invariant, None] = {}
         self.rates: dict[RateWatcher, None] = {}
         self.restless: dict[Cell, None] = {}
         self.flows: dict[FlowWatcher, None] = {}
         self.flowing: dict[FlowWatcher, None] = {}
-        self.triggers: dict[Gate, None] = {}
-        self.armed: dict[Gate, None] = {}
+        self.triggers: dict[Trigger, None] = {}
+        self.armed: dict[Trigger, None] = {}
         self.tick_gates: dict[Gate, None] = {}
         self.ticking: dict[Gate, None] = {}
 
@@ -108,15 +110,18 @@ class World:
         self.chain: list[Running] = []
         self.scenario_chain: list[Running] = []
         self.fuel = self.turns = limits.WORK
-        self.events_emitted = 0
+        self.new_items = 0  # Put in lists, maps and texts since they were last all counted.
+        self.searches: dict[object, bool] = {}  # The latest terrains and goals that paths were found for.
         self.unborn = 0  # Objects that are getting their first values.
         self.skills_ending: set[Object] = set()
-        self.skills_ended: dict[Object, int] = {}
+        self.skills_ended: dict[Object, int] = {}  # Each with the fuel that was left when it did.
         self._skips = self._buried = 0
         self._hushed: list[Node] | None = None
 
+        self.applying, self.applied = self.channel("applying"), self.channel("applied")
+        self.started, self.ended = self.channel("started"), self.channel("ended")
         for spec in engine.handlers:
-            self.channel(spec.node.event).add(Listener(None, spec))
+            self.channel(spec.node.event).everyone.add(Listener(None, spec), None)
             if spec.node.event == "tick":
                 nobody = Object(self, engine.top_level, 0)
                 Gate(nobody, self.tick_gates, self.ticking, engine.tick_gate(spec.node))
@@ -133,14 +138,19 @@ class World:
     def note_observers(self) -> None:
         """An observer hears of each write, so from now on none may take the short way."""
         self.observed = self.journal is not None or self._history is not None
-        for thing in self.objects.values() if self.observed else ():
-            for cell in thing.cells.values():
-                cell.floor = cell.ceiling = 0
+        if self.observed:
+            for channel in self.channels.values():
+                channel.heeded = True
+            for thing in self.objects.values():
+                for cell in thing.cells.values():
+                    cell.floor = cell.ceiling = 0
+                    cell.direct = False
 
     def channel(self, name: str) -> Channel:
         channel = self.channels.get(name)
         if channel is None:
-            channel = self.channels[name] = Channel(self.engine.near_keys.get(name, {}))
+            heeded = self.observed or name in self.engine.heard
+            channel = self.channels[name] = Channel(self.engine.near_fields.get(name, ()), heeded)
         return channel
 
     @property

@@ -8,7 +8,6 @@ from hoyle.runtime.cells import Cell
 from hoyle.runtime.contributions import relink
 from hoyle.runtime.graph import drain, tell
 from hoyle.runtime.kinds import clamped
-from hoyle.runtime.library import OMITTED
 
 if TYPE_CHECKING:
     from hoyle.runtime.objects import Object
@@ -33,6 +32,8 @@ def write(thing: "Object | None", name: str, value: Any) -> None:
         return
     if not cell.spec.numeric:
         store(cell, cell.base, value)
+        if cell.spec.after_write is not None:
+            cell.spec.after_write(cell.owner)
     elif value is None:
         return
     elif cell.floor < value < cell.ceiling and not cell.slope:
@@ -51,11 +52,18 @@ def write_sum(thing: Any, name: str, amount: Any) -> None:
     else:
         if cell.floor < base and base < cell.ceiling:
             cell.base = base
-            if cell.fresh or cell.readers:
+            if cell.fresh:
                 cell.invalidate()
                 if cell.world.links:
                     relink(cell.world)
             return
+        if (
+            cell.base == cell.high
+            and cell.base <= base <= LARGEST
+            and cell.direct
+            and not cell.spec.after_write
+        ):
+            return  # It is held at its end.
     if (cell := writable(thing, name)) and (old := cell.stored()) is not None:
         put_number(cell, old, old + amount)
 
@@ -78,15 +86,19 @@ def store(cell: Cell, old: Any, value: Any) -> None:
     """Sets the stored value as it is."""
     if value == old:
         return
-    world = cell.world
-    spec = cell.spec
-    if spec.plain and not (cell.links or cell.rate or cell.slope or cell.ending):
-        cell.base = cell.value = cell.owner.values[spec.name] = value
+    if cell.direct:
+        cell.base = cell.value = cell.owner.values[cell.spec.name] = value
         cell.fresh = True
         if cell.readers:
             tell(cell)
-    else:
-        cell.set_base(value)
+            if cell.world.links:
+                relink(cell.world)
+        return
+    world = cell.world
+    cell.direct = cell.spec.plain and not (
+        cell.rate or cell.links or cell.slope or cell.ending or world.observed
+    )
+    cell.set_base(value)
     if world.links:
         relink(world)
     if world.observed:
@@ -108,7 +120,7 @@ def put_number(cell: Cell, old: int | None, value: int) -> None:
     if cell.ending or ((high is None or value < high) and (low is None or value > low)):
         store(cell, old, value)
     elif side := _arrival(cell, old, value):
-        cell.ending = True
+        cell.ending, cell.direct = True, False
         store(cell, old, value)
         _arrive(cell, side)
     else:
@@ -140,7 +152,7 @@ def _is_past(cell: Cell, side: int) -> bool:
 
 
 def _arrive(cell: Cell, side: int) -> None:
-    cell.ending = True
+    cell.ending, cell.direct = True, False
     try:
         while True:
             before = cell.stored()
@@ -211,7 +223,7 @@ def _take_ends(cell: Cell) -> bool:
 def handle_ends(world: "World", due: list[Cell]) -> None:
     """Step 2 of a tick, for the values whose rates have met an end or whose ends may have moved."""
     moved: dict[Cell, int] = {}  # Each with its value before this tick's rate.
-    pending = due + [ends.cell for ends in world.ranges]
+    pending = [cell for cell in due if not cell.glides()] + [ends.cell for ends in world.ranges]
     while pending:
         for cell in pending:
             value = cell.stored()
@@ -222,7 +234,7 @@ def handle_ends(world: "World", due: list[Cell]) -> None:
                 cell.slope = 0
                 cell.set_base(value)
                 if cell.sentry is not None:
-                    cell.sentry.invalidate()
+                    cell.sentry.queue[cell.sentry] = None
         relink(world)
         pending = [
             e.cell for e in world.ranges if e.cell.rate and e.cell not in moved and e.cell.base is not None
@@ -252,38 +264,3 @@ def handle_ends(world: "World", due: list[Cell]) -> None:
             _arrive(cell, side)
         else:
             _clamp(cell)
-
-
-def room_to_transfer(source: Cell, target: Cell, overflow: bool) -> tuple[int, int | None]:
-    """What the source has to give, and what the target can take if there is a limit to it."""
-    if source.stored() is None or target.stored() is None:
-        return 0, 0
-    room = None if overflow or target.high is None else target.high - target.stored()
-    return source.stored() - (source.low or 0), room
-
-
-def transfer(
-    amount: int | None,
-    giver: "Object | None",
-    gives: str,
-    taker: "Object | None",
-    takes: str,
-    arriving: Any,
-    overflow: bool,
-    linked: "tuple[tuple[Object | None, str, int | None], ...]",
-) -> None:
-    source, target = writable(giver, gives), writable(taker, takes)
-    if arriving is OMITTED:
-        arriving = amount
-    if source is None or target is None or amount is None or arriving is None or amount <= 0:
-        return
-    available, room = room_to_transfer(source, target, overflow)
-    part, whole = min(amount, available), amount  # The share of the transfer that takes place.
-    if room is not None and arriving > 0 and room * whole < part * arriving:
-        part, whole = room, arriving
-    if part <= 0:
-        return
-    write_difference(giver, gives, rounded(amount * part, whole))
-    write_sum(taker, takes, rounded(arriving * part, whole))
-    for thing, name, extra in linked:
-        write_sum(thing, name, extra and rounded(extra * part, whole))

@@ -38,16 +38,16 @@ class Events:
             self.nested(handler.body, frame, run)
 
     def announce(self, name, event):
+        self.events.append(event)
         for thing, handler in self.listeners(name, event):
             if not event.stopped and (thing is None or thing.awake):
                 self.hear(thing, handler, event)
+        self.events.pop()
 
     def emit(self, name, *fields):
         self.signals[name] += 1
         event = Event(self.record(name), [*fields, False])
-        self.events.append(event)
         self.announce(name, event)
-        self.events.pop()
         return event.record(event.values)
 
     def run_own(self, thing, name):

@@ -252,6 +252,9 @@ class Objects:
             for name in thing.stored
             if name in type.props and alike(type.props[name].type, old.props[name].type)
         }
+        for name, records in carried.items():
+            if type.props[name].keeps is not None:
+                carried[name] = records[max(0, len(records) - self.fixed(type.props[name].keeps) // ONE) :]
         if ir.MUTATIONS in carried:
             carried[ir.MUTATIONS] = tuple(name for name in carried[ir.MUTATIONS] if name in type.mutations)
         thing.type, thing.stored, thing.ends, thing.ratios, thing.at_end = type, {}, {}, {}, set()

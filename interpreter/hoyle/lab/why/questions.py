@@ -9,6 +9,7 @@ from hoyle.numbers import ONE, rounded, show_duration, show_number
 from hoyle.runtime import interactions
 from hoyle.runtime.errors import Locals, Refusal
 from hoyle.runtime.objects import Object
+from hoyle.runtime.reading import read_base
 from hoyle.runtime.world import World
 from hoyle.trees import walk
 
@@ -151,7 +152,7 @@ def why_skill(thing: Object) -> Why:
         return Why(f"{thing} is not ready: it is active{''.join(f', {part}' for part in rest)}")
     if stored < ONE:
         progress = f"{show_number(points)} of {show_number(cost)} points"
-        reads = [(thing, "points"), *([(thing, "cost")] if cost != thing.cells["cost"].stored() else [])]
+        reads = [(thing, "points"), *([(thing, "cost")] if cost != read_base(thing, "cost", None) else [])]
         return Why(f"{thing} is not ready: {progress}", (), follow(reads, set(), all=True))
     rows = [_unmet(scene, require) for require in skill.requires if not scene.value(require.test)]
     headline = f"{thing} is ready, with {show_number(stored)} of {show_number(charges)} charges"

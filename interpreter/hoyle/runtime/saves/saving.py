@@ -111,7 +111,10 @@ class _Saver:
                 entry["lodged"] = True  # It became what its slot would not have let in.
         cells = thing.cells
         entry["props"] = {
-            name: self.value(cells[name].stored() if name in cells else spec.initial, spec.node.type)
+            name: self.value(
+                cells[name].stored() if name in cells else thing.values[name] if thing.gone else spec.initial,
+                spec.node.type,
+            )
             for name, spec in sorted(props.items())
             if not spec.derived
         }

@@ -1,0 +1,191 @@
+"""How a skill turns points into charges, and the watchers that act only while it can gain or start."""
+
+from typing import TYPE_CHECKING
+
+from hoyle.check import ir
+from hoyle.compile.unit import Compiled
+from hoyle.numbers import ONE
+from hoyle.runtime.cells import Cell, Countdown
+from hoyle.runtime.contributions import RateWatcher
+from hoyle.runtime.graph import Watcher
+from hoyle.runtime.lines import still
+from hoyle.runtime.reading import watch
+from hoyle.runtime.writing import store
+
+if TYPE_CHECKING:
+    from hoyle.runtime.objects import Object
+    from hoyle.runtime.world import World
+
+
+class Charger(Watcher):
+    """Holds a skill's own props, and banks when its terms change or a rate brings enough points.
+
+    Each start flips `active` and `stored` to and fro, so gains and triggers do not watch those. They are
+    woken when `gaining` or `ready` changes. That holds if the skill is `bare`: no modifier or rate in the
+    program aims at those props. Otherwise they watch them like any others.
+    """
+
+    __slots__ = (
+        "activations",
+        "active",
+        "ammo_left",
+        "bare",
+        "charges",
+        "cost",
+        "full",
+        "gaining",
+        "gains",
+        "most",
+        "points",
+        "rate",
+        "ready",
+        "stale",
+        "stored",
+        "taking",
+        "time_left",
+        "trigger",
+    )
+
+    def __init__(self, owner: "Object", bare: bool) -> None:
+        super().__init__(owner, owner.world.upkeep)
+        owner.charger = self
+        self.points, self.stored = _own(owner, "points"), _own(owner, "stored")
+        self.active, self.activations = _own(owner, "active"), _own(owner, "activations")
+        self.ammo_left, self.full = _own(owner, "ammo_left"), _own(owner, "was full")
+        time_left = _own(owner, "time_left")
+        assert isinstance(time_left, Countdown)
+        self.time_left = time_left
+        self.points.sentry = self.stored.sentry = self
+        self.bare = bare
+        self.stale = True  # Its terms, which are on the next line, must be read again.
+        self.cost = self.charges = self.most = self.rate = 0
+        self.taking = False  # It is known that a gain adds just its amount.
+        self.gaining = self.ready = False
+        self.gains: tuple[Gain, ...] = ()
+        self.trigger: Trigger | None = None
+
+    def invalidate(self) -> None:
+        if not self.retired:
+            self.stale, self.taking = True, False
+            self.queue[self] = None
+
+    def look(self) -> None:
+        self.stale = False
+        self.cost, self.charges, self.rate = self.evaluate(_terms, self.owner, (0, 0, 0))
+        self.most = self.charges // ONE * ONE
+
+    def refresh(self) -> None:
+        """Turns points into charges."""
+        if self.retired:
+            return
+        if self.stale:
+            self.look()
+        cell, cost, most = self.points, self.cost, self.most
+        had_points = cell.base + cell.slope * (self.world.tick - cell.since) if cell.slope else cell.base
+        had_stored = self.stored.base if self.bare else self.stored.stored()
+        points, stored = had_points or 0, had_stored or 0
+        if stored < most:
+            if self.full.base:
+                points = 0
+            if points >= cost:
+                stored += points // cost * ONE if cost else most
+                points = points % cost if cost else points
+        full = stored >= most
+        if full:
+            points, stored = cost, most
+        if cell.trip is not (trip := None if full else cost):
+            cell.trip = trip
+            cell.floor = cell.ceiling = 0
+            if cell.rate:
+                self.world.restless[cell] = None
+        if points != had_points:
+            store(cell, had_points, points)
+        if stored != had_stored:
+            store(self.stored, had_stored, stored)
+        if full is not self.full.base:
+            self.full.base = self.full.value = self.owner.values["was full"] = full
+        self.wake()
+
+    def wake(self) -> None:
+        """Must follow a change to `active` or `stored`."""
+        if self.active.base:
+            gaining = ready = self.taking = False
+        else:
+            self.taking = self.rate == ONE and self.bare and not self.stale
+            stored = self.stored.base or 0
+            gaining, ready = stored < self.charges, stored >= ONE
+        if gaining is not self.gaining:
+            self.gaining = gaining
+            for gain in self.gains:
+                gain.queue[gain] = None
+        if ready is not self.ready:
+            self.ready = ready
+            trigger = self.trigger
+            if trigger is not None and self.bare:
+                if ready:
+                    trigger.queue[trigger] = None
+                else:
+                    self.world.armed.pop(trigger, None)
+
+
+def _own(skill: "Object", name: str) -> Cell:
+    cell = skill.cell(name)
+    assert cell is not None
+    return cell
+
+
+def _terms(world: "World", skill: "Object") -> list[int]:
+    return [still(watch(skill, name, world.reader)) or 0 for name in ("cost", "charges", "gain_rate")]
+
+
+class Gain(RateWatcher):
+    """A bare skill's `gain … per`. Its `function` leaves to the charger whether the skill can gain at all."""
+
+    __slots__ = ("charger", "earned")
+
+    def __init__(self, owner: "Object", node: ir.Rate, function: Compiled) -> None:
+        super().__init__(owner, node, function)
+        assert owner.charger is not None
+        self.charger = owner.charger
+        self.charger.gains += (self,)
+        self.earned: list[tuple[Cell, int]] | None = None
+
+    def invalidate(self) -> None:
+        self.earned = None
+        super().invalidate()
+
+    def refresh(self) -> None:
+        amounts: list[tuple[Cell, int]] | None = []
+        if self.charger.gaining and self.owner.active and not self.retired:
+            amounts = self.earned
+        if amounts is None:
+            amounts = self.earned = self.evaluate(self._work_out, self.owner, [])
+        if amounts != self.amounts:
+            self.carry(amounts)
+
+
+class Trigger(Watcher):
+    """Is `armed` while its skill would start. With no `test`, that is whenever the skill is ready."""
+
+    __slots__ = ("charger", "test")
+
+    def __init__(self, owner: "Object", test: Compiled | None) -> None:
+        super().__init__(owner, owner.world.triggers)
+        assert owner.charger is not None
+        self.charger, self.test = owner.charger, test
+        self.charger.trigger = self
+
+    def refresh(self) -> None:
+        charger, owner = self.charger, self.owner
+        if (
+            owner.active
+            and (charger.ready or not charger.bare)
+            and (self.test is None or self.evaluate(self.test, owner, False))
+        ):
+            self.world.armed[self] = None
+        else:
+            self.world.armed.pop(self, None)
+
+    def retire(self) -> None:
+        super().retire()
+        self.world.armed.pop(self, None)
