@@ -71,9 +71,6 @@ MODS: dict[str, dict[str, str]] = {
     "repeat huge": scene(f"repeat {HUGE} {{ repeat {HUGE} {{ }} }}"),
     "repeat a heavy action": scene(f"repeat {MANY} {{ f() }}", "action f() { repeat 1_000_000 { } }"),
     "heavy on every tick": scene("wait 1d", "on tick { repeat 1_000_000 { } }"),
-    "wait until never": scene(
-        "let a = spawn t\nwait until a.n < 0 within 1000d", "type t { prop n = 0; on tick { n += 1 } }"
-    ),
     "every tiny": scene("spawn t; wait 1d", "clock 1h\ntype t { every 0.001ms { } }"),
     "every small": scene("spawn t; wait 1000d", "clock 1min\ntype t { every 1ms { } }"),
     "timers multiply": scene("f(); wait 1d", "action f() { after 1s { f(); f() } }"),

@@ -146,8 +146,9 @@ def _next_tick(world: "World") -> int:
 def _someone_ticks(world: "World") -> bool:
     """Whether an `on tick` would run. Gates are looked at only until one is found open."""
     stale, open_gates = world.tick_gates, world.ticking
-    if any(gate not in stale for gate in open_gates):
-        return True
+    for gate in open_gates:
+        if gate not in stale:
+            return True
     while stale:
         gate = stale.popitem()[0]
         with world.quietly():

@@ -200,7 +200,8 @@ def signals(world: "World", name: str, reader: Node | None) -> int:
 def narrow(value: Any, kinds: frozenset[str], wanted: str) -> Any:
     if isinstance(value, tuple):
         for each in value:
-            narrow(each, kinds, wanted)
+            if each is not None and (isinstance(each, (tuple, str)) or each.kind.name not in kinds):
+                narrow(each, kinds, wanted)
     elif value is not None:
         name = value if isinstance(value, str) else value.kind.name
         if name not in kinds:
