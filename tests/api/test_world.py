@@ -191,6 +191,19 @@ def test_reload_keeps_values_handles_and_subscribers(camp):
     assert (camp.fire["fuel"], camp.fire["ash"], camp.flask.gone, heard[0].new) == (50, 4, True, "burning")
 
 
+def test_what_a_reload_left_behind_cannot_spoil_a_save():
+    rules = hoyle.load_texts({"a.hoyle": "type unit { prop mate: unit = none }\nstatus grief {}"})
+    world = rules.world()
+    lost = world.spawn("unit")
+    world.spawn("unit", mate=lost)
+    world.destroy(lost)
+    world.reload(rules)
+    late = world.spawn("unit", mate=lost)
+    world.apply("grief", late, source=lost)
+    twin = world.fork().object(late)
+    assert (twin["mate"], twin.statuses[0]["source"], lost.gone) == (None, None, True)
+
+
 @pytest.mark.parametrize(
     ("mistake", "near"),
     [

@@ -209,3 +209,24 @@ def test_a_skill_gains_nothing_from_the_tick_that_ends_it(passes):
           expect s.points == 2
         }
     """)
+
+
+def test_a_write_holds_once_rates_no_longer_cancel_out(passes):
+    passes("""
+        type tub {
+          prop plugged = false
+          prop level: number = 0
+          level += 1 per tick
+          passive when not plugged { level -= 1 per tick }
+        }
+        scenario "plugged" {
+          let t = spawn tub
+          wait 1 tick
+          t.level = 5
+          t.plugged = true
+          wait 2 ticks
+          t.level = 2
+          wait 1 tick
+          expect [t.level, t.level.base] == [3, 3]
+        }
+    """)

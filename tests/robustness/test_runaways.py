@@ -109,11 +109,13 @@ def test_a_wait_has_a_limit_on_all_its_work(run, step):
         "spawn t(p: 1..3000)",
         "spawn t(p: [x for x in xs])",
         "spawn t(q: [1: xs + [1]])",
+        "let o = first(instances(t)) ?? spawn t; o.last = spawn t(p: xs + [1], last: o.last); destroy o.last",
         "let ys = xs + [1]; after 9d { show ys }",
     ],
 )
 def test_a_world_has_a_limit_on_all_that_it_holds(run, hoard):
-    rules = "const xs = 1..3000\ntype t { prop p: [number] = []; prop q: [number: [number]] = [:] }\n"
+    props = "prop p: [number] = []; prop q: [number: [number]] = [:]; prop last: t = none"
+    rules = f"const xs = 1..3000\ntype t {{ {props} }}\n"
     outcome = run("wait 20s", rules + f"on tick {{ {hoard} }}")
     assert "limit on items in all its lists, maps and texts, 20_000" in outcome.message
     assert 7 <= outcome.world.tick <= 10

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import hoyle
+from hoyle import limits
 from hoyle.lab.scenarios import run_scenario
 
 
@@ -49,6 +50,16 @@ def test_a_skill_follows_lines_that_aim_at_its_charges(passes, line, starts, poi
           expect s.activations == {starts} + 1
         }}
     """)
+
+
+def test_a_gain_rate_that_moves_does_not_make_ticks_busy(outcomes, monkeypatch):
+    monkeypatch.setattr(limits, "BUSY_TICKS", 10)
+    (outcome,) = outcomes("""
+        event hit()
+        instant skill jab { cost = 5; gain 1 on hit; boost gain_rate by now / 1d }
+        scenario "s" { let s = spawn jab; wait 1d; emit hit(); expect s.points == 2 }
+    """)
+    assert outcome.passed
 
 
 def test_a_status_that_has_ended_leaves_nothing_for_the_garbage_collector():

@@ -81,8 +81,8 @@ class Importer:
         if (kind == ir.BOOL and isinstance(value, bool)) or (kind == ir.TEXT and type(value) is str):
             return value
         if isinstance(kind, ir.ObjectType) and isinstance(value, Object):
-            thing = self.world._own(value)
-            if thing.kind.name not in kind.kinds:
+            thing = self.world._for_rules(value)
+            if thing is not None and thing.kind.name not in kind.kinds:
                 raise TypeError(f"{what} cannot be {thing}")
             return thing
         if isinstance(value, str):

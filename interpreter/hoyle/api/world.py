@@ -230,7 +230,7 @@ class World:
         given = self._importer.first_values(known[name], values, props)
         span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
         with self._calling():
-            statuses.apply(name, given, self._own(to), span, self._maybe(source))
+            statuses.apply(name, given, self._own(to), span, self._for_rules(source))
 
     def remove(self, name: str, thing: Object) -> None:
         """Takes a status or a mutation off an object."""
@@ -358,6 +358,11 @@ class World:
         if old.id not in self._inner.objects and not old.gone:
             lifecycle.discard(old)
         return self._inner.objects.get(old.id, old)
+
+    def _for_rules(self, thing: Object | None) -> Thing | None:
+        """Rules may keep what they are given, so one that a reload left behind is `none` to them."""
+        inner = self._maybe(thing)
+        return inner if inner is not None and inner.world is self._inner else None
 
     def _place(self, into: Object | None, slot: str | None) -> tuple[Thing, str | None]:
         if into is None:

@@ -76,6 +76,7 @@ class Compiler:
         if expr not in self._fixed:
             if isinstance(expr, ir.ConstOf):
                 return self.const(expr.name)
+            # Of a world, pure code needs only what the limits are kept in.
             no_world = SimpleNamespace(
                 fuel=limits.WORK, program=self.program, new_items=0, objects={}, timers={}, searches={}
             )

@@ -4,7 +4,6 @@ from functools import lru_cache
 from heapq import heappop, heappush
 
 from hoyle.grid.geometry import (
-    FORWARD,
     GridError,
     Pair,
     Point,
@@ -54,15 +53,16 @@ class Ground:
 
     def _field(self, goal: Cell) -> dict[Cell, int]:
         """The least cost of reaching `goal` from each tile that can, and from each tile beside one."""
-        field = {goal: 0}
+        field, costs = {goal: 0}, self.costs
         frontier = [(0, goal)]
         while frontier:
             cost, cell = heappop(frontier)
-            if cost > field[cell] or cell not in self.costs:
+            if cost > field[cell] or cell not in costs:
                 continue
-            cost += self.costs[cell]
+            cost += costs[cell]
             for beside in _around(cell):
-                if beside not in field or cost < field[beside]:
+                known = field.get(beside)
+                if known is None or cost < known:
                     field[beside] = cost
                     heappush(frontier, (cost, beside))
         return field
@@ -103,8 +103,9 @@ class Ground:
         return all(cell in walked or cell in self.plain for cell in touched(start, end))
 
 
-def _around(cell: Cell) -> list[Cell]:
-    return [(cell[0] + rows, cell[1] + cols) for rows, cols in FORWARD.values()]
+def _around(cell: Cell) -> tuple[Cell, ...]:
+    row, col = cell
+    return (row, col + 1), (row + 1, col), (row, col - 1), (row - 1, col)
 
 
 def _preference(cell: Cell, step: Cell, goal: Cell) -> tuple[int, int]:

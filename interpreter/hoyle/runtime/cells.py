@@ -79,9 +79,7 @@ class Cell(Node):
         self.links: dict[Link, list[tuple[Any, ...]]] | None = None
         self.ending = False  # Its `on min` or `on max` is running.
         self.floor = self.ceiling = 0
-        self.direct = (
-            False  # It is known that what is stored is the effective value, and that nobody observes.
-        )
+        self.direct = False  # It is known to be unobserved, and its effective value to be the stored one.
         self.disturbed = False  # It has been written since its slope was set.
         # Told when a rate has moved it: on reaching `trip`, or without that, on every tick.
         self.sentry: Watcher | None = None
@@ -91,6 +89,7 @@ class Cell(Node):
         return f"`{self.spec.name}` of {self.owner}"
 
     def stored(self) -> Any:
+        """The hottest paths spell this out, to spare a call."""
         return self.base + self.slope * (self.world.tick - self.since) if self.slope else self.base
 
     def stored_line(self) -> Any:
@@ -191,7 +190,7 @@ class Cell(Node):
         is_written = self.disturbed or self.floor != self.ceiling
         if value is None:
             slope = 0
-        elif slope and (world.step or (self.ends and self.ends.bare)):
+        elif slope and (world.step or (self.ends and self.ends.exposed)):
             due = tick + 1
         elif slope:
             low, high = self.low, self.high
@@ -232,7 +231,7 @@ class Cell(Node):
         self.floor = self.ceiling = 0
         world.restless[self] = None
         if self.sentry is not None:
-            self.sentry.queue[self.sentry] = None
+            self.sentry.nudge()
         return True
 
     def may_fence(self) -> bool:
@@ -246,11 +245,11 @@ class Cell(Node):
 class Ends(Watcher):
     """The ends of a range that can move. `ratio` is the fraction last kept, and the value that it gave.
 
-    It is `bare` once the stored value is watched: an end may then see a rate push that value past its own
+    It is `exposed` once the stored value is watched: an end may then see a rate push that value past its own
     end, so each tick's push must really be made.
     """
 
-    __slots__ = ("bare", "cell", "fresh", "ratio", "readers", "value")
+    __slots__ = ("cell", "exposed", "fresh", "ratio", "readers", "value")
 
     def __init__(self, cell: Cell) -> None:
         super().__init__(cell.owner, cell.world.ranges, cell.spec.position)
@@ -259,7 +258,7 @@ class Ends(Watcher):
         self.fresh = False
         self.value: tuple[Any, Any] = (None, None)
         self.ratio: tuple[int, int, int] | None = None
-        self.bare = False
+        self.exposed = False
 
     def __str__(self) -> str:
         return f"the range of {self.cell}"
@@ -309,10 +308,13 @@ class Countdown(Cell):
         return self.base if self.deadline is None else max(0, self.deadline - watch_now(self.world))
 
     def set_base(self, value: Any) -> None:
-        self.run_for(value, running=bool(value) or self.running)
+        self.run_for(value, bool(value) or self.running, relinks=False)
 
-    def run_for(self, left: Any, running: bool = True) -> None:
-        """Sets the time left, which runs down only if its owner is in the world and not paused."""
+    def run_for(self, left: Any, running: bool = True, relinks: bool = True) -> None:
+        """Sets the time left, which runs down only if its owner is in the world and not paused.
+
+        A caller that is in the middle of a change relinks by itself, when that is whole.
+        """
         self.base = left
         self.running = running = running and left is not None
         if running and self.owner.born and not self.owner.paused:
@@ -323,7 +325,8 @@ class Countdown(Cell):
             self.world.countdowns.cancel(self)
         if self.fresh or self.readers:
             self.invalidate()
-            self.world.relink()
+            if relinks:
+                self.world.relink()
 
     def freeze(self, value: Any) -> None:
         if self.deadline is not None:

@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
 from hoyle.runtime.errors import LimitPassed
-from hoyle.values import Map
+from hoyle.runtime.objects import Object
+from hoyle.values import Map, Symbol
 
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
-_SIZED = (tuple, Map, str)
+_HOLDERS = (tuple, Map, str, Object)
+_FLAT = {int, bool, type(None), Symbol}
 
 
 def note_items(world: "World", count: int) -> None:
@@ -18,7 +20,7 @@ def note_items(world: "World", count: int) -> None:
     world.new_items += count
     if world.new_items > limits.HELD_ITEMS // 4:
         held, looked_at = _count(world)
-        world.new_items = -16 * looked_at  # So that counting never takes much longer than making.
+        world.new_items = -8 * looked_at  # So that counting never takes much longer than making.
         if held > limits.HELD_ITEMS:
             most = f"{limits.HELD_ITEMS:_}"
             raise LimitPassed(f"the world passed the limit on items in all its lists, maps and texts, {most}")
@@ -26,22 +28,17 @@ def note_items(world: "World", count: int) -> None:
 
 def _count(world: "World") -> tuple[int, int]:
     """The items held, and the values looked at. One that is held in several places counts once."""
-    cells = [cell for thing in world.objects.values() for cell in thing.cells.values()]
-    pending: list[Any] = [cell.base for cell in cells] + [cell.value for cell in cells]
-    pending += chain.from_iterable(timer.kept for timer in world.timers)
+    pending: list[Any] = [*world.objects.values(), *chain.from_iterable(t.kept for t in world.timers)]
     seen: set[int] = set()
     total = 0
     for value in pending:
-        if isinstance(value, _SIZED) and id(value) not in seen:
+        if isinstance(value, _HOLDERS) and id(value) not in seen:
             seen.add(id(value))
+            if isinstance(value, Object):  # It may be gone, and still be named by something that lives.
+                pending += (value.parent, *value.values.values(), *(c.base for c in value.cells.values()))
+                continue
             total += len(value)
-            if isinstance(value, Map):
-                pending += (*value, *value.values())
-            elif isinstance(value, tuple) and _may_nest(value):
-                pending += value
+            for parts in (value, value.values()) if isinstance(value, Map) else (value,):
+                if not isinstance(parts, str) and not set(map(type, parts)) <= _FLAT:
+                    pending += parts
     return total, len(pending)
-
-
-def _may_nest(items: tuple[Any, ...]) -> bool:
-    """A list's items are of one type, so a long one that begins with a number holds nothing else."""
-    return len(items) < 100 or type(items[0]) is not int

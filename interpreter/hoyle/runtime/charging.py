@@ -9,6 +9,7 @@ from hoyle.runtime.cells import Cell, Countdown
 from hoyle.runtime.contributions import RateWatcher
 from hoyle.runtime.graph import Watcher
 from hoyle.runtime.lines import still
+from hoyle.runtime.reactions import Gate
 from hoyle.runtime.reading import watch
 from hoyle.runtime.writing import store
 
@@ -29,6 +30,7 @@ class Charger(Watcher):
         "activations",
         "active",
         "ammo_left",
+        "at_par",
         "bare",
         "charges",
         "cost",
@@ -37,7 +39,6 @@ class Charger(Watcher):
         "gains",
         "most",
         "points",
-        "rate",
         "ready",
         "stale",
         "stored",
@@ -57,10 +58,12 @@ class Charger(Watcher):
         self.time_left = time_left
         self.points.sentry = self.stored.sentry = self
         self.bare = bare
-        self.stale = True  # Its terms, which are on the next line, must be read again.
-        self.cost = self.charges = self.most = self.rate = 0
-        self.taking = False  # It is known that a gain adds just its amount.
-        self.gaining = self.ready = False
+        self.stale = True  # Its terms must be read again: `cost`, `charges`, `most` and `at_par`.
+        self.cost = self.charges = self.most = 0
+        self.at_par = False  # Its `gain_rate` is known to be 1.
+        self.taking = False  # A gain is known to add just its amount.
+        self.gaining = False
+        self.ready = not self.active.base and (self.stored.base or 0) >= ONE
         self.gains: tuple[Gain, ...] = ()
         self.trigger: Trigger | None = None
 
@@ -71,11 +74,11 @@ class Charger(Watcher):
 
     def look(self) -> None:
         self.stale = False
-        self.cost, self.charges, self.rate = self.evaluate(_terms, self.owner, (0, 0, 0))
+        self.cost, self.charges, self.at_par = self.evaluate(_terms, self.owner, (0, 0, False))
         self.most = self.charges // ONE * ONE
 
     def refresh(self) -> None:
-        """Turns points into charges."""
+        """Turns points into charges, and wakes the gains and the trigger that this concerns."""
         if self.retired:
             return
         if self.stale:
@@ -93,7 +96,7 @@ class Charger(Watcher):
         full = stored >= most
         if full:
             points, stored = cost, most
-        if cell.trip is not (trip := None if full else cost):
+        if cell.trip != (trip := None if full else cost):
             cell.trip = trip
             cell.floor = cell.ceiling = 0
             if cell.rate:
@@ -111,19 +114,19 @@ class Charger(Watcher):
         if self.active.base:
             gaining = ready = self.taking = False
         else:
-            self.taking = self.rate == ONE and self.bare and not self.stale
+            self.taking = self.at_par and self.bare and not self.stale
             stored = self.stored.base or 0
             gaining, ready = stored < self.charges, stored >= ONE
         if gaining is not self.gaining:
             self.gaining = gaining
             for gain in self.gains:
-                gain.queue[gain] = None
+                gain.nudge()
         if ready is not self.ready:
             self.ready = ready
             trigger = self.trigger
             if trigger is not None and self.bare:
                 if ready:
-                    trigger.queue[trigger] = None
+                    trigger.nudge()
                 else:
                     self.world.armed.pop(trigger, None)
 
@@ -134,8 +137,11 @@ def _own(skill: "Object", name: str) -> Cell:
     return cell
 
 
-def _terms(world: "World", skill: "Object") -> list[int]:
-    return [still(watch(skill, name, world.reader)) or 0 for name in ("cost", "charges", "gain_rate")]
+def _terms(world: "World", skill: "Object") -> tuple[int, int, bool]:
+    """`gain_rate` is watched only if it is at hand: to work it out could fail, or make every tick busy."""
+    reader = world.reader
+    at_par = "gain_rate" in skill.values and watch(skill, "gain_rate", reader) == ONE
+    return still(watch(skill, "cost", reader)) or 0, still(watch(skill, "charges", reader)) or 0, at_par
 
 
 class Gain(RateWatcher):
@@ -164,28 +170,21 @@ class Gain(RateWatcher):
             self.carry(amounts)
 
 
-class Trigger(Watcher):
-    """Is `armed` while its skill would start. With no `test`, that is whenever the skill is ready."""
+class Trigger(Gate):
+    """Is `armed` while its skill would start. If it is `eager`, that is whenever the skill is ready."""
 
-    __slots__ = ("charger", "test")
+    __slots__ = ("charger", "eager")
 
-    def __init__(self, owner: "Object", test: Compiled | None) -> None:
-        super().__init__(owner, owner.world.triggers)
+    def __init__(self, owner: "Object", test: Compiled, eager: bool) -> None:
+        super().__init__(owner, owner.world.triggers, owner.world.armed, test)
         assert owner.charger is not None
-        self.charger, self.test = owner.charger, test
+        self.charger, self.eager = owner.charger, eager
         self.charger.trigger = self
 
-    def refresh(self) -> None:
-        charger, owner = self.charger, self.owner
-        if (
-            owner.active
-            and (charger.ready or not charger.bare)
-            and (self.test is None or self.evaluate(self.test, owner, False))
-        ):
-            self.world.armed[self] = None
+    def refresh(self, after_error: bool = False) -> None:
+        if self.charger.bare and not self.charger.ready:
+            self.open.pop(self, None)
+        elif self.eager and self.owner.active:
+            self.open[self] = None
         else:
-            self.world.armed.pop(self, None)
-
-    def retire(self) -> None:
-        super().retire()
-        self.world.armed.pop(self, None)
+            super().refresh(after_error)

@@ -120,6 +120,7 @@ class RateWatcher(Contribution):
         restless = self.world.restless
         for cell, amount in self.amounts:
             cell.rate -= amount
+            cell.direct = False  # What is left may no longer cancel out.
             restless[cell] = None
         for cell, amount in amounts:
             cell.rate += amount

@@ -78,9 +78,10 @@ class Channel:
     Until it is `heeded`, by a handler, a reader or an observer, to announce it is only to count it.
     """
 
-    __slots__ = ("count", "everyone", "heeded", "near", "readers")
+    __slots__ = ("count", "everyone", "heeded", "name", "near", "readers")
 
-    def __init__(self, fields: Iterable[int], heeded: bool) -> None:
+    def __init__(self, name: str, fields: Iterable[int], heeded: bool) -> None:
+        self.name = name
         self.everyone = Audience(-1)
         self.near = tuple(map(Audience, sorted(fields)))
         self.count = 0
@@ -139,6 +140,14 @@ def _merged(some: tuple[Listener, ...], more: tuple[Listener, ...]) -> tuple[Lis
 
 def announce(world: "World", name: str, *fields: Any) -> list[Any]:
     return emit(world, name, [*fields, False, False, world.fuel])
+
+
+def mention(world: "World", channel: Channel, *fields: Any) -> None:
+    """Announces a built-in event, of which the runtime needs nothing back."""
+    if channel.heeded:
+        announce(world, channel.name, *fields)
+    else:
+        channel.count += 1
 
 
 def dispatch(world: "World", listeners: tuple[Listener, ...], event: list[Any]) -> None:

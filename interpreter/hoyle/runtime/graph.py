@@ -108,6 +108,10 @@ class Watcher(Node):
         if not self.retired:
             self.queue[self] = None
 
+    def nudge(self) -> None:
+        """Gives it a turn, though nothing that it has read has changed."""
+        self.queue[self] = None
+
     def retire(self) -> None:
         Node.retire(self)
         if self in self.queue:

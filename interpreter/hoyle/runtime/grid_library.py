@@ -29,7 +29,7 @@ _ON_LISTS: tuple[Function, ...] = (ranges.extended, ranges.tiles_of)
 
 # Work is counted by the world, never by a cache that worlds share, so that no result depends on one.
 _TILES_A_TURN = 8
-_TURNS_A_SEARCHED_TILE = 4
+_TURNS_A_SEARCHED_TILE = 2
 
 
 def _holds_none(value: Any) -> bool:
@@ -54,8 +54,9 @@ def _passing_none(function: Function) -> Function:
 
 def _is_new_search(world: "World", terrain: Pair, goal: Pair) -> bool:
     recent = world.searches
-    is_new = recent.pop((terrain, goal), True)
-    recent[terrain, goal] = False
+    is_new = (terrain, goal) not in recent
+    recent.pop((terrain, goal), None)
+    recent[terrain, goal] = None
     if len(recent) > paths.FIELDS_KEPT:
         del recent[next(iter(recent))]
     return is_new

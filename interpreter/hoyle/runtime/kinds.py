@@ -81,9 +81,8 @@ class PropSpec:
         self.modifiers: list[ModifierSpec] = []  # The type's own lines that aim straight at it.
         self.after_write: Hook | None = None
         self.when_empty: Hook | None = None  # What the runtime itself does when it runs down to 0.
-        self.plain = not (
-            node.derived or node.countdown or self.ends
-        )  # With no modifier, it is what is stored.
+        # With no modifier, its effective value is the stored one.
+        self.plain = not (node.derived or node.countdown or self.ends)
         self.stage_index = {stage.name: index for index, stage in enumerate(node.stages)}
         starts = [compiler.fixed(stage.start) for stage in node.stages]
         self.bands = list(zip(starts, [*starts[1:], None], strict=False))  # Where each starts, and the next.
@@ -185,14 +184,14 @@ class Kind:
         for position, line in enumerate(node.lines):
             self._add_line(compiler, line, position)
 
-        self.countdowns = [p.name for p in self.props.values() if p.node.countdown]
-        self.made_at_birth = [p.name for p in self.props.values() if p.first or p.ends or p.node.countdown]
+        self.countdowns = [p.name for p in self.props.values() if p.countdown]
+        self.made_at_birth = [p.name for p in self.props.values() if p.first or p.ends or p.countdown]
         self.weight = 4 + 4 * len(self.made_at_birth)  # The work of making one.
         # An object needs nothing of its own for these until one is written or modified.
         self.constants = {
             p.name: p.initial
             for p in self.props.values()
-            if not (p.first or p.ends or p.derived or p.modifiers or p.node.countdown)
+            if not (p.first or p.ends or p.derived or p.modifiers or p.countdown)
         }
         self.brought: list[PropSpec] = []  # Of a status: what a second application writes on the first.
         self.starts_plain = False  # Of a status: no rule runs to give it its first values.

@@ -224,7 +224,7 @@ def follow_place(thing: Object) -> bool:
         thing.paused = paused
         for cell in thing.cells.values():
             if type(cell) is Countdown and cell.running:
-                cell.run_for(cell.stored())
+                cell.run_for(cell.stored(), relinks=False)
     if active == thing.active:
         return False
     thing.active = active

@@ -82,7 +82,7 @@ def modified(cell: "Cell", value: Any) -> Any:
     if not numeric or value is None:
         return value
     value = value + added
-    if boost is ONE and top == bottom:
-        return value
     boost = still(boost)
+    if boost == ONE and top == bottom:
+        return value
     return scale(value, top * boost if boost > 0 else 0, bottom * ONE)

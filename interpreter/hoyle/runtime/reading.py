@@ -53,8 +53,8 @@ def read_base(thing: "Object | None", name: str, reader: Node | None) -> Any:
     cell.readers[reader] = None
     if not cell.fresh:
         cell.floor = cell.ceiling = 0
-    if cell.ends and not cell.ends.bare:
-        cell.ends.bare = True
+    if cell.ends and not cell.ends.exposed:
+        cell.ends.exposed = True
         cell.world.restless[cell] = None
     return cell.stored_line()
 

@@ -10,9 +10,10 @@ from hoyle.compile.compiler import Compiler
 from hoyle.compile.statements import FUEL
 from hoyle.compile.unit import Compiled
 from hoyle.numbers import ONE
+from hoyle.runtime.cells import Countdown
 from hoyle.runtime.charging import Charger, Gain, Trigger
 from hoyle.runtime.errors import Refusal
-from hoyle.runtime.events import announce
+from hoyle.runtime.events import mention
 from hoyle.runtime.graph import drain, rank_of
 from hoyle.runtime.kinds import Kind, runnables
 from hoyle.runtime.lines import times
@@ -25,7 +26,10 @@ if TYPE_CHECKING:
 
 
 def equip(compiler: Compiler, kind: Kind, skill: ir.Skill, aimed_at: set[str]) -> None:
-    """`aimed_at` names each prop that a modifier or a rate of the program aims at."""
+    """`aimed_at` names each prop that a modifier or a rate of the program aims at.
+
+    It takes the skill's gains out of the type's `rates`, and so must come before those are wired.
+    """
     if skill.kind == "passive":
         return
     props = kind.props
@@ -45,8 +49,8 @@ def equip(compiler: Compiler, kind: Kind, skill: ir.Skill, aimed_at: set[str]) -
             kind.wiring.append(partial(Gain, node=line, function=rest))
     if skill.triggers:
         ready_is_plain = bare and "ready" not in aimed_at
-        always = ready_is_plain and not skill.requires and any(_is_own(t, "ready") for t in skill.triggers)
-        kind.wiring.append(partial(Trigger, test=None if always else _would_start(compiler, skill, bare)))
+        eager = ready_is_plain and not skill.requires and any(_is_own(t, "ready") for t in skill.triggers)
+        kind.wiring.append(partial(Trigger, test=_would_start(compiler, skill, bare), eager=eager))
 
 
 def _is_own(expr: ir.Expr, name: str) -> bool:
@@ -131,10 +135,7 @@ def _start(thing: Object, skill: ir.Skill) -> None:
     for block, function in thing.kind.on_start:
         if not thing.gone:
             world.run(block, function, thing)
-    if world.started.heeded:
-        announce(world, "started", thing)
-    else:
-        world.started.count += 1
+    mention(world, world.started, thing)
     spent = mode == "instant" or (mode == "ammo" and not thing.values["ammo_left"])
     if spent and thing.values["activations"] == count:
         deactivate(thing)
@@ -157,10 +158,7 @@ def deactivate(thing: Object | None) -> None:
     _go_idle(thing)
     if world.chain:
         world.skills_ended[thing] = world.fuel
-    if world.ended.heeded:
-        announce(world, "ended", thing)
-    else:
-        world.ended.count += 1
+    mention(world, world.ended, thing)
 
 
 def _go_idle(thing: Object) -> None:
@@ -169,6 +167,8 @@ def _go_idle(thing: Object) -> None:
     if charger is None:
         write(thing, "active", False)
         write(thing, "ammo_left", 0)
+        if not thing.gone and isinstance(time_left := thing.cells.get("time_left"), Countdown):
+            time_left.run_for(0, False)
         return
     store(charger.active, charger.active.base, False)
     charger.wake()
@@ -182,7 +182,7 @@ def skill_gain(thing: Object, event: list[Any], amount: int | None) -> None:
     charger, ended = thing.charger, thing.world.skills_ended
     if charger is None or amount is None or (ended and thing in ended and event[FUEL] > ended[thing]):
         return
-    if charger.taking:
+    if charger.taking:  # The short way of `write_sum`, without its call and its search for the cell.
         cell = charger.points
         points = cell.base + amount
         if cell.floor < points and points < cell.ceiling and not cell.fresh:
@@ -222,7 +222,7 @@ def try_triggers(world: "World") -> None:
             last, skill = trigger.rank, trigger.owner.kind.node.skill
             assert skill is not None
             _start(trigger.owner, skill)
-            for trigger in drain(stale) if stale else ():
-                trigger.refresh()
-                if trigger.rank > last and trigger in armed:
-                    insort(waiting, trigger, key=_latest_first)
+            for other in drain(stale) if stale else ():
+                other.refresh()
+                if other.rank > last and other in armed:
+                    insort(waiting, other, key=_latest_first)

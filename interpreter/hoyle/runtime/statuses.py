@@ -9,7 +9,7 @@ from hoyle.numbers import ONE
 from hoyle.runtime import mutations
 from hoyle.runtime.cells import Countdown
 from hoyle.runtime.errors import RuleError, spend
-from hoyle.runtime.events import announce
+from hoyle.runtime.events import announce, mention
 from hoyle.runtime.graph import Node
 from hoyle.runtime.kinds import Kind, clamped
 from hoyle.runtime.library import OMITTED
@@ -94,10 +94,7 @@ def apply(
         world.objects_made += 1
         survivor = first
         _merge(first, duration, kind.constants["stacks"], _first_values(kind, given) if kind.brought else ())
-    if world.applied.heeded:
-        announce(world, "applied", target, source, survivor, first is None)
-    else:
-        world.applied.count += 1
+    mention(world, world.applied, target, source, survivor, first is None)
 
 
 def _first_values(kind: Kind, given: Given) -> list[Any]:
@@ -130,7 +127,7 @@ def _apply_made(newcomer: Object, target: Object, duration: Any, source: Object 
     if not newcomer.born and not newcomer.gone and (world.applying.heeded or len(kind.made_at_birth) > 1):
         discard(newcomer)
     if survivor is not None:
-        announce(world, "applied", target, source, survivor, not older)
+        mention(world, world.applied, target, source, survivor, not older)
 
 
 def _merge(first: Object, duration: int | None, stacks: int, values: Sequence[Any]) -> None:

@@ -122,7 +122,7 @@ def _take_turn(world: "World", timer: Timer) -> bool:
     if delay is None:
         return False
     timer.due += delay
-    world.alarms.cancel(timer)
+    world.alarms.cancel(timer)  # Its block may have sent its owner to sleep and woken it, which books it.
     return True
 
 

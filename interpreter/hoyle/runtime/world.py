@@ -105,13 +105,15 @@ class World:
         self.alarms: Agenda[Timer] = Agenda()
         self.countdowns: Agenda[Countdown] = Agenda()
 
+        # What the limits remember from call to call.
+        self.new_items = 0  # Made since all were last counted, less an allowance for that count.
+        self.searches: dict[object, None] = {}  # The latest terrains and goals of paths, oldest first.
+
         # What is running.
         self.reader = Node(self)
         self.chain: list[Running] = []
         self.scenario_chain: list[Running] = []
         self.fuel = self.turns = limits.WORK
-        self.new_items = 0  # Put in lists, maps and texts since they were last all counted.
-        self.searches: dict[object, bool] = {}  # The latest terrains and goals that paths were found for.
         self.unborn = 0  # Objects that are getting their first values.
         self.skills_ending: set[Object] = set()
         self.skills_ended: dict[Object, int] = {}  # Each with the fuel that was left when it did.
@@ -136,7 +138,7 @@ class World:
         self.note_observers()
 
     def note_observers(self) -> None:
-        """An observer hears of each write, so from now on none may take the short way."""
+        """An observer hears of each write and each event, so from now on none may take the short way."""
         self.observed = self.journal is not None or self._history is not None
         if self.observed:
             for channel in self.channels.values():
@@ -150,7 +152,7 @@ class World:
         channel = self.channels.get(name)
         if channel is None:
             heeded = self.observed or name in self.engine.heard
-            channel = self.channels[name] = Channel(self.engine.near_fields.get(name, ()), heeded)
+            channel = self.channels[name] = Channel(name, self.engine.near_fields.get(name, ()), heeded)
         return channel
 
     @property

@@ -234,7 +234,7 @@ def handle_ends(world: "World", due: list[Cell]) -> None:
                 cell.slope = 0
                 cell.set_base(value)
                 if cell.sentry is not None:
-                    cell.sentry.queue[cell.sentry] = None
+                    cell.sentry.nudge()
         relink(world)
         pending = [
             e.cell for e in world.ranges if e.cell.rate and e.cell not in moved and e.cell.base is not None
