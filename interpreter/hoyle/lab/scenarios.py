@@ -33,7 +33,9 @@ def run_scenario(
     outcome = _run(World(engine, seed, step, journal), scenario, history=journal is not None)
     if journal is None and outcome.errors and outcome.errors[0].code == "failed-expectation":
         # Runs are repeatable, so the writes that explain a failure need only be recorded once there is one.
-        return _run(World(engine, seed, step), scenario, history=True)
+        explained = _run(World(engine, seed, step), scenario, history=True)
+        # If that passes, the runtime's short ways are at fault, which must not be hidden.
+        return outcome if explained.passed else explained
     return outcome
 
 
