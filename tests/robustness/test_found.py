@@ -92,3 +92,25 @@ def test_a_timer_that_lost_its_event_is_a_damaged_save():
     data["timers"][0]["locals"]["event"] = None
     with pytest.raises(hoyle.SaveError, match="has no event"):
         rules.restore(json.dumps(data))
+
+
+def test_a_skill_that_is_made_passive_is_always_active_and_never_ready(passes):
+    text = "{} skill k {{ cost = 1; initial = 1 }}"
+    world = hoyle.load_texts({"a.hoyle": text.format("instant")}).world()
+    skill = world.spawn("k")
+    world.reload(hoyle.load_texts({"a.hoyle": text.format("passive")}))
+    assert (skill["active"], skill["ready"]) == (True, False)
+    with pytest.raises(hoyle.Refused, match="not_ready"):
+        world.activate(skill)
+    passes("""
+        instant skill trick { cost = 1; initial = 1 }
+        passive skill habit {}
+        scenario "there and back" {
+          let s = spawn trick
+          become habit for s
+          expect s.active and not s.ready
+          expect refused not_ready { activate s }
+          become trick for s
+          expect not s.active and s.ready
+        }
+    """)

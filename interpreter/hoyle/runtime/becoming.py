@@ -15,6 +15,8 @@ from hoyle.runtime.reading import STATUSES
 from hoyle.runtime.writing import fit
 from hoyle.values import short_name
 
+_OF_A_START = ("active", "time_left", "ammo_left")  # A passive skill has no starts.
+
 
 def _carried(thing: Object, kind: Kind) -> dict[str, Any]:
     carried = {}
@@ -30,6 +32,8 @@ def _carried(thing: Object, kind: Kind) -> dict[str, Any]:
             )
     if thing.kind.node.mutations and ir.MUTATIONS in carried:
         carried[ir.MUTATIONS] = tuple(m for m in carried[ir.MUTATIONS] if m in kind.node.mutations)
+    if thing.kind.is_passive != kind.is_passive and thing.kind.node.skill and kind.node.skill:
+        return {name: value for name, value in carried.items() if name not in _OF_A_START}
     return carried
 
 

@@ -166,6 +166,7 @@ class Kind:
         self.node = node
         self.name = symbol(TYPE, node.name)
         self.status = node.status
+        self.is_passive = node.skill is not None and node.skill.kind == "passive"
         self.props = {p.name: PropSpec(compiler, p, i) for i, p in enumerate(node.props.values())}
         self.slots = {name: SlotSpec(compiler, slot) for name, slot in node.slots.items()}
         self.functions = {name: compiler.function(f) for name, f in node.functions.items()}

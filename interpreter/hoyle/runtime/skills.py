@@ -10,7 +10,6 @@ from hoyle.compile.compiler import Compiler
 from hoyle.compile.statements import FUEL
 from hoyle.compile.unit import Compiled
 from hoyle.numbers import ONE
-from hoyle.runtime.cells import Countdown
 from hoyle.runtime.charging import Charger, Gain, Trigger
 from hoyle.runtime.errors import Refusal
 from hoyle.runtime.events import mention
@@ -99,9 +98,9 @@ def check(thing: Object) -> ir.Skill:
     """Raises the refusal that `activate` would meet."""
     skill = thing.kind.node.skill
     try:
-        if skill is not None and skill.kind != "passive" and thing.active:
+        if thing.active:
             bank(thing)
-        if skill is None or not thing.active or not thing.values["ready"]:
+        if skill is None or thing.charger is None or not thing.active or not thing.values["ready"]:
             raise Refusal("not_ready", subject=thing)
         if skill.requires:
             thing.world.engine.compiler.requires(skill.requires)(thing.world, thing)
@@ -165,10 +164,9 @@ def _go_idle(thing: Object) -> None:
     """Its `on end` may have destroyed it, or made it a type that is no such skill."""
     charger = thing.charger
     if charger is None:
-        write(thing, "active", False)
-        write(thing, "ammo_left", 0)
-        if not thing.gone and isinstance(time_left := thing.cells.get("time_left"), Countdown):
-            time_left.run_for(0, False)
+        if not thing.kind.is_passive:
+            write(thing, "active", False)
+            write(thing, "ammo_left", 0)
         return
     store(charger.active, charger.active.base, False)
     charger.wake()

@@ -257,6 +257,9 @@ class Objects:
                 carried[name] = records[max(0, len(records) - self.fixed(type.props[name].keeps) // ONE) :]
         if ir.MUTATIONS in carried:
             carried[ir.MUTATIONS] = tuple(name for name in carried[ir.MUTATIONS] if name in type.mutations)
+        if old.skill and type.skill and (old.skill.kind == "passive") != (type.skill.kind == "passive"):
+            for name in ("active", "time_left", "ammo_left"):
+                del carried[name]
         thing.type, thing.stored, thing.ends, thing.ratios, thing.at_end = type, {}, {}, {}, set()
         thing.shapes += 1
         thing.noted = {member: state for member, state in thing.noted.items() if member in type.reactions}

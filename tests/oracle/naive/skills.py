@@ -70,7 +70,7 @@ class Skills:
         skill.ending = True
         self.run(skill.type.skill.on_end, skill)
         skill.ending = False
-        if not skill.gone:
+        if not skill.gone and not (skill.type.skill and skill.type.skill.kind == "passive"):
             skill.stored.update(active=False, time_left=0, ammo_left=0)
         for event in self.events:
             event.deaf.add(skill)
