@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
+from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle.check import ir
@@ -54,7 +55,7 @@ class PropSpec:
 
     def __init__(self, compiler: Compiler, node: ir.Prop, position: int) -> None:
         self.node = node
-        self.name = node.name
+        self.name = intern(node.name)  # As names in generated code are, so that a look-up compares no text.
         self.position = position
         self.countdown = node.countdown
         self.numeric = analysis.is_numeric(node.type)
@@ -167,7 +168,7 @@ class Kind:
         self.name = symbol(TYPE, node.name)
         self.status = node.status
         self.is_passive = node.skill is not None and node.skill.kind == "passive"
-        self.props = {p.name: PropSpec(compiler, p, i) for i, p in enumerate(node.props.values())}
+        self.props = {intern(p.name): PropSpec(compiler, p, i) for i, p in enumerate(node.props.values())}
         self.slots = {name: SlotSpec(compiler, slot) for name, slot in node.slots.items()}
         self.functions = {name: compiler.function(f) for name, f in node.functions.items()}
         self.watched_functions = {

@@ -152,7 +152,8 @@ class World:
         channel = self.channels.get(name)
         if channel is None:
             heeded = self.observed or name in self.engine.heard
-            channel = self.channels[name] = Channel(name, self.engine.near_fields.get(name, ()), heeded)
+            channel = Channel(name, self.engine.near_fields.get(name, ()), heeded)
+            self.channels[sys.intern(str(name))] = channel
         return channel
 
     @property
