@@ -206,3 +206,51 @@ def test_pyyaml_without_libyaml_reads_the_same(monkeypatch):
     wanted = tree(CLEAN), read_items(broken, "a")[1][0].code
     monkeypatch.setattr("hoyle.codex.reader._Loader", yaml.SafeLoader)
     assert (tree(CLEAN), read_items(broken, "a")[1][0].code) == wanted
+
+
+@pytest.mark.parametrize(
+    ("row", "number"),
+    [
+        ("[axe, 1,5]", "1,5"),
+        ("[-12,5%, axe]", "-12,5%"),
+        ("[axe, 2 * 1,5s]", "2 * 1,5s"),
+        ("['axe', 1,200.5]", "1,200.5"),
+        ("[[1,2], 1.200,5]", "1.200,5"),
+        ("[axe, 1,200,500]", "1,200,500"),
+        ("[1,000]", "1,000"),
+        ("[\n  2,05\n  ]", "2,05"),
+        ("{a: 1,000}", "1,000"),
+    ],
+)
+def test_a_comma_in_a_number_is_named(row, number):
+    (error,) = read_items(f"a: {row}", "a.yaml")[1]
+    assert (error.code, error.message.split("`")[1]) == ("decimal-comma", number)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "[1,5]",
+        "[1,0,0.5]",
+        "[[0,1], [1,2]]",
+        "[1,2,3, 4,5,6]",
+        "[1,0,\n  0,1]",
+        "[a1,5, b]",
+        "['1,000', '1','5']",
+    ],
+)
+def test_a_tight_row_is_read_as_it_stands(row):
+    root, mistakes, _ = read_items(f"a: {row}", "a.yaml")
+    assert (root.json(), mistakes) == (yaml.safe_load(f"a: {row}"), [])
+
+
+def test_a_blank_line_may_hold_tabs():
+    assert read_items("a:\n  b: 1\n\t\n \t \n  c: |\n    x\n\t\n    y\n\t", "a.yaml")[0].json() == {
+        "a": {"b": 1, "c": "x\n\ny\n"}
+    }
+
+
+@pytest.mark.parametrize("value", ["&基本 1", "*基本", "&café 1", "&a.b 1"])
+def test_an_anchor_that_cannot_be_read_is_named(value):
+    (error,) = read_items(f"a: 1\nb: {value}", "a.yaml")[1]
+    assert error.line == 2 and "the name of an anchor" in error.message

@@ -1,6 +1,7 @@
 """Why a file is not YAML, in the author's words."""
 
 import re
+from itertools import accumulate
 
 import yaml
 
@@ -25,6 +26,12 @@ LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 # Quoted text, prose and comments may hold any character.
 _CODE = re.compile(rf"""\bdoc: .*|"(?:[^"\\]|\\.)*"|'[^']*'|(?:^|[ \t])#.*|({LOOK_ALIKE.pattern})""")
 
+_THOUSANDS = re.compile(r"(?<!\w)[0-9]++,0[0-9]")
+# As `1,5`, `1.200,5` or `1,200.5`, perhaps with a unit or inside an expression.
+_ONE_NUMBER = re.compile(
+    r"[^,]*?(?<![\w.])(?:[0-9]++(?:\.[0-9]{3})*+,[0-9]++|[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?)(?![0-9.])[^,]*+"
+)
+
 _COLON = "a value that holds `: ` needs quotes, and the keys of one map need the same indentation"
 _PLAIN_WORDS = (
     ("mapping values are not allowed", "a `:` cannot stand here", _COLON),
@@ -47,6 +54,11 @@ _PLAIN_WORDS = (
     ("'-' indicator", "a `-` was expected here", "the elements of one list need the same indentation"),
     ("end of stream", "this quote is not closed", None),
     ("cannot start any token", "a value cannot start with this character", "put it in quotes"),
+    (
+        "alphabetic or numeric",
+        "the name of an anchor or an alias can hold only A to Z, a to z, digits, `_` and `-`",
+        "rename it; or if this is text that starts with `&` or `*`, put it in quotes",
+    ),
     ("expected node content", "a value is missing here", None),
 )
 
@@ -61,6 +73,18 @@ def look_alike(lines: list[str], start: Place, last_line: int) -> Diagnostic | N
                 hint = "type an ordinary space" if plain == " " else f"type `{plain.strip()}`"
                 return Diagnostic("character", f"this is {name}", place, hint, fix=plain)
     return None
+
+
+def split_numbers(runs: list[list[str]], is_spaced: bool) -> list[tuple[int, int]]:
+    """The slices of a list that are each one number, which YAML has cut at its commas.
+
+    A run is the texts of elements with only a comma between them. Other commas, if `is_spaced`, have a space.
+    """
+    starts = accumulate(map(len, runs), initial=0)
+    joined = {(at, at + len(run)): ",".join(run) for at, run in zip(starts, runs, strict=False) if run[1:]}
+    if is_spaced and all(map(_ONE_NUMBER.fullmatch, joined.values())):
+        return list(joined)
+    return [span for span, text in joined.items() if _THOUSANDS.search(text)]
 
 
 def decimal_comma(text: str, place: Place) -> Diagnostic:

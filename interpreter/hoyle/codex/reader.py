@@ -1,4 +1,4 @@
-"""Text to placed values, by YAML 1.2 and within the limits.
+"""Text to placed values, by YAML 1.2's core schema and within the limits.
 
 The values are built from the parser's events: its own composer recurses in C with no limit on depth.
 """
@@ -11,10 +11,10 @@ from typing import Any
 import yaml
 
 from hoyle import limits
-from hoyle.codex.causes import LOOK_ALIKE, decimal_comma, explain, look_alike
+from hoyle.codex.causes import LOOK_ALIKE, decimal_comma, explain, look_alike, split_numbers
 from hoyle.codex.data import BROKEN, WORD, Item
 from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt, while_few
-from hoyle.numbers import too_large
+from hoyle.numbers import NumberError, from_decimal, too_large
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _FIXED = {
@@ -24,9 +24,11 @@ _FIXED = {
 }
 _NUMBER = re.compile(
     r"(?P<whole>[-+]?[0-9]+)|(?P<based>0x[0-9a-fA-F]+|0o[0-7]+)"
-    r"|(?P<decimal>[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?(?P<exponent>[0-9]+))?)"
+    r"|(?P<decimal>[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?)"
     r"|(?P<endless>[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))|(?P<comma>[-+]?[0-9][0-9.]*(,[0-9][0-9.]*)+%?)"
 )
+_LONGEST_NUMBER = 400  # Characters. Python is slow to read a longer one, or refuses.
+_VAST_EXPONENT = re.compile(r"([eE][-+]?0*+)[0-9]{5,}")
 _STANDARD_TAG = "tag:yaml.org,2002:"
 # The tags of YAML's core schema, and the values that each can stand on. A lone `!` makes a scalar text.
 _TAGS: dict[str, tuple[type, ...]] = {
@@ -41,12 +43,15 @@ _TAGS: dict[str, tuple[type, ...]] = {
 }
 # Only YAML 1.1 ends a line at these, and no editor does.
 _NOT_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+# PyYAML takes a tab on a blank line for indentation.
+_BLANK_WITH_TAB = re.compile(r"(?m)^ *+\t[ \t]*+$")
 _PROSE_KEYS = ("doc", "unit", "icon", "art")
 
 
 def read_items(text: str, file: str) -> tuple[Item | None, list[Diagnostic], set[str]]:
     """The file's value, or None if it is not YAML; its mistakes; and the names that those hid."""
     text = _NOT_LINE_ENDS.sub(" ", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    text = _BLANK_WITH_TAB.sub("", text)
     reader = _Reader(text, file)
     try:
         return reader.document(), reader.diagnostics, reader.lost
@@ -205,18 +210,34 @@ class _Reader:
             self.diagnostics.append(decimal_comma(text, place))
         elif match["endless"]:
             self.report("wrong-shape", f"`{text}` is not a finite number", place)
-        else:
-            if len(text) <= 100 and len(match["exponent"] or "") <= 3:
-                value = Decimal(text) if match["decimal"] else int(text, 0 if match["based"] else 10)
-                if -limits.NUMBER <= value <= limits.NUMBER:
-                    return value
+        elif len(text) > _LONGEST_NUMBER:
             self.report("limit", str(too_large()), place)
+        else:
+            text = _VAST_EXPONENT.sub(r"\g<1>9999", text) if match["decimal"] else text
+            value = Decimal(text) if match["decimal"] else int(text, 0 if match["based"] else 10)
+            try:
+                from_decimal(value)
+                return value
+            except NumberError as error:
+                self.report("limit", str(error), place)
         return BROKEN
 
     def sequence(self, depth: int) -> tuple[Any, Any]:
-        items = []
+        items: list[Item] = []
+        runs: list[list[str]] = []
+        end, is_spaced = (-1, -1), False
         while type(event := self.next()) is not yaml.SequenceEndEvent:
+            line, column = event.start_mark.line + 1, event.start_mark.column + 1
+            if end != (line, column - 1):
+                is_spaced |= end[0] == line
+                runs.append([])
+            runs[-1].append(event.value if _is_bare(event) else "")
             items.append(self.item(event, None, depth))
+            end = self.last.end_line, self.last.end_column
+        for start, stop in reversed(split_numbers(runs, is_spaced)):
+            whole = items[start].place.to(items[stop - 1].place)
+            self.diagnostics.append(decimal_comma(self.source(whole), whole))
+            items[start:stop] = [Item(BROKEN, whole, whole)]
         return items, event
 
     def mapping(self, depth: int) -> tuple[Any, Any]:
