@@ -79,3 +79,16 @@ def test_it_is_installed_and_cheap_to_import():
     code = "import sys, hoyle.pytest_plugin; print(sorted(m for m in sys.modules if m.startswith('hoyle')))"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed == "['hoyle', 'hoyle.pytest_plugin']\n"
+
+
+@pytest.mark.parametrize("scope", ["function", "class", "module", "package", "session"])
+@pytest.mark.parametrize("params", [None, ["a", "b"]])
+def test_an_autouse_fixture_of_any_scope_is_run(run, pytester, scope, params):
+    conftest = (
+        f"import pytest\n@pytest.fixture(autouse=True, scope={scope!r}, params={params})\n"
+        "def around(request):\n  yield\n  with open('log', 'a') as log: log.write('x')"
+    )
+    result = run({"conftest.py": conftest, "test_a.hoyle": RULES + GOOD + BAD})
+    each = len(params or [0])
+    result.assert_outcomes(passed=each, failed=each)
+    assert len((pytester.path / "log").read_text()) == each * (2 if scope in ("function", "class") else 1)

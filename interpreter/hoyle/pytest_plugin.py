@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -51,7 +53,14 @@ class _Program:
         return self.loaded.engine()
 
 
-class RuleFile(pytest.File):
+class RuleFile(pytest.Module):
+    """A module, though an empty one, since a fixture of that scope needs one to belong to."""
+
+    def __init__(self, **rest: Any) -> None:
+        super().__init__(**rest)
+        self.obj = ModuleType(self.path.stem)
+        self.obj.__file__ = str(self.path)
+
     def collect(self) -> Iterator[pytest.Item]:
         from click import unstyle
 
@@ -64,9 +73,17 @@ class RuleFile(pytest.File):
             program.is_reported = True
             raise self.CollectError(unstyle("\n\n".join(render_diagnostic(d, loaded.texts) for d in errors)))
         file = program.files.get(self.path.resolve())
-        for scenario in () if errors else loaded.program.scenarios:
-            if scenario.place.file == file:
-                yield Scenario.from_parent(self, name=scenario.name, program=program, scenario=scenario)
+        scenarios = [] if errors else [s for s in loaded.program.scenarios if s.place.file == file]
+        for scenario, call in product(scenarios, self._calls()):
+            name = f"{scenario.name}[{call.id}]" if call else scenario.name
+            yield Scenario.from_parent(self, name=name, callspec=call, program=program, scenario=scenario)
+
+    def _calls(self) -> list[Any]:
+        """One for each choice of the parameters of autouse fixtures, as pytest finds them for any test."""
+        test = self.obj.test = lambda: None
+        test.__test__ = True  # type: ignore[attr-defined]
+        made = self.ihook.pytest_pycollect_makeitem(collector=self, name="test", obj=test)
+        return [getattr(item, "callspec", None) for item in made]
 
     def _program(self) -> _Program:
         """That of its project, or else of the listed folder that it is in, or else of the file alone."""

@@ -188,6 +188,20 @@ async def test_a_change_on_the_disk_is_noticed(editor):
     )
 
 
+async def test_a_deleted_folder_is_noticed(editor):
+    (editor.root / "more").mkdir()
+    (editor.root / "more/twin.hoyle").write_text("type 旅人 {}", "utf-8")
+    shown = await editor.type("people.hoyle", PEOPLE)
+    (editor.root / "more/twin.hoyle").unlink()
+    (editor.root / "more").rmdir()
+    assert shown
+    watchers = editor.client.registered[0].register_options["watchers"]
+    assert {"globPattern": "**/*", "kind": types.WatchKind.Create | types.WatchKind.Delete} in watchers
+    event = types.FileEvent(editor.uri("more"), types.FileChangeType.Deleted)
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+    assert await editor.published() == {}
+
+
 async def test_completion_on_a_line_that_does_not_parse(editor):
     await editor.type("new.hoyle", 'extend blanket {\r\n  passive when "🔥" == "" and parent.体\r\n}')
     typed = editor.range("new.hoyle", "体")
