@@ -54,3 +54,51 @@ def test_what_is_not_a_plain_file_is_not_read(write):
     (top / "loop.hoyle").symlink_to("loop.hoyle")
     os.mkfifo(top / "pipe.hoyle")
     assert [d.code for d in load(".").diagnostics] == ["unreadable-file"] * 3
+
+
+SECRET = "hush"
+
+
+@pytest.mark.parametrize("command", ["check", "test", "run", "fmt"])
+@pytest.mark.parametrize("given", ["mod", "mod/a.hoyle", "."])
+@pytest.mark.parametrize("target", ["../.private/env", "../.private/keys.yaml", ".env"])
+def test_nothing_is_quoted_through_a_link(write, cli, command, given, target):
+    top = write(
+        {".private/env": f"A={SECRET}", ".private/keys.yaml": f"a: {SECRET}", "mod/.env": f"A={SECRET}"}
+    )
+    (top / "mod/a.hoyle").symlink_to(target)
+    reply = cli(command, given)
+    assert reply.status == 1 and "mod/a.hoyle" in reply.out and SECRET not in reply.out + reply.err
+
+
+def test_nothing_is_quoted_through_a_linked_config(write, cli):
+    top = write({"private.toml": f"key = '{SECRET}'", "mod/a.hoyle": ""})
+    (top / "mod/hoyle.toml").symlink_to("../private.toml")
+    reply = cli("check", "mod")
+    assert reply.status == 1 and SECRET not in reply.out
+
+
+@pytest.mark.parametrize(
+    "text", ["hush: 1", "hush: [", "- hush", "hush", "a:\n  consts: hush", "a: 1\n---\nhush: 2"]
+)
+@pytest.mark.parametrize(
+    "way", [{"mod/a.hoyle": 'use "../private"'}, {"mod/hoyle.toml": 'paths = ["../private"]'}]
+)
+def test_other_yaml_outside_is_named_and_not_quoted(write, cli, text, way):
+    write({"private/keys.yaml": text} | way)
+    out = cli("check", "mod").out
+    assert "not-a-codex" in out and "private/keys.yaml" in out and SECRET not in out
+
+
+@pytest.mark.parametrize(
+    "text", ["consts: {fee: 1}", '{"consts": {"fee": 1}}', "  consts:\n    fee: 1\n# End."]
+)
+def test_rules_outside_are_read(write, cli, text):
+    rules = 'use "../lib"\nscenario "s" { expect fee == more + most }'
+    top = write(
+        {"lib/a.yaml": text, "lib/b.yml": "# Empty.", "c.hoyle": "const more = 1", "mod/a.hoyle": rules}
+    )
+    write({"mod/d.txt": "const most = 0"})
+    (top / "mod/c.hoyle").symlink_to("../c.hoyle")
+    (top / "mod/d.hoyle").symlink_to("d.txt")
+    assert cli("test", "mod").status == 0

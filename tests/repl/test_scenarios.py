@@ -98,3 +98,16 @@ def test_no_other_file_is_replaced(say):
     before = Path("mill.hoyle").read_text()
     assert "is there already" in say(":scenario mill", wrong=True)
     assert Path("mill.hoyle").read_text() == before
+
+
+def test_a_scenario_that_was_edited_since_is_not_replaced(say):
+    say("m.flour\n:scenario out")
+    Path("out.hoyle").write_text(edited := Path("out.hoyle").read_text() + "# Mine.\n")
+    assert "is there already" in say(":scenario out", wrong=True)
+    assert Path("out.hoyle").read_text() == edited
+
+
+@pytest.mark.parametrize("name", ["hoyle.toml", "new.YAML", "new.hoyle"])
+def test_a_save_is_not_written_where_rules_are_read(say, name):
+    assert "names a file of rules" in say(f":save {name}", wrong=True)
+    assert not Path(name).exists()

@@ -61,7 +61,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     output.tolerate_any_locale()
     try:
-        return int(hoyle.main(arguments, "hoyle", standalone_mode=False) or 0)
+        return int(hoyle.main(arguments, "hoyle", standalone_mode=False, obj=arguments) or 0)
     except click.exceptions.NoArgsIsHelpError as bare:
         bare.show()
         return 2

@@ -13,6 +13,7 @@ from hoyle.lab.terminal import Style, counted, echo, paint, plain
 from hoyle.lab.writing import write_file
 from hoyle.program import Files, find_plans
 from hoyle.program.files import real, shown
+from hoyle.program.outside import Given
 from hoyle.syntax.formatter import format_text
 
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "name"}
@@ -27,14 +28,18 @@ def command(paths: tuple[str, ...], check: bool, diff: bool) -> int:
 
     Comments and blank lines between groups are kept. A file with a syntax error is left as it is.
     """
+    if diff:
+        output.write_for_programs()
     files = Files()
+    named = [path for plan in find_plans(paths, files) for path in plan.paths]
+    given = Given(named, files)
     problems: list[Diagnostic] = []
     texts: dict[str, str] = {}
     changed = unchanged = 0
-    for path in _text_files(paths, files, problems):
+    for path in _text_files(named, files, problems):
         name = shown(path)
         try:
-            texts[name] = files.read(path)
+            texts[name] = given.read(path)
         except CheckError as error:
             problems += error.diagnostics
             continue
@@ -62,10 +67,10 @@ def command(paths: tuple[str, ...], check: bool, diff: bool) -> int:
     return int(bool(problems or (changed and (check or diff))))
 
 
-def _text_files(paths: Sequence[str], files: Files, problems: list[Diagnostic]) -> list[Path]:
+def _text_files(paths: Sequence[Path], files: Files, problems: list[Diagnostic]) -> list[Path]:
     """Those named or under the folders named, each once. What they `use` is not the caller's to change."""
     found: dict[Path, Path] = {}
-    for path in (path for plan in find_plans(paths, files) for path in plan.paths):
+    for path in paths:
         try:
             for file in files.under(path).files if files.is_folder(path) else [path]:
                 found.setdefault(real(file), file)

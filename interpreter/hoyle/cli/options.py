@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from hoyle.cli import output
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -15,6 +17,19 @@ def pairs_of(context: click.Context, option: click.Parameter, given: tuple[str, 
         if len(pair) != 2 or not pair[0]:
             raise click.BadParameter(f"`{text}` is not NAME=VALUE")
     return dict(pairs)
+
+
+def report(name: str, about: str) -> Callable[[F], F]:
+    """An option that names a file to write."""
+
+    def claim(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and not context.resilient_parsing:
+            from hoyle.cli import reports
+
+            reports.claim(path, name)
+        return path
+
+    return click.option(name, type=click.Path(dir_okay=False, path_type=Path), callback=claim, help=about)
 
 
 paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
@@ -32,9 +47,7 @@ settings = click.option(
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed for chance; 0 unless given.")
 step = click.option("--step", is_flag=True, help="Go through every tick, where the clock would jump.")
 strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
-html = click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a report here, as one page."
-)
+html = report("--html", "Also write a report here, as one page.")
 watch = click.option("--watch", is_flag=True, help="Run again whenever a file changes.")
 
 
@@ -63,5 +76,12 @@ playing = together(paths, words, settings, seed, step)
 
 
 def formats(*others: str) -> Callable[[F], F]:
+    def prepare(context: click.Context, option: click.Parameter, form: str) -> str:
+        if form != "text":
+            output.write_for_programs()
+        return form
+
     choice = click.Choice(["text", *others])
-    return click.option("--format", "form", type=choice, default="text", help="The form of the output.")
+    return click.option(
+        "--format", "form", type=choice, default="text", callback=prepare, help="The form of the output."
+    )

@@ -4,6 +4,7 @@ import codecs
 import io
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from hoyle.lab.terminal import counted, echo, paint, plain
 
 # The list that a command's JSON reply always has, beside its diagnostics.
 _LISTS = {"test": "scenarios", "run": "scenarios", "sim": "results", "solve": "results"}
+_REPORTS = {"test": "--junit", "run": "--html", "sim": "--html", "solve": "--html"}
 _IN_ASCII = dict(zip("─│┤┬└┈·…×→≥█", "-|+++...x>>#", strict=True)) | {
     chr(0x2800 + n): "*" for n in range(256)
 }
@@ -28,6 +30,12 @@ def tolerate_any_locale() -> None:
             stream.reconfigure(errors="hoyle")
 
 
+def write_for_programs() -> None:
+    """From here on, standard output is UTF-8 with its line ends as given, whatever the console's own are."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+
+
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     character = error.object[error.start]
@@ -37,6 +45,7 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 def echo_json(reply: object) -> None:
     import json
 
+    write_for_programs()
     # GitHub's runner obeys `##[name]` anywhere in a log.
     click.echo(json.dumps(reply, indent=2).replace("##[", r"##\u005b"))
 
@@ -68,11 +77,22 @@ def tally(diagnostics: Sequence[Diagnostic]) -> str:
 
 
 def give_up(arguments: Sequence[str], code: str, message: str, advice: str | None = None) -> None:
-    """Says why a command stopped, also in the format that was asked for, though the call may be wrong."""
+    """Says why a command stopped, also in the format and report asked for, though the call may be wrong."""
     echo(f"{paint('error', 'bad')}: {plain(message)}" + (f"\n  {plain(advice)}" if advice else ""), err=True)
-    words = [part for argument in arguments for part in argument.split("=", 1)]
-    form = next((value for option, value in pairwise(words) if option == "--format"), None)
-    diagnostic = Diagnostic(code, message, NOWHERE, advice)
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    given = dict(pairwise(words))
+    form, diagnostic = given.get("--format"), Diagnostic(code, message, NOWHERE, advice)
+    if (
+        words
+        and (option := _REPORTS.get(words[0], ""))
+        and option in given
+        and not given[option].startswith("-")
+    ):
+        from hoyle.cli.reports import write_failure
+        from hoyle.program import WrongCall
+
+        with suppress(WrongCall, OSError):  # That may be just what stopped it.
+            write_failure(Path(given[option]), option, [diagnostic], {})
     if form == "json":
         reply([diagnostic], **({_LISTS[words[0]]: []} if words[0] in _LISTS else {}))
     elif form == "sarif":

@@ -25,9 +25,10 @@ class Programs:
         self.diagnostics = in_order(d for loaded in self.all for d in loaded.diagnostics)
         self.texts = {file: text for loaded in self.all for file, text in loaded.texts.items()}
         self.ok = not has_errors(self.diagnostics)
-        self.failed = not self.ok or any(
-            loaded.diagnostics and (strict or loaded.snapshot.strict) for loaded in self.all
+        self.failing = in_order(
+            d for p in self.all for d in p.diagnostics if d.severity == "error" or strict or p.snapshot.strict
         )
+        self.failed = bool(self.failing)
 
     def scenarios(self, words: str | None) -> list[tuple[Loaded, ir.Scenario]]:
         """Those that can be run and have the words in their titles."""

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hoyle import limits
-from hoyle.cli import options, output
+from hoyle.cli import options, output, reports
 from hoyle.cli.programs import Programs
 from hoyle.lab.calls import Call
 from hoyle.lab.recording import Recording, recording_data
@@ -27,10 +27,13 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
     found = programs.scenarios(words)
     if not (found and programs.ok):
         diagnostics = programs.diagnostics + [programs.no_scenario(words)] * programs.ok
+        errors = [d for d in diagnostics if d.severity == "error"]
+        if html:
+            reports.write_failure(html, "--html", errors, programs.texts)
         if form == "json":
             output.reply(diagnostics, scenarios=[])
         else:
-            output.echo_diagnostics((d for d in diagnostics if d.severity == "error"), programs.texts)
+            output.echo_diagnostics(errors, programs.texts)
             programs.hint_at_project()
         return 1
 

@@ -12,7 +12,7 @@ import click
 
 from hoyle import limits
 from hoyle.check import ir
-from hoyle.cli import options, output
+from hoyle.cli import options, output, reports
 from hoyle.cli.programs import Programs
 from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean
 from hoyle.lab.calls import Call
@@ -161,9 +161,12 @@ class Session:
         stops = [f"Not complete: {stop.message}." for stop in self.stops]
         telling = Telling(self.call, line, self.programs.texts, stops, answer, target)
         output.write_report(self.html, sim_page(studies, telling), self.form)
+        self.html = None
 
     def close(self, failed: bool, **reply: object) -> int:
         """Gives the JSON reply, or else says what stopped the runs. Returns the exit status."""
+        if self.html:  # There was nothing to put on the page.
+            reports.write_failure(self.html, "--html", self.stops, self.programs.texts)
         if self.form == "json":
             warnings = [d for d in self.programs.diagnostics if d.severity == "warning"]
             output.reply(self.stops + warnings, seed=self.seed, complete=not self.stops, **reply)

@@ -21,7 +21,7 @@ from hoyle.program import ParseCache
 @click.command("test")
 @options.playing
 @options.strict
-@click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here.")
+@options.report("--junit", "Also write JUnit XML here.")
 @click.option("--coverage", "covering", is_flag=True, help="List the rules that no scenario reached.")
 @options.formats("json")
 @options.watch
@@ -31,17 +31,15 @@ def command(strict: bool, junit: Path | None, covering: bool, form: str, watch: 
 
     def attempt(cache: ParseCache) -> int:
         programs = Programs(paths, settings, strict, cache)
-        diagnostics = list(programs.diagnostics)
-        if not programs.scenarios(words) and programs.ok:
-            diagnostics.append(programs.no_scenario(words))
+        lacking = [programs.no_scenario(words)] if programs.ok and not programs.scenarios(words) else []
+        diagnostics = programs.diagnostics + lacking
         coverage = Coverage() if covering else None
         running = _run(programs, words, seed, step, coverage)
         results = list(running) if form == "json" else _tell(running, programs, diagnostics, coverage)
         if junit:
             from hoyle.lab.junit import junit_xml
 
-            errors = [d for d in diagnostics if d.severity == "error"]
-            write_file(junit, junit_xml(results, errors, programs.texts))
+            write_file(junit, junit_xml(results, programs.failing + lacking, programs.texts))
         if form == "json":
             more = {"coverage": coverage.data()} if coverage else {}
             output.reply(diagnostics, scenarios=[result_data(result) for result in results], **more)
@@ -74,7 +72,8 @@ def _tell(
     """Prints each result as it comes, then the failures in full."""
     # Warnings in files that are only used would bury the results, so they are counted instead.
     named = {file for loaded in programs.all for file in loaded.named}
-    shown = [d for d in diagnostics if d.severity == "error" or d.file in named]
+    failing = set(programs.failing)
+    shown = [d for d in diagnostics if d.severity == "error" or d.file in named or d in failing]
     output.echo_diagnostics(shown, programs.texts)
     results: list[Result] = []
     for result in running:

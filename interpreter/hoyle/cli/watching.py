@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 import watchfiles
 
-from hoyle.lab.terminal import echo, paint, plain
+from hoyle.cli import output
+from hoyle.lab.terminal import echo, paint
 from hoyle.program import Files, ParseCache, Snapshot, WrongCall, find_plans
 from hoyle.program.files import real
 from hoyle.program.gathering import gather
@@ -31,18 +32,29 @@ def _look(paths: Sequence[str], cache: ParseCache) -> tuple[list[Snapshot] | Non
     snapshots = None
     with suppress(WrongCall):
         snapshots = [gather(plan, files, cache) for plan in find_plans(paths, files)]
-    return snapshots, {folder for folder in files.folders if files.is_folder(folder)}
+    return snapshots, files.folders
+
+
+def _identities(folders: set[Path]) -> dict[Path, int]:
+    """Of those that are there. A watch hears nothing when a folder above its own goes, or comes back."""
+    found = {}
+    for folder in folders:
+        with suppress(OSError):
+            found[folder] = folder.stat().st_ino
+    return found
 
 
 def _wait_for_change(paths: Sequence[str], cache: ParseCache, before: list[Snapshot] | None) -> None:
     """Looks once more after the watch is set, as a file may have been saved in between."""
     while (seen := _look(paths, cache))[0] == before:
+        there = _identities(seen[1])
         with suppress(FileNotFoundError):  # A folder went in the meantime.
             wakings = watchfiles.watch(
-                *seen[1], watch_filter=None, recursive=False, rust_timeout=300, yield_on_timeout=True
+                *there, watch_filter=None, recursive=False, rust_timeout=300, yield_on_timeout=True
             )
             for count, changes in enumerate(wakings):
-                if (changes or not count) and _look(paths, cache) != seen:
+                # After any change the watch is set anew, since it ends with a folder that is replaced.
+                if changes or _identities(seen[1]) != there or (not count and _look(paths, cache) != seen):
                     break
 
 
@@ -60,7 +72,7 @@ def keep_watch(paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> in
                 if status is None:
                     raise
                 status = 2
-                echo(f"{paint('error', 'bad')}: {plain(str(wrong))}", err=True)
+                output.give_up(click.get_current_context().obj, "wrong-call", wrong.message, wrong.help)
             echo(paint(f"{time.strftime('%X')}  Watching for changes; Ctrl-C stops.", "faint"), err=True)
             _wait_for_change(paths, cache, snapshots)
     return 130 if status is None else status

@@ -1,10 +1,11 @@
 """One YAML file, read and held to the schema."""
 
+import re
 from typing import NamedTuple
 
 from hoyle.codex.data import Item
 from hoyle.codex.reader import read_items
-from hoyle.codex.shape import Shape
+from hoyle.codex.shape import Shape, codex_schema
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax.nodes import Use
 
@@ -17,6 +18,17 @@ class Document(NamedTuple):
     root: Item
     uses: tuple[Use, ...]
     lost: frozenset[str]
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it holds something, and no key of a codex at its top. It need not be valid YAML."""
+    keys = codex_schema()["properties"]
+    if re.search(rf"(?m)^(?:{'|'.join(keys)}):", text):
+        return False
+    root, mistakes, _ = read_items(text, "")
+    return root is None or (
+        (root.value is not None or bool(mistakes)) and not any(key in root for key in keys)
+    )
 
 
 def read(text: str, file: str, pack: str | None = None) -> tuple[Document, list[Diagnostic]]:

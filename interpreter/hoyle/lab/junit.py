@@ -13,7 +13,7 @@ from hoyle.numbers import show_number
 
 
 def junit_xml(results: Sequence[Result], errors: Sequence[Diagnostic], texts: Mapping[str, str]) -> str:
-    """Each error in the rules is a case too, so that broken rules never look like an empty success."""
+    """`errors` is all else that fails the command. Each is a case too, so that the file is not green."""
     root = Element("testsuites", name="hoyle")
     suites: dict[str, Element] = {}
 

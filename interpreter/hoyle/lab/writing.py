@@ -4,17 +4,28 @@ import os
 from pathlib import Path
 
 from hoyle.program import WrongCall
+from hoyle.program.files import CONFIG, is_rule_file, real
+
+
+def spare_rules(path: Path) -> None:
+    """For what is not rules: raises `WrongCall` if it would be written where rules are, or would be read."""
+    if any(is_rule_file(name) or name.name.lower() == CONFIG for name in (path, real(path))):
+        raise WrongCall(f"`{path}` names a file of rules, so nothing is written there", "choose another name")
+
+
+def is_stream(path: Path) -> bool:
+    """One such as /dev/stdout must not be replaced, even where it leads to a plain file."""
+    return (path.exists() and not path.is_file()) or (path.is_symlink() and path.is_relative_to("/dev"))
 
 
 def write_file(path: Path, text: str) -> None:
     """Makes its folder if need be. Raises `WrongCall` if it cannot be written."""
     try:
-        # A stream such as /dev/stdout must not be replaced, even where it leads to a plain file.
-        if (path.exists() and not path.is_file()) or (path.is_symlink() and path.is_relative_to("/dev")):
+        if is_stream(path):
             with path.open("a", encoding="utf-8") as stream:
                 stream.write(text)
             return
-        target = path.resolve()
+        target = real(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name}.{os.getpid()}")
         try:

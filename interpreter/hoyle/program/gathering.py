@@ -19,13 +19,14 @@ from hoyle.program.files import (
     shown,
     start_of,
 )
+from hoyle.program.outside import Given
 from hoyle.program.plans import Plan
 from hoyle.program.sources import ParseCache, Snapshot, Source
 from hoyle.syntax import nodes
 
 
 def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
-    found = _Gathering(files, cache)
+    found = _Gathering(Given(plan.paths, files), cache)
     config = Config()
     if plan.project:
         config = found.project(plan.paths[0], named=True)
@@ -54,8 +55,9 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
 class _Gathering:
     """A file is listed after all that it uses, and a folder's YAML after all that its text files use."""
 
-    def __init__(self, files: Files, cache: ParseCache) -> None:
-        self.files = files
+    def __init__(self, given: Given, cache: ParseCache) -> None:
+        self.given = given
+        self.files = given.files
         self.cache = cache
         self.sources: dict[Path, Source] = {}
         self.named: set[Path] = set()
@@ -82,7 +84,7 @@ class _Gathering:
             return config
         self.seen.add(real(folder / CONFIG))
         with self.reading():
-            source = Source(shown(folder / CONFIG), self.files.read(folder / CONFIG))
+            source = Source(shown(folder / CONFIG), self.given.read(folder / CONFIG))
             self.configs.append(source)
             config = read_config(source.text, source.file)
         if config.diagnostics:
@@ -123,7 +125,7 @@ class _Gathering:
             return
         self.seen.add(key)
         with self.reading():
-            source = Source(shown(path), self.files.read(path), pack)
+            source = Source(shown(path), self.given.read(path), pack)
             tree, _ = self.cache.parse(source)
             folder = from_here(key.parent) if path.is_symlink() else Path(source.file).parent
             for use in tree.declarations if isinstance(tree, nodes.Module) else tree.uses:

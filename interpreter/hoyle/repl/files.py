@@ -6,7 +6,8 @@ from pathlib import Path
 from hoyle import limits
 from hoyle.lab.brief import brief_duration
 from hoyle.lab.terminal import counted, paint, plain
-from hoyle.lab.writing import write_file
+from hoyle.lab.writing import spare_rules, write_file
+from hoyle.program.files import real
 from hoyle.repl.commands import misused, words_after
 from hoyle.repl.mistakes import Mistake, with_note, wrong
 from hoyle.repl.session import Outcome, Session
@@ -15,11 +16,11 @@ from hoyle.runtime.saves.format import unwrap
 
 
 class FileCommands:
-    """None overwrites a file, unless it is a save, or a scenario that this session wrote."""
+    """None overwrites a file, unless it is a save, or a scenario just as this session wrote it."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._scenarios: set[Path] = set()
+        self._scenarios: dict[Path, bytes] = {}
 
     def _words(self, name: str, counts: range) -> list[str]:
         return words_after(name, self.session.lines[-1], counts)
@@ -31,6 +32,7 @@ class FileCommands:
                 unwrap(_read(path))
             except SaveError:
                 raise wrong(f"`{path}` is there already, and is no save", "choose another name") from None
+        spare_rules(path)
         write_file(path, self.session.save())
         return [paint(f"saved {self._extent()} to {path}", "faint")]
 
@@ -57,17 +59,24 @@ class FileCommands:
 
         name, *title = self._words("scenario", range(1_000)) or [""]
         path = _path(name or "typed at the prompt")
-        path = path if path.suffix == ".hoyle" else Path(f"{path}.hoyle")
-        if name and path.exists() and path.resolve() not in self._scenarios:
+        path = path if path.suffix.lower() == ".hoyle" else Path(f"{path}.hoyle")
+        if name and os.path.lexists(path) and not self._is_as_written(path):
             raise wrong(f"`{path}` is there already", "choose another name")
         written = write_scenario(self.session, path, " ".join(title) or path.stem.replace("_", " "))
         remarks = [paint(remark, "warn") for remark in written.remarks]
         if not name:
             return [*map(plain, written.text.splitlines()), *remarks]
         write_file(path, written.text)
-        self._scenarios.add(path.resolve())
+        self._scenarios[real(path)] = written.text.encode()
         done = f"wrote {counted(written.expectations, 'expectation')}; `{written.command}` passes"
         return [*remarks, paint(done, "faint")]
+
+    def _is_as_written(self, path: Path) -> bool:
+        return (
+            real(path) in self._scenarios
+            and path.is_file()
+            and path.read_bytes() == self._scenarios[real(path)]
+        )
 
 
 def about_save(error: SaveError) -> Mistake:

@@ -1,0 +1,45 @@
+"""What may be read outside the paths given: rules, and nothing that a message could then give away."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from hoyle.diagnostics import CheckError, Diagnostic
+from hoyle.program.files import CONFIG, Files, is_rule_file, pack_of, real, shown, start_of
+
+
+class Given:
+    """The paths that the caller named. A link does not bring its target among them, unless it is a folder."""
+
+    def __init__(self, paths: Iterable[Path], files: Files) -> None:
+        self.files = files
+        self.paths = {
+            real(path) if files.is_folder(path) else real(path.parent) / path.name for path in paths
+        }
+
+    def _holds(self, target: Path) -> bool:
+        """A folder does not hold what is hidden in it."""
+        for path in (target, *target.parents):
+            if path in self.paths or path.name.startswith("."):
+                return path in self.paths
+        return False
+
+    def read(self, path: Path) -> str:
+        """The text of a rule file or a hoyle.toml, or a `CheckError` that quotes none of it."""
+        target, name = self.files.real(path), shown(path)
+        if self._holds(target) or pack_of(target) or not self.files.is_file(path):
+            return self.files.read(path)
+        if not (target.name == CONFIG if path.name == CONFIG else is_rule_file(target)):
+            message = f"`{name}` is a link to a file outside the paths given, which is not a rule file"
+            advice = "give that file a name that Hoyle reads, or copy it here"
+            raise CheckError([Diagnostic("unreadable-file", message, start_of(name), advice)])
+        text = self.files.read(path)
+        if target.suffix.lower() in (".yaml", ".yml"):
+            from hoyle.codex.document import is_foreign
+
+            if is_foreign(text):
+                message = f"`{name}` lies outside the paths given, and has no key of a codex"
+                advice = (
+                    "`use` only the rule files beside it; if it is one, give it as a path to see its mistakes"
+                )
+                raise CheckError([Diagnostic("not-a-codex", message, start_of(name), advice)])
+        return text
