@@ -1,13 +1,19 @@
 """Exact numbers and durations: whole counts of steps of 1/(81·10⁹), of one or of a second."""
 
 from decimal import Context, Decimal, InvalidOperation
-from math import isqrt
+from math import gcd, isqrt, log10
 
 from hoyle import limits
 
 ONE = 81 * 10**9
 HALF = ONE // 2
 LARGEST = limits.NUMBER * ONE
+SMALLEST = ONE // 10**9  # Of the numbers that can be given, 0 apart.
+SLACK = SMALLEST // 2  # Two values this close are one, to nine decimals.
+
+# Rates are kept in this many parts of a step: so many that no world lives to see one add up, and odd, so
+# that rounding to a step never meets a tie.
+FINE = 3**64
 
 SECOND = ONE
 MINUTE = 60 * SECOND
@@ -16,7 +22,8 @@ DAY = 24 * HOUR
 UNITS = {"d": DAY, "h": HOUR, "min": MINUTE, "s": SECOND, "ms": SECOND // 1000}
 PERIODS = {"second": SECOND, "minute": MINUTE, "hour": HOUR, "day": DAY}
 
-_PRECISE = Context(prec=60)
+_PRECISE = Context(prec=360)
+_EXACT_BITS = 20_000  # In a power that is worked out exactly.
 
 
 class NumberError(ArithmeticError):
@@ -24,7 +31,11 @@ class NumberError(ArithmeticError):
 
 
 def too_large() -> NumberError:
-    return NumberError(f"a number passed the limit on size, {limits.NUMBER:_}")
+    return NumberError("a number passed the limit on size, 1e300")
+
+
+def too_small() -> NumberError:
+    return NumberError("this is not 0, but is under the limit on how small a number can be, 0.000000001")
 
 
 def bounded(n: int) -> int:
@@ -63,16 +74,21 @@ def modulo(a: int, b: int) -> int:
     return a % b
 
 
+def whole(n: int) -> int:
+    """How many ones it holds. Like `floor`, `ceil` and `round`, it looks at nine decimals."""
+    return (n + SLACK) // ONE
+
+
 def floor(n: int) -> int:
-    return n - n % ONE
+    return (n + SLACK) // ONE * ONE
 
 
 def ceil(n: int) -> int:
-    return n + -n % ONE
+    return -floor(-n)
 
 
 def round_whole(n: int) -> int:
-    return rounded(n, ONE) * ONE
+    return floor(n + HALF) if n >= 0 else -floor(HALF - n)
 
 
 def sqrt(n: int) -> int:
@@ -82,21 +98,32 @@ def sqrt(n: int) -> int:
 
 
 def power(base: int, exponent: int) -> int:
-    whole, part = divmod(exponent, ONE)
-    if not part and abs(whole) <= 256:
-        top, bottom = (base, ONE) if whole >= 0 else (ONE, base)
-        return bounded(rounded(top ** abs(whole) * ONE, bottom ** abs(whole)))
+    count, part = divmod(exponent, ONE)
     if base < 0 and part:
         raise NumberError("a negative number has no fractional power")
     if not base:
-        return 0 if exponent > 0 else divide(ONE, 0)
-    logarithm = _PRECISE.multiply(
-        _PRECISE.ln(_PRECISE.divide(abs(base), ONE)), _PRECISE.divide(exponent, ONE)
-    )
-    if logarithm > 50:
+        return 0 if exponent > 0 else divide(ONE, 0) if exponent else ONE
+    digits = (log10(abs(base)) - log10(ONE)) * to_float(bounded(exponent))  # It only chooses the way.
+    if digits > 301:
         raise too_large()
-    size = from_decimal(_PRECISE.exp(max(logarithm, Decimal(-50))))
-    return -size if base < 0 and whole % 2 else size
+    if digits < -12:
+        return 0
+    top, bottom = base // (common := gcd(base, ONE)), ONE // common
+    if not part and abs(count) * max(abs(top), bottom).bit_length() <= _EXACT_BITS:
+        top, bottom = (top, bottom) if count >= 0 else (bottom, top)
+        return bounded(rounded(top ** abs(count) * ONE, bottom ** abs(count)))
+    exact = Context(prec=60) if digits < 20 else _PRECISE
+    logarithm = exact.multiply(exact.ln(exact.divide(abs(base), ONE)), exact.divide(exponent, ONE))
+    top, bottom = exact.exp(logarithm).as_integer_ratio()
+    size = bounded(rounded(top * ONE, bottom))
+    return -size if base < 0 and count % 2 else size
+
+
+def given(top: int, bottom: int) -> int:
+    """The steps nearest to a fraction of them that an author or a host has given."""
+    if top and abs(top) < SMALLEST * bottom:
+        raise too_small()
+    return bounded(rounded(top, bottom))
 
 
 def from_decimal(value: Decimal | str | int | float, unit: int = ONE) -> int:
@@ -107,12 +134,10 @@ def from_decimal(value: Decimal | str | int | float, unit: int = ONE) -> int:
         raise NumberError(f"`{value}` is not a number") from None
     if not exact.is_finite():
         raise NumberError(f"`{value}` is not a finite number")
-    if not exact or exact.adjusted() < -40:
-        return 0
-    if exact.adjusted() > 40:
-        raise too_large()
+    if exact and abs(exact.adjusted()) > 320:
+        raise too_large() if exact.adjusted() > 0 else too_small()
     top, bottom = _PRECISE.plus(exact).as_integer_ratio()
-    return bounded(rounded(top * unit, bottom))
+    return given(top * unit, bottom)
 
 
 def to_float(n: int) -> float:
@@ -126,8 +151,8 @@ def show_number(n: int) -> str:
         digits = rounded(abs(n) * 10**places, ONE)
         if rounded(digits * ONE, 10**places) == abs(n):
             break
-    whole, part = divmod(digits, 10**places)
-    return f"{'-' if n < 0 else ''}{whole}.{part:0{places}}".rstrip("0").rstrip(".")
+    ones, part = divmod(digits, 10**places)
+    return f"{'-' if n < 0 else ''}{ones}.{part:0{places}}".rstrip("0").rstrip(".")
 
 
 def show_duration(n: int) -> str:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Duration = str | float | timedelta
 
-_SPAN = re.compile(r"\s*([0-9][0-9_]*(?:\.[0-9]+)?)\s*(ms|min|s|h|d|ticks?)(?![a-z])\s*")
+_SPAN = re.compile(r"\s*([0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)\s*(ms|min|s|h|d|ticks?)(?![a-z])\s*")
 
 
 def full_name(program: ir.Program, name: str, table: Mapping[str, object], what: str) -> str:
@@ -35,9 +35,7 @@ def number(value: object, what: str) -> int:
         raise TypeError(f"{what} takes a number, not {value!r}")
     try:
         if isinstance(value, Integral | Rational):
-            return numbers.bounded(
-                numbers.rounded(int(value.numerator) * numbers.ONE, int(value.denominator))
-            )
+            return numbers.given(int(value.numerator) * numbers.ONE, int(value.denominator))
         return numbers.from_decimal(value if isinstance(value, Decimal) else float(value))
     except numbers.NumberError as error:
         raise ValueError(f"{what}: {error}") from None

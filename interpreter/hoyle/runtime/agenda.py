@@ -27,7 +27,7 @@ class Agenda(Generic[T]):
         """Moves its booking to `time`; `NEVER` cancels it."""
         bucket = self._buckets.get(time)
         if bucket is None:
-            if time == NEVER:
+            if time >= NEVER:
                 self.cancel(thing)
                 return
             bucket = self._open(time)

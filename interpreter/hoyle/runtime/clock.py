@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
 from hoyle.compile.unit import Compiled
-from hoyle.numbers import bounded, show_duration
+from hoyle.numbers import SECOND, show_duration
 from hoyle.runtime.agenda import NEVER
 from hoyle.runtime.contributions import relink
 from hoyle.runtime.errors import LimitPassed, RuleError
@@ -51,7 +51,9 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
         raise RuleError("rule-waits", "only a scenario, the prompt or a host can make time pass, not a rule")
     if span < 0:
         raise RuleError("negative-wait", f"time cannot go back: this is {show_duration(span)}")
-    end = bounded(world.now + span)
+    end = world.now + span
+    if end > limits.SECONDS * SECOND:
+        raise LimitPassed(f"this wait passes the limit on the life of a world, {limits.SECONDS:_} seconds")
     last = end // world.clock
     first, busy, streak, work = world.tick, 0, 0, 0
     while True:

@@ -71,7 +71,7 @@ def _size(value: Any) -> Any:
 
 @builtin("floor", takes_none=True)
 def _floor(value: Any) -> Any:
-    return stair(value, ONE) if type(value) is Line else value and numbers.floor(value)
+    return stair(value + numbers.SLACK, ONE) if type(value) is Line else value and numbers.floor(value)
 
 
 @builtin("ceil")

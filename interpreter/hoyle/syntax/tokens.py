@@ -19,7 +19,7 @@ _TOKEN = re.compile(
       (?P<word>[A-Za-z_]\w*+(?![^\x00-\x7f]))
     | (?P<slip>&&?|\|\|?|[=!]==|<>|~=|=<|:=|/=|\.\.\.|\+\+|\*\*|//|/\*|!(?!=)|[%^]|\?(?!\?))
     | (?P<sign>[-+*=!<>]=|=>|->|\.\.|\?\?|[-+*/=<>()\[\]{},:;]|\.(?!\d))
-    | (?P<number>(?P<digits>\d[\d_]*+(?:\.\d[\d_]*+)?|\.\d++)(?P<unit>%|[A-Za-z]\w*+)?)
+    | (?P<number>(?P<digits>(?:\d[\d_]*+(?:\.\d[\d_]*+)?|\.\d++)(?:[eE][-+]?\d++)?)(?P<unit>%|[A-Za-z]\w*+)?)
     | (?P<text>"(?:[^"\\]|\\.)*+")
     | (?P<comment>\#.*)
     | (?P<other>.)
@@ -244,8 +244,6 @@ class _Line:
             fix = f"{digits} {unit}"
         elif "".join(parts) == token.text:
             fix = f"({' + '.join(parts)})"
-        elif re.fullmatch(r"[eE]\d*", unit):
-            help = "there are no exponents: write the digits out, as in `1_000_000`"
         message = f"`{shortened(token.text)}` is neither a number nor a duration"
         self.source.fault(token, "syntax", message, f"write `{fix}`" if fix else help, fix)
 

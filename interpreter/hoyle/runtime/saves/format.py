@@ -13,7 +13,7 @@ T = TypeVar("T")
 NAME = "hoyle-save"
 VERSION = 1
 
-_DECIMAL = re.compile(r"(-?[0-9]{1,60})(?:\.([0-9]{1,12}))?")
+_DECIMAL = re.compile(r"(-?[0-9]{1,320})(?:\.([0-9]{1,12}))?")
 
 
 class SaveError(ValueError):
@@ -75,7 +75,7 @@ def part(data: dict[str, Any], key: str, shape: type[T], optional: bool = False)
 
 def count(data: dict[str, Any], key: str) -> int:
     value = part(data, key, int)
-    if not 0 <= value <= limits.NUMBER:
+    if not 0 <= value <= 10**18:
         raise damaged(f"`{key}` is out of range")
     return value
 
