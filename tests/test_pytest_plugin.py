@@ -92,3 +92,14 @@ def test_an_autouse_fixture_of_any_scope_is_run(run, pytester, scope, params):
     each = len(params or [0])
     result.assert_outcomes(passed=each, failed=each)
     assert len((pytester.path / "log").read_text()) == each * (2 if scope in ("function", "class") else 1)
+
+
+def test_scenarios_in_a_projects_yaml_are_collected(run):
+    files = {
+        "game/hoyle.toml": 'paths = ["a.yaml", "B.HOYLE"]',
+        "game/a.yaml": f"consts: {{size: 2}}\nhoyle: |\n  {GOOD}",
+        "game/B.HOYLE": BAD,
+        "game/other.yaml": "scenario: [",
+        "test_other.yaml": "scenario: [",
+    }
+    run(files).assert_outcomes(passed=1, failed=1)

@@ -25,16 +25,25 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "RuleFile | None":
-    if file_path.suffix != ".hoyle":
+    is_text = _is_text(file_path)
+    if not (is_text or file_path.suffix.lower() in (".yaml", ".yml")):
         return None
-    is_wanted = (
-        file_path.match("test_*")
-        or file_path.match("*_test.hoyle")
-        or parent.session.isinitpath(file_path)
-        or _listed_around(file_path, parent.config)
-        or any((folder / "hoyle.toml").is_file() for folder in file_path.parents)
+    is_named = (
+        file_path.match("test_*") or file_path.stem.endswith("_test") or parent.session.isinitpath(file_path)
     )
-    return RuleFile.from_parent(parent, path=file_path) if is_wanted else None
+    is_wanted = (
+        (is_text and is_named)
+        or _listed_around(file_path, parent.config)
+        or any((folder / "hoyle.toml").is_file() for folder in file_path.resolve().parents)
+    )
+    # Most YAML is not Hoyle's, and is no reason to load a program.
+    if is_wanted and (is_text or b"scenario" in file_path.read_bytes()):
+        return RuleFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _is_text(file: Path) -> bool:
+    return file.suffix.lower() == ".hoyle"
 
 
 def _listed_around(file: Path, config: pytest.Config) -> list[Path]:
@@ -67,12 +76,13 @@ class RuleFile(pytest.Module):
         from hoyle.lab.rendering import render_diagnostic
 
         program = self._program()
-        loaded = program.loaded
+        loaded, file = program.loaded, program.files.get(self.path.resolve())
+        if file is None and not _is_text(self.path):
+            return
         errors = [d for d in loaded.diagnostics if d.severity == "error" or loaded.snapshot.strict]
         if errors and not program.is_reported:
             program.is_reported = True
             raise self.CollectError(unstyle("\n\n".join(render_diagnostic(d, loaded.texts) for d in errors)))
-        file = program.files.get(self.path.resolve())
         scenarios = [] if errors else [s for s in loaded.program.scenarios if s.place.file == file]
         for scenario, call in product(scenarios, self._calls()):
             name = f"{scenario.name}[{call.id}]" if call else scenario.name
@@ -86,13 +96,14 @@ class RuleFile(pytest.Module):
         return [getattr(item, "callspec", None) for item in made]
 
     def _program(self) -> _Program:
-        """That of its project, or else of the listed folder that it is in, or else of the file alone."""
+        """That of its project, or else of the listed folder that it is in, or else of a text file alone."""
         from hoyle.program import Plan, load_plan, plan_around
         from hoyle.program.files import from_here
 
         programs, around = self.config.stash.setdefault(_PROGRAMS, {}), plan_around(self.path)
         plans = [Plan((from_here(around.paths[0]),), project=True)] * around.project
-        plans += [Plan((from_here(path),)) for path in (*_listed_around(self.path, self.config), self.path)]
+        alone = [self.path] if _is_text(self.path) else []
+        plans += [Plan((from_here(path),)) for path in (*_listed_around(self.path, self.config), *alone)]
         for plan in plans:
             if plan not in programs:
                 programs[plan] = _Program(load_plan(plan))

@@ -93,3 +93,10 @@ def test_output_for_programs_is_utf8(write, call, console):
 def test_the_hooks_that_take_the_whole_program_run_when_a_file_is_only_deleted():
     hooks = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
     assert [hook["id"] for hook in hooks if hook.get("always_run")] == ["hoyle-check", "hoyle-test"]
+
+
+def test_a_read_only_file_is_not_replaced(write, cli):
+    write({"a.hoyle": "const  fee=1"})
+    Path("a.hoyle").chmod(0o444)
+    assert "read-only" in cli("fmt").err
+    assert Path("a.hoyle").read_text() == "const  fee=1"

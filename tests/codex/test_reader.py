@@ -254,3 +254,14 @@ def test_a_blank_line_may_hold_tabs():
 def test_an_anchor_that_cannot_be_read_is_named(value):
     (error,) = read_items(f"a: 1\nb: {value}", "a.yaml")[1]
     assert error.line == 2 and "the name of an anchor" in error.message
+
+
+@pytest.mark.parametrize("number", ["1e-12", "-0.0000000001", "1e-9999999999999999999999"])
+def test_a_number_too_small_to_hold_is_refused(number):
+    (error,) = errors(f"consts:\n  a: {number}")
+    assert (error.line, error.column) == (2, 6) and "not 0" in error.message
+
+
+@pytest.mark.parametrize(("written", "value"), [("1e12", 10**12), ("1.5E+3", 1500), (str(10**300), 10**300)])
+def test_a_large_number_is_exact(passes, written, value):
+    passes(f'scenario "s" {{ expect a == {value} }}', files={"a.yaml": f"consts: {{a: {written}}}"})

@@ -93,3 +93,8 @@ def test_transcript(block, write, monkeypatch):
 
 def test_the_manual_has_a_transcript():
     assert "docs/repl.md" in [page for page, _ in TRANSCRIPTS]
+
+
+def test_piped_input_that_is_not_utf8_is_named(pipe):
+    status, out, _ = pipe('1\n"café" == "cafè"\n'.encode("cp1252"))
+    assert status == 1 and "not-utf8" in out and "<prompt>:2:5" in out and "true" not in out

@@ -36,7 +36,7 @@ def command(paths: tuple[str, ...], settings: dict[str, str], seed: int) -> int:
         converse(console)
         return 0
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
     for text in inputs(sys.stdin or ()):
         for line in console.answer(text):
             echo(line)

@@ -26,6 +26,8 @@ def write_file(path: Path, text: str) -> None:
                 stream.write(text)
             return
         target = real(path)
+        if target.exists() and not target.stat().st_mode & 0o222:  # Replacing it would get round that.
+            raise WrongCall(f"cannot write `{path}`: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name}.{os.getpid()}")
         try:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from hoyle import limits
-from hoyle.diagnostics import NOWHERE
+from hoyle.diagnostics import NOWHERE, Diagnostic, Place
 from hoyle.lab.brief import brief_duration
 from hoyle.lab.recording import Moment
 from hoyle.lab.terminal import paint
@@ -45,7 +45,13 @@ class Console:
                 raise wrong(
                     f"this input passes the limit on file size, {limits.FILE_BYTES:,} bytes", code="limit"
                 )
-            lines = list(self._dispatch(session.note(text)))
+            typed = session.note(text)
+            if byte := re.search("[\udc80-\udcff]", text):  # What a byte that could not be read became.
+                line = typed.line + text.count("\n", 0, byte.start())
+                column = byte.start() - text.rfind("\n", 0, byte.start())
+                place = Place(PROMPT, line, column, line, column + 1)
+                raise Mistake([Diagnostic("not-utf8", "this is not UTF-8", place, "save the input as UTF-8")])
+            lines = list(self._dispatch(typed))
             lines[:0], session.unrestored = telling.change_lines(session.unrestored), []
             return lines
         except Mistake as caught:
