@@ -263,3 +263,25 @@ def test_a_first_slip_is_told_what_to_write(camp, slip, error, said):
     with pytest.raises(error) as raised:
         slip(camp)
     assert said in str(raised.value)
+
+
+def test_a_text_in_a_list_is_set_as_it_stands():
+    text = """
+        enum element { fire, water }
+        const boss = "Dragon"
+        const names = [["a"]]
+        const order = [fire]
+        const delays = [1s]
+        const sizes = [1]
+    """
+    names = [["boss", "Old Tom", '"Q"', "a\\n\n", "1,000", ""]]
+    given = {"names": names, "order": ["water", "element.fire"], "delays": ["1min", timedelta(hours=1)]}
+    consts = hoyle.load_texts({"a.hoyle": text}, consts=given).consts
+    assert (consts["names"], consts["order"], consts["delays"]) == (names, ["water", "fire"], [60, 3600])
+    toml = '[settings]\nnames = [["boss", "Old Tom"]]'
+    rules = hoyle.load_texts({"a.hoyle": text, "hoyle.toml": toml})
+    assert rules.consts["names"] == [["boss", "Old Tom"]]
+    assert rules.with_consts(names="[[boss]]").consts["names"] == [["Dragon"]]
+    for wrong in (["1 + 1"], "[1,000, 2,500]"):
+        with pytest.raises(ValueError, match="cannot be set"):
+            rules.with_consts(sizes=wrong)

@@ -69,6 +69,8 @@ def test_settings_are_exact_and_the_caller_wins(write):
         ("[settings]\n\nfea = 1", 3, 1, "did you mean `fee`?"),
         ('[settings]\nfee = "2h"', 2, 1, "`fee` cannot be set to `2h`"),
         ('[settings]\nfee = "1 +"', 2, 1, "`fee` cannot be set to `1 +`"),
+        ("[settings]\nfee = 1,5", 2, 8, "cannot hold a comma"),
+        ("[settings]\nodds = [1,000]", 2, 12, "cannot hold a comma"),
         ("[settings]\ndelay = 5min", 2, 10, "goes in quotes"),
         ("paths = [\n", 1, 1, "not valid TOML"),
         ("paths = " + "[" * 20_000, 1, 1, "limit"),

@@ -83,3 +83,9 @@ def test_formatting_keeps_the_tree_and_the_comments_and_is_final(chance):
     assert module(once) == module(text)
     assert comments(once) == comments(text)
     assert formatted(once) == once
+
+
+def test_a_comma_in_a_number_is_not_spaced_into_two_items():
+    text = "const prices = [1,000, 2,500]\n"
+    formatted, [mistake] = format_text(text, "a.hoyle")
+    assert (formatted, mistake.code) == (text, "decimal-comma")

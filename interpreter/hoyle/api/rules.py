@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
-from datetime import timedelta
 from operator import index
 from typing import Any
 
@@ -80,16 +79,18 @@ class Rules:
         return world
 
     def with_consts(self, consts: Consts | None = None, /, **more: object) -> "Rules":
-        """The same rules with other values for some consts. A `str` is read as Hoyle, as in `"15min"`."""
+        """The same rules with other values for some consts.
+
+        A `str` is read as Hoyle, as in `"15min"`; one inside a list stands as it is.
+        """
         given = {**(consts or {}), **more}
         if not given:
             return self
         for name in given:
             if self._program.names.get(name, name) not in self._program.consts:
                 raise unknown("there is no const", name, self._program.consts)
-        written = {k: f"{v.total_seconds():f}s" if isinstance(v, timedelta) else v for k, v in given.items()}
         try:
-            return Rules(self._loaded.with_settings(written))
+            return Rules(self._loaded.with_settings(given))
         except program.WrongCall as wrong:
             raise ValueError(str(wrong)) from None
 

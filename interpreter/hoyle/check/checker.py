@@ -15,7 +15,7 @@ from hoyle.check.declarations.assembly import assemble
 from hoyle.check.declarations.definitions import define, define_record, evaluate
 from hoyle.check.expressions import literals, operators  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
-from hoyle.check.review import effects, idle, inputs, loops, wholes, yaml_names
+from hoyle.check.review import effects, idle, inputs, loops, timing, wholes, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
 from hoyle.check.statements import scenarios as _  # noqa: F401  (Likewise.)
 from hoyle.check.tables.entries import Entry, new_entry
@@ -67,6 +67,8 @@ class Checked:
         with _room_to_work():
             checked = cx.fill(block, "prompt")
             effects.report_effects(an, unit.calls, unit)
+            idle.check_agents(an, unit.calls, unit)
+            timing.check_timing(an, unit)
         return checked, cx.locals, in_order(unit.diagnostics)
 
 
@@ -112,6 +114,8 @@ def _review(an: Analysis, scenarios: list[Entry], settings: Mapping[str, nodes.E
     inputs.check_renames(an)
     yaml_names.check_mentions(an)
     yaml_names.check_yaml_names(an)
+    timing.check_timing(an, an.out)
+    idle.check_agents(an, an.calls, an.out)
     idle.check_stage_ranges(an)
     idle.check_titles(an, [entry.made for entry in scenarios])
     # What seems idle beside a mistake is most often just what the mistake meant to name.

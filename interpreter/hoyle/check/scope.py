@@ -161,7 +161,9 @@ class Scope:
         return value
 
     def statement(self, node: nodes.Node) -> ir.Statement | None:
-        return _STATEMENTS[type(node)](node, self)
+        if made := _STATEMENTS[type(node)](node, self):
+            self.out.statements.append(made)
+        return made
 
     def block(self, node: nodes.Block, label: str = "") -> ir.Block:
         return self.inner().fill(node, label)

@@ -1,10 +1,10 @@
 """Reads hoyle.toml, and finds the line of each mistake in it."""
 
-import json
 import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass, field
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -16,6 +16,8 @@ Entry = tuple[str, Place]
 KEYS = ("paths", "packs", "ignore", "strict", "settings")
 # tomllib takes time and memory by the square of a key's parts.
 _DEEP_KEY = re.compile(rf"(?:\.[^.,\n]++){{{limits.NESTING}}}")
+_COMMA_IN_NUMBER = re.compile(r"(?<=\d),\d|(?<=\d,0)\d")
+_ESCAPES = str.maketrans({'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r"})
 
 
 @dataclass
@@ -108,9 +110,12 @@ class _Reader:
         advice = (
             'anything but a plain number or a bool goes in quotes, as in "15min"' if needs_quotes else None
         )
-        rest = "".join(self.text.split("\n")[line - 1 : line])[column - 1 :]
+        whole = "".join(self.text.split("\n")[line - 1 : line])
+        rest = whole[column - 1 :]
         if rest.startswith("```"):
             cause, advice = "this is a Markdown code fence", "delete the line"
+        elif _COMMA_IN_NUMBER.match(whole, column - 1):
+            cause, advice = "a number cannot hold a comma", "write `1.5`, or for thousands `1_000`"
         elif not rest[:1].isascii() and not rest[0].isalnum():
             cause = (
                 f"a {unicodedata.name(rest[0], 'character').lower()} (U+{ord(rest[0]):04X}) cannot stand here"
@@ -135,12 +140,16 @@ class _Reader:
         return begin, Place(self.file, line, column, line, column + end - begin)
 
 
-def as_expression(value: object) -> str:
+def as_expression(value: object, is_item: bool = False) -> str:
     """A setting's value as Hoyle would have it written. A text on its own is taken to be that already."""
-    if isinstance(value, bool):
-        return json.dumps(value)
+    if isinstance(value, str) and is_item:
+        return f'"{value.translate(_ESCAPES)}"'
+    if isinstance(value, bool) or value is None:
+        return str(value).lower()
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(as_expression, value))}]"
-    if isinstance(value, float | Decimal) and abs((exact := Decimal(str(value))).adjusted()) < 100:
+        return f"[{', '.join(as_expression(item, is_item=True) for item in value)}]"
+    if isinstance(value, timedelta):
+        return f"{value.total_seconds():f}s"
+    if isinstance(value, float | Decimal) and abs((exact := Decimal(str(value))).adjusted()) < 400:
         return f"{exact:f}"
     return str(value)

@@ -8,7 +8,7 @@ from hoyle.program.sources import Snapshot
 WARNINGS = (
     *("no-possible-type", "never-holds", "stage-outside-range", "empty-slot", "unused-name", "lonely-name"),
     *("undeclared-name", "no-range", "no-effect", "certain-chance", "endless-skill", "repeated-title"),
-    *("odd-metadata", "repeated-key", "bad-variant"),
+    *("odd-metadata", "repeated-key", "bad-variant", "no-agent"),
 )
 
 # With no quote after it, so that it is not inside a text.
@@ -26,7 +26,8 @@ def unsilenced(diagnostics: list[Diagnostic], snapshot: Snapshot) -> list[Diagno
         source = sources.get(warning.file)
         # A file that is only used may serve other programs, which need what this one does not.
         only_used = source and not source.named and (source.pack or warning.code == "unused-name")
-        if warning.code in ignored or only_used:
+        # No pack has such a chance of its own, so it comes of a setting or an override.
+        if warning.code in ignored or (only_used and warning.code != "certain-chance"):
             return True
         mark = _SILENCER.search("".join(lines.get(warning.file, [])[warning.line - 1 : warning.line]))
         return bool(mark and (mark[1] is None or warning.code in mark[1].replace(",", " ").split()))

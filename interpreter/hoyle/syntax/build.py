@@ -7,8 +7,8 @@ from typing import Any
 
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes as n
-from hoyle.syntax.mistakes import decimal_comma, reserved_name
-from hoyle.syntax.tokens import RESERVED, Source
+from hoyle.syntax.mistakes import reserved_name
+from hoyle.syntax.tokens import RESERVED, Source, decimal_comma
 
 # A list in the making is (those before, the last). It is never changed, for the parser may go back.
 Chain = tuple[Any, Any] | None

@@ -1,7 +1,5 @@
 """Words for a syntax error: what was expected, and the usual slip behind it."""
 
-import re
-from bisect import bisect_left
 from typing import NamedTuple
 
 from hoyle.diagnostics import Diagnostic, Note, Place, listed, nearest
@@ -18,6 +16,7 @@ from hoyle.syntax.tokens import (
     UNIT_WORDS,
     Source,
     Token,
+    decimal_comma,
     shortened,
 )
 
@@ -74,26 +73,6 @@ class Context(NamedTuple):
 def reserved_name(word: str, place: Place) -> Diagnostic:
     help = f"choose another; only {', '.join(f'`{w}`' for w in sorted(RESERVED))} are reserved"
     return Diagnostic("syntax", f"`{word}` is a reserved word, so it cannot be a name", place, help)
-
-
-def decimal_comma(source: Source, digits: Place) -> Diagnostic | None:
-    """The mistake, if what is at `digits` is the second half of something like `0,5`."""
-    tokens = source.tokens
-    at = bisect_left(tokens, (digits.line, digits.column), key=lambda token: (token.line, token.column))
-    if not 2 <= at < len(tokens):
-        return None
-    whole, comma, part = tokens[at - 2 : at + 1]
-    if comma.kind != "," or not (whole.text.isdigit() and part.kind in (NUMBER, DURATION)):
-        return None
-    if not (whole.touches(comma) and comma.touches(part)):
-        return None
-    written, fix = shortened(f"{whole.text},{part.text}"), f"{whole.text}.{part.text}"
-    help = f"write `{shortened(fix)}`"
-    if whole.text != "0" and re.match(r"\d{3}(?!\d)", part.text):
-        help += f", or for thousands `{written.replace(',', '_')}`"
-        fix = ""
-    message = f"`{written}` has a decimal comma, and a number takes a point"
-    return Diagnostic("decimal-comma", message, source.place(whole, part), help, fix=fix or None)
 
 
 def wrong_clause(source: Source, read: list[Token], token: Token) -> Diagnostic | None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from typing import Any
 
 from hoyle import limits, numbers
@@ -26,6 +27,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
+_PADDED = re.compile(r"(?<=\d,)0\d")
 _DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
 # Later steps hold the limits exactly. These let a text that is far past one be refused unread.
@@ -179,6 +181,8 @@ class _Line:
                 run = 0 if found[group] in ",;" else run
             elif group == "number":
                 self.literal_number(self.token(NUMBER, start, at), found["digits"], found["unit"])
+                if _PADDED.match(self.text, start):
+                    self.padded_number(tokens[-1])
             elif group == "text":
                 self.literal_text(start, at)
             elif group == "comment":
@@ -233,6 +237,14 @@ class _Line:
         made = nodes.Duration if token.kind == DURATION else nodes.Number
         token.value = made(steps, place=self.source.place(token))
         self.source.tokens.append(token)
+
+    def padded_number(self, token: Token) -> None:
+        """Nobody means `1,000` as two items, even where two could stand."""
+        slip = decimal_comma(self.source, self.source.place(token))
+        if slip and token.line not in self.source.troubled:
+            self.source.troubled.add(token.line)
+            self.source.report(slip)
+            token.kind = STRAY
 
     def unknown_unit(self, token: Token, digits: str, unit: str) -> None:
         token.kind = STRAY
@@ -344,6 +356,26 @@ class _Line:
             self.source.fault(token, "character", f"{describe_character(opening)} cannot stand in code")
         self.source.tokens.append(token)
         return token.end - self.column
+
+
+def decimal_comma(source: Source, digits: Place) -> Diagnostic | None:
+    """The mistake, if what is at `digits` is the second half of something like `0,5`."""
+    tokens = source.tokens
+    at = bisect_left(tokens, (digits.line, digits.column), key=lambda token: (token.line, token.column))
+    if not 2 <= at < len(tokens):
+        return None
+    whole, comma, part = tokens[at - 2 : at + 1]
+    if comma.kind != "," or not (whole.text.replace("_", "").isdigit() and part.kind in (NUMBER, DURATION)):
+        return None
+    if not (whole.touches(comma) and comma.touches(part)):
+        return None
+    written, fix = shortened(f"{whole.text},{part.text}"), f"{whole.text}.{part.text}"
+    help = f"write `{shortened(fix)}`"
+    message = f"`{written}` has a decimal comma, and a number takes a point"
+    if whole.text != "0" and re.match(r"\d{3}(?!\d)", part.text):
+        help += f", or for thousands `{written.replace(',', '_')}`"
+        message, fix = f"`{written}` has a comma, which a number cannot hold", ""
+    return Diagnostic("decimal-comma", message, source.place(whole, part), help, fix=fix or None)
 
 
 def too_long(place: Place) -> Diagnostic:

@@ -56,12 +56,26 @@ def evaluate(an: Analysis, entry: Entry, unit: Unit) -> ir.Expr | None:
     if entry in an.settings:
         type = entry.type or value.type
         cx.module = nodes.Module("", ())
-        value = cx.expr(an.settings[entry], type)
+        value = cx.expr(_as_wanted(an.settings[entry], type), type)
         value = cx.fit(
             value, (not entry.node.type and join(type, value.type)) or type, f"the setting of `{name}`"
         )
         value.type = join(type, value.type) or type
     return value
+
+
+def _as_wanted(setting: nodes.Expr, type: ir.Type) -> nodes.Expr:
+    """TOML and Python have only texts with which to list durations, types and the members of an enum."""
+    if isinstance(setting, nodes.ListOf) and isinstance(type, ir.ListType):
+        return nodes.ListOf(tuple(_as_wanted(item, type.item) for item in setting.items), place=setting.place)
+    is_named = isinstance(type, ir.EnumType | ir.TypeType)
+    if isinstance(setting, nodes.Text) and (is_named or type is ir.DURATION):
+        from hoyle.syntax.parser import parse_expression
+
+        read, _ = parse_expression(setting.value, setting.place.file)
+        if isinstance(read, nodes.Name | nodes.Member if is_named else nodes.Duration):
+            return read
+    return setting
 
 
 def _first_value(cx: Scope, node: nodes.FirstValue) -> ir.Expr | None:

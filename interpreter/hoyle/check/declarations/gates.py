@@ -5,6 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from hoyle.check import ir
+from hoyle.check.analysis import Analysis, Unit
 from hoyle.check.expressions.members import path_of
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, steady
@@ -38,7 +39,7 @@ def check_gate(cx: Scope, node: nodes.Expr, what: str = "a gate") -> ir.Expr:
 
 
 def _why_never(cx: Scope, test: ir.Expr) -> str | None:
-    """Only literals count: a const may be tuned until the gate does hold."""
+    """A test of consts alone is a switch, which is meant to be off at times."""
     spans: dict[tuple[object, ...], Span] = {}
     symbols: dict[tuple[object, ...], object] = {}
     for part in _conjuncts(test):
@@ -49,7 +50,7 @@ def _why_never(cx: Scope, test: ir.Expr) -> str | None:
             return "it is always false"
         elif bound := _bound(cx, part):
             read, span = bound
-            ends = _range_of(cx.an.meanings.get(read, ()))
+            ends = _range_of(cx.an, cx.an.meanings.get(read, ()))
             if (span & ends).empty:
                 return f"`{read.name}` stays within its range"
             if path := path_of(read):
@@ -76,7 +77,7 @@ def _bound(cx: Scope, test: ir.Expr) -> tuple[ir.Read, Span] | None:
         return None
     for op, read, other in ((test.op, test.left, test.right), (_MIRRORED[test.op], test.right, test.left)):
         if isinstance(read, ir.Read) and read.facet == "value" and read.type in AMOUNTS:
-            limit = fold(cx.an, other, tunable=False)
+            limit = fold(cx.an, other)
             if type(limit) is int:
                 low = {">": limit + 1, ">=": limit, "==": limit}.get(op, -inf)
                 return read, Span(low, {"<": limit - 1, "<=": limit, "==": limit}.get(op, inf))
@@ -95,17 +96,17 @@ def _choice(test: ir.Expr) -> tuple[tuple[object, ...], str, object] | None:
     return None
 
 
-def _range_of(found: Sequence[Entry]) -> Span:
-    """What every one of these props stays within, as far as literals say."""
+def _range_of(an: Analysis, found: Sequence[Entry]) -> Span:
+    """What every one of these props stays within, as far as fixed ends say."""
     spans = []
     for entry in found:
-        low, high = (_literal(getattr(entry.node, end, None)) for end in ("low", "high"))
+        low, high = (_fixed_end(an, entry, end) for end in ("low", "high"))
         spans.append(Span() if low is None else Span(low, inf if high is None else max(low, high)))
     return Span(min(span.low for span in spans), max(span.high for span in spans)) if spans else Span()
 
 
-def _literal(node: nodes.Expr | None) -> int | None:
-    if isinstance(node, nodes.Unary) and (value := _literal(node.operand)) is not None:
-        return -value
-    is_plain = isinstance(node, nodes.Number) or (isinstance(node, nodes.Duration) and not node.ticks)
-    return getattr(node, "value", None) if is_plain else None
+def _fixed_end(an: Analysis, entry: Entry, end: str) -> int | None:
+    """The prop may not have been checked yet, so its end is checked aside."""
+    node = getattr(entry.node, end, None)
+    value = node and fold(an, Scope(an, Unit(an.out, entry), entry.module, entry.holder).expr(node))
+    return value if type(value) is int else None

@@ -88,7 +88,7 @@ def _range(cx: Scope, node: nodes.Prop, prop: ir.Prop) -> None:
     prop.keeps_ratio = node.keeps_ratio
     if prop.low and type is ir.NONE and cx.out.entry:
         cx.an.learn(cx.out.entry, prop.low.type)
-    low, high = fold(cx.an, prop.low, tunable=False), fold(cx.an, prop.high, tunable=False)
+    low, high = fold(cx.an, prop.low), fold(cx.an, prop.high)
     if prop.low and prop.high and type in AMOUNTS and low is not None and high is not None and low > high:
         message = f"the range of `{name}` is empty: {shown(low, type)} is above {shown(high, type)}"
         cx.out.error("empty-range", message, prop.low.place, "write the lower end first")
@@ -175,7 +175,7 @@ def define_slot(cx: Scope, entry: Entry) -> ir.Slot:
         node.holds, ir.NUMBER, "the count after `holds`"
     )
     slot.capacity = cx.inner(steady("a slot's `capacity`")).optional(node.capacity, ir.NUMBER, "a capacity")
-    if slot.holds and (fold(cx.an, slot.holds, tunable=False) or 0) < 0:
+    if slot.holds and (fold(cx.an, slot.holds) or 0) < 0:
         cx.out.error("bad-count", "the count after `holds` cannot be below 0", slot.holds.place)
     if node.put_in:
         inner = cx.inner(drawn("a slot's `put_in`"))

@@ -74,10 +74,24 @@ def call_built_in(cx: Scope, name: str, node: nodes.Call, want: ir.Type | None) 
             name, tuple(checked), type=cx.amount(sample, f"an argument of `{name}`"), place=place
         )
     checked = [cx.value(argument, ir.NUMBER, f"an argument of `{name}`") for argument in arguments]
-    if name == "chance" and (fold(cx.an, checked[0], tunable=False) or 0) > numbers.ONE:
-        message = "this chance is above 100%, so it always holds"
+    if name == "chance" and (odds := _highest(cx, checked[0])) > numbers.ONE:
+        message = f"this chance is {numbers.show_number(odds * 100)}%, so it always holds"
         cx.out.warn("certain-chance", message, place, "write it with a percent sign, as in `chance(30%)`")
     return ir.Builtin(name, tuple(checked), type=ir.BOOL if name == "chance" else ir.NUMBER, place=place)
+
+
+def _highest(cx: Scope, odds: ir.Expr) -> int:
+    """Of the fixed values that it may be: its own, a branch's, an item's of a table, or a `let`'s."""
+    if (value := fold(cx.an, odds)) is not None:
+        return value if type(value) is int else 0
+    match odds:
+        case ir.Conditional(_, then, otherwise):
+            return max(_highest(cx, then), _highest(cx, otherwise))
+        case ir.Index(table) if isinstance(items := fold(cx.an, table), tuple | dict):
+            return max(filter(None, items.values() if isinstance(items, dict) else items), default=0)
+        case ir.LocalOf(local) if (bound := cx.locals.get(local.name)) and not bound.mutable:
+            return next((_highest(cx, let.value) for let in reversed(cx.out.lets) if let.local is local), 0)
+    return 0
 
 
 def _as_list(cx: Scope, node: nodes.Expr, name: str) -> tuple[ir.Expr, ir.Type]:

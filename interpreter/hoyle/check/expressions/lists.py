@@ -6,6 +6,7 @@ from hoyle import limits
 from hoyle.check import ir
 from hoyle.check.expressions.members import ANY_LIST, path_of
 from hoyle.check.expressions.words import enums_with, is_bare_word
+from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, checks, unknown
 from hoyle.check.tables.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
@@ -87,10 +88,10 @@ def map_of(node: nodes.MapOf, cx: Scope, want: ir.Type | None) -> ir.Expr:
     items, item_type = alike(cx, [item for _, item in node.entries], hints[1], "each value of this map")
     seen = set()
     for key in keys:
-        if isinstance(key, ir.Value) and key.type is not ir.UNKNOWN:
-            if key.value in seen:
+        if isinstance(value := fold(cx.an, key), int | str):
+            if value in seen:
                 cx.out.warn("repeated-key", "this key is in the map twice, and the last one wins", key.place)
-            seen.add(key.value)
+            seen.add(value)
     entries = tuple(zip(keys, items, strict=True))
     return ir.MapOf(entries, type=_bounded(cx, ir.MapType(key_type, item_type), node), place=node.place)
 

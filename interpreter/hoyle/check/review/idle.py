@@ -1,11 +1,14 @@
 """Warns of rules that can never act, and of names that nothing uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from hoyle.check import ir
-from hoyle.check.analysis import Analysis
+from hoyle.check.analysis import Analysis, CallSite
 from hoyle.check.declarations.props import shown
 from hoyle.check.folding import fold
+from hoyle.check.tables.entries import Entry
+from hoyle.check.tables.findings import Findings
 from hoyle.check.tables.fitting import AMOUNTS
 from hoyle.diagnostics import Note, Place
 from hoyle.trees import walk
@@ -51,6 +54,34 @@ def check_slots(an: Analysis) -> None:
         if accepts and accepts.isdisjoint(kinds.concrete) and not slot.module.pack:
             message = f"the slot `{slot.name}` accepts only {kinds.describe(accepts)}, and no type is one"
             an.out.warn("empty-slot", message, slot.place, "it stays empty until such a type is declared")
+
+
+def check_agents(an: Analysis, sites: Iterable[CallSite], out: Findings) -> None:
+    """An interaction that asks whether it has an agent is written to do without one."""
+
+    @cache
+    def use_in(entry: Entry) -> ir.Expr | None:
+        parts = list(walk(entry.made)) if isinstance(entry.made, ir.Interaction) else []
+        uses = [part for part in parts if isinstance(part, ir.LocalOf) and part.local is entry.made.agent]
+        earlier = entry.replaced and an.bodies.get(entry.replaced)
+        inherited = None
+        for part in parts:
+            match part:
+                case ir.Binary("??", role) | ir.Binary("==" | "!=", role, ir.Value(None)) if role in uses:
+                    return None
+                case ir.Call(_, function, (_, role)) if entry.replaced and function is earlier:
+                    uses, inherited = [use for use in uses if use is not role], use_in(entry.replaced)
+        return uses[0] if uses else inherited
+
+    unmanned = {made.place for made in out.statements if isinstance(made, ir.Do) and not made.agent}
+    unmanned -= {part.place for s in out.statements if isinstance(s, ir.ExpectRefused) for part in walk(s)}
+    for site in sites:
+        for entry in site.callees if site.place in unmanned else ():
+            if use := use_in(entry):
+                message = f"`{entry.name}` uses `agent`, and this `do` names none, so those lines do nothing"
+                note = Note("`agent` is used here", use.place)
+                out.warn("no-agent", message, site.place, "say who does it, with `by`", note)
+                break
 
 
 def check_uses(an: Analysis) -> None:

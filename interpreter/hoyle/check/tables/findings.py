@@ -33,6 +33,7 @@ class Findings:
         self.declarations: list[Declaration] = []
         self.references: list[tuple[Place, Sequence[Declaration]]] = []
         self.expressions: list[ir.Expr] = []
+        self.statements: list[ir.Statement] = []
         self.scopes: list[tuple[Place, Any]] = []
         self.loose: list[Loose] = []
         self.lets: list[ir.Let] = []
@@ -42,6 +43,7 @@ class Findings:
         self.declarations += other.declarations
         self.references += other.references
         self.expressions += other.expressions
+        self.statements += other.statements
         self.scopes += other.scopes
         self.loose += other.loose
         self.lets += other.lets
