@@ -3,6 +3,10 @@
 import json
 from textwrap import dedent
 
+import pytest
+
+import hoyle
+
 
 def assert_says(why, text):
     assert str(why) == dedent(text).strip("\n")
@@ -110,3 +114,90 @@ def test_a_failed_expect_names_the_part_that_fails(outcomes):
     assert "expected `a is not gone`" in failure(outcomes, "destroy a\nexpect a is not gone")
     assert "`count(instances(any)) == 9`" in failure(outcomes, "expect count(instances(any)) == 9")
     assert "left side is 0s and the right side is 1h" in failure(outcomes, "expect now == 1h")
+
+
+KNIGHT = """
+type knight {
+  prop attack = 10
+  prop hp = 50
+  prop luck: number = none
+  derived share = hp / 100
+  derived low = share < 0.3
+  slot gear
+  passive fury when low { modify attack += 7 }
+  interaction limp { require self has fracture else whole }
+  interaction run { require not (self has fracture) else broken }
+  interaction beg { require poorly(self) else proud }
+  interaction bet { require chance(100%) else lost }
+}
+formula poorly(k: knight) = k.hp < 20
+type ring { modify parent.attack *= 2 }
+type banner { boost parent.attack by 50% }
+type sword { modify parent.attack += 5; modify parent.luck += 1 }
+type curse { boost parent.attack by -80% }
+type spell { prop power = 1; modify parent.attack = power }
+type fracture {}
+"""
+
+
+@pytest.fixture
+def knight(tmp_path):
+    def knight(*gear):
+        (tmp_path / "k.hoyle").write_text(KNIGHT)
+        world = hoyle.load(tmp_path / "k.hoyle").world(history=True)
+        ann = world.spawn("knight")
+        for name in gear:
+            world.spawn(name, into=ann)
+        return world, ann
+
+    return knight
+
+
+def figures(why):
+    return [row.figure for row in why.rows if row.role != "not applied"]
+
+
+def test_rows_come_in_the_order_of_the_arithmetic(knight):
+    world, ann = knight("ring", "banner", "sword")
+    assert (figures(world.why(ann, "attack")), ann["attack"]) == (["10", "+5", "+50%", "×2"], 45)
+    world.spawn("banner", into=ann)
+    for power in (3, 4):
+        world.spawn("spell", into=ann, power=power)
+    why = world.why(ann, "attack")
+    assert (figures(why), ann["attack"]) == (["10", "=4", "+5", "+50%", "+50%", "18", "×2"], 36)
+    assert (why.rows[-1].figure, why.rows[-1].remark) == ("=3", "spell #7 sets it too, and the newest wins")
+    assert world.why(ann, "luck").rows[-1].remark == "a value that is none stays so"
+
+
+def test_boosts_below_all_have_a_row(knight):
+    world, ann = knight("curse", "curse")
+    assert world.why(ann, "attack").rows[3][:3] == (
+        "clamp",
+        "0",
+        "the boosts add up to -160%, and anything below -100% gives 0",
+    )
+
+
+def test_a_gate_is_followed_through_derived_values_and_formulas(knight):
+    world, ann = knight()
+    why = world.why(ann, "attack")
+    assert why.rows[1].remark == "low is false, as `share < 0.3` is false: share is 0.5"
+    assert why.below[0].below[0].rows[0].remark == "hp is 50"
+    assert world.why(ann, "beg").rows[0].remark == "`k.hp < 20` is false: k.hp is 50"
+
+
+def test_has_says_what_is_held(knight):
+    world, ann = knight("ring")
+    assert world.why(ann, "limp").rows[0].remark == "knight #1 holds none"
+    world.spawn("fracture", into=ann)
+    assert world.why(ann, "run").rows[0].remark == "`self has fracture` is true: knight #1 holds fracture #3"
+
+
+def test_what_is_not_known_is_not_claimed(knight):
+    world, ann = knight()
+    why = world.why(ann, "bet")
+    assert why.headline == "`bet` on knight #1 may be refused"
+    assert why.rows[0].remark == "`chance(1)` draws chance or changes the world"
+    for hp in range(300):
+        ann["hp"] = hp
+    assert "at least 200 writes" in world.history(ann, "hp").headline

@@ -1,6 +1,7 @@
 """Evaluates parts of an expression again, to say which values it read and which part of it fails."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,12 +15,18 @@ from hoyle.runtime.world import World
 from hoyle.trees import children
 
 _MOST_ITEMS = 12  # Of a query, whose values are followed.
-_MOST_CALLS = 4  # Formulas inside formulas that are followed.
+_MOST_CALLS = 4  # Formulas and derived values inside one another that are followed.
 
 # Expressions whose value says something that their words do not.
 _TELLING = (
     ir.Read | ir.ConstOf | ir.LocalOf | ir.Now | ir.Field | ir.Index | ir.Aggregate | ir.Signals | ir.Items
 ) | (ir.Call | ir.MethodCall | ir.Contents | ir.Instances)
+
+
+@lru_cache(maxsize=1024)
+def _needs(expr: ir.Expr, program: ir.Program) -> tuple[ir.Local, ...] | None:
+    """The locals that it uses, or None if it draws chance or changes the world."""
+    return tuple(free_locals(expr)) if is_pure(expr, program) else None
 
 
 class Scene(NamedTuple):
@@ -30,16 +37,23 @@ class Scene(NamedTuple):
     locals: Locals
 
     def knowing(self, local: ir.Local, value: Any) -> "Scene":
-        return self._replace(locals={**self.locals, local: value})
+        return Scene(self.world, self.subject, {**self.locals, local: value})
 
     def can_evaluate(self, expr: ir.Expr) -> bool:
-        return is_pure(expr, self.world.program) and all(x in self.locals for x in free_locals(expr))
+        given = _needs(expr, self.world.program)
+        return given is not None and all(local in self.locals for local in given)
 
     def value(self, expr: ir.Expr) -> Any:
         """None if it fails, or if evaluating it would change something."""
+        if isinstance(expr, ir.Self):
+            return self.subject
+        if isinstance(expr, ir.LocalOf):
+            return self.locals.get(expr.local)
+        if isinstance(expr, ir.Parent):
+            return (child := self.value(expr.target)) and child.parent
         if not self.can_evaluate(expr):
             return None
-        world, given = self.world, free_locals(expr)
+        world, given = self.world, _needs(expr, self.world.program) or ()
         with world.quietly():
             try:
                 function = world.engine.compiler.value(expr, given)
@@ -75,19 +89,26 @@ class Scene(NamedTuple):
         members = target.kind.props if isinstance(expr, ir.Read) else target.kind.slots
         return "" if expr.name in members else f", as {target} has no `{expr.name}`"
 
-    def because(self, test: ir.Expr) -> str:
+    def because(self, test: ir.Expr, calls: int = _MOST_CALLS) -> str:
         """The part of a condition that decides it, with the values in that part."""
+        if not self.can_evaluate(test):
+            return self._about_unknown(test, calls)
         holds = bool(self.value(test))
+        if calls and (inside := self.inside(test) or self._derivation(test)):
+            return f"{self.because(test, 0)}, as {inside[0].because(inside[1], calls - 1)}"
         match test:
             case ir.Binary("and" | "or" as op, left, right):
                 deciding = [side for side in (left, right) if bool(self.value(side)) == holds]
-                return "; ".join(map(self.because, deciding if holds == (op == "and") else deciding[:1]))
+                deciding = deciding if holds == (op == "and") else deciding[:1]
+                return "; ".join(self.because(side, calls) for side in deciding)
             case ir.Unary("not", operand):
-                return self.because(operand)
+                return self.because(operand, calls)
             case ir.InStage():
                 return self._about_stage(test, holds)
             case ir.Read() | ir.LocalOf() | ir.Field():
                 return "; ".join(self.facts(test))
+            case ir.Has(subject, kinds) if kinds and not isinstance(self.value(subject), tuple):
+                facts = self._about_holding(test, holds)
             case ir.Is(subject) | ir.IsGone(subject):
                 facts = [f"{self.words(subject)} is {self.shown(subject)}"]
             case ir.Binary("in", left, ir.Items()) if isinstance(thing := self.value(left), Object):
@@ -98,11 +119,35 @@ class Scene(NamedTuple):
         facts = [fact for fact in facts if not fact.startswith(f"{self.words(test)} is")]
         return f"{verdict}: {', '.join(facts)}" if facts else verdict
 
+    def _derivation(self, test: ir.Expr) -> tuple["Scene", ir.Expr] | None:
+        """For a derived value that no modifier overrules, its expression and where that stands."""
+        if not isinstance(test, ir.Read) or (thing := self.value(test.target)) is None:
+            return None
+        prop, scene = thing.kind.node.props.get(test.name), Scene(self.world, thing, {})
+        is_plain = prop and prop.derived and not thing.gone and scene.value(prop.first) == self.value(test)
+        return (scene, prop.first) if is_plain else None
+
+    def _about_unknown(self, test: ir.Expr, calls: int) -> str:
+        """For a condition that cannot be evaluated again, though a side of it may be."""
+        if isinstance(test, ir.Binary) and test.op in ("and", "or"):
+            return f"{self.because(test.left, calls)}; {self.because(test.right, calls)}"
+        return f"`{self.words(test)}` draws chance or changes the world"
+
+    def _about_holding(self, test: ir.Has, holds: bool) -> list[str]:
+        if (thing := self.value(test.subject)) is None:
+            return [f"{self.words(test.subject)} is none"]
+        kinds = {self.value(test.kinds)} if isinstance(test.kinds, ir.Expr) else test.kinds
+        held = tuple(x for slot in thing.slots.values() for x in slot.members if x.kind.name in kinds)
+        if not held:
+            return [] if holds else [f"{thing} holds none"]
+        return [f"{thing} holds {show(held, ir.UNKNOWN, self.world.program, room=60)[1:-1]}"]
+
     def _about_stage(self, test: ir.InStage, holds: bool) -> str:
         thing = self.value(test.target)
         spec = thing.kind.props.get(test.name) if thing else None
         read = ir.Read(test.target, test.name, type=spec.node.type if spec else ir.UNKNOWN)
-        fact, value = self.facts(read)[0] if self.can_evaluate(read) else self.words(read), self.value(read)
+        value = self.world.peek(thing, test.name) if spec else None
+        fact = f"{self.words(read)} is {show(value, read.type, self.world.program)}{self._absence(read)}"
         if spec is None or not spec.numeric or value is None:
             return fact
         if test.stage not in spec.stage_index:

@@ -2,12 +2,14 @@
 
 from hoyle.check import ir
 from hoyle.compile.analysis import is_pure
+from hoyle.lab.terminal import counted
 from hoyle.lab.why.answers import Row, Why
 from hoyle.lab.why.evidence import Scene
 from hoyle.lab.why.values import follow, why_value, write_rows
 from hoyle.numbers import ONE, rounded, show_duration, show_number
 from hoyle.runtime import interactions
 from hoyle.runtime.errors import Locals, Refusal
+from hoyle.runtime.history import KEPT
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reading import read_base
 from hoyle.runtime.world import World
@@ -60,7 +62,12 @@ def why_expression(
 
 def grounds(scene: Scene, expr: ir.Expr) -> tuple[tuple[Row, ...], tuple[Why, ...]]:
     """What decides an expression, and where each value in it comes from."""
-    facts = scene.because(expr).split("; `") if expr.type == ir.BOOL else scene.facts(expr)
+    inside = scene.inside(expr)
+    if expr.type != ir.BOOL:
+        facts = scene.facts(expr)
+    else:  # A formula or a prop that is all of it is followed further down.
+        is_whole = inside or isinstance(expr, ir.Read)
+        facts = (scene.because(expr, 0) if is_whole else scene.because(expr)).split("; `")
     said = f"`{scene.words(expr)}` is "
     rows = []
     for index, fact in enumerate(facts):
@@ -68,7 +75,7 @@ def grounds(scene: Scene, expr: ir.Expr) -> tuple[tuple[Row, ...], tuple[Why, ..
         fact = fact.partition(": ")[2] if fact.startswith(said) else fact
         if fact and not fact.startswith(said.replace("`", "")):
             rows.append(Row("fact", "", fact))
-    if inside := scene.inside(expr):
+    if inside:
         inner, formula = inside
         rows.append(
             Row("formula", "", f"= {inner.words(formula)}", formula.place, ", ".join(inner.facts(formula)))
@@ -98,7 +105,13 @@ def why_refused(world: World, refusal: Refusal) -> Why:
 
 def _unmet(scene: Scene, require: ir.Require) -> Row:
     because = scene.because(require.test).removeprefix(f"`{scene.words(require.test)}` is false")
-    return Row("fact", "", f"require {scene.words(require.test)}", require.place, because.removeprefix(": "))
+    return Row(
+        "fact",
+        "",
+        f"require {scene.words(require.test)}",
+        require.place,
+        because.removeprefix(": ").removeprefix(", as "),
+    )
 
 
 def refusal_of(thing: Object, name: str, instrument: Object | None, agent: Object | None) -> Refusal | None:
@@ -132,7 +145,8 @@ def why_interaction(
         for r in node.requires
     ]
     takes = f", and takes {scene.shown(node.takes)}" if node.takes else ""
-    return Why(f"`{name}` on {thing} can be done{takes}", tuple(rows))
+    verb = "can be done" if all(scene.can_evaluate(r.test) for r in node.requires) else "may be refused"
+    return Why(f"`{name}` on {thing} {verb}{takes}", tuple(rows))
 
 
 def why_skill(thing: Object) -> Why:
@@ -192,5 +206,7 @@ def history_of(thing: Object, name: str) -> Why:
     if history is None:
         return Why("history is not being recorded in this world; `history=True` turns it on")
     rows = write_rows(cell, list(history.writes.get((thing.id, name), ())))
-    count = f"{len(rows)} write{'s' * (len(rows) != 1)}" if rows else "no write"
+    count = counted(len(rows), "write") if rows else "no write"
+    if len(rows) == KEPT:
+        count = f"at least {count}, and older ones are not kept"
     return Why(f"{name} of {thing} has had {count}; rates are not writes", tuple(rows))

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from hoyle.check import ir
 from hoyle.lab.why.answers import Role, Row, Why
 from hoyle.lab.why.evidence import Scene
-from hoyle.numbers import ONE, PERIODS, power, show_duration, show_number
+from hoyle.numbers import ONE, PERIODS, power, rounded, show_duration, show_number
 from hoyle.runtime.cells import Cell
 from hoyle.runtime.display import show
 from hoyle.runtime.history import Write
 from hoyle.runtime.lines import times
-from hoyle.runtime.modifiers import unclamped
+from hoyle.runtime.modifiers import lines_on, unclamped
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reading import read_max, read_min
 
@@ -19,17 +19,26 @@ _DEPTH = 4  # Values resting on values that are followed down.
 _MOST_BELOW = 12
 _LAST_WRITES = 3
 _PERIOD_NAMES = {length: name for name, length in PERIODS.items()}
+_SECTIONS = ("not applied", "rate", "stopped rate")  # After the rows that make the value.
 
 Seen = set[tuple[Object, str]]
 
 
 class _Reach(NamedTuple):
-    """A line that aims at the prop. `shut` says why it does not apply, if it does not."""
+    """A line that aims at the prop, with the first of its gates that is shut.
+
+    `idle` says why it does not apply, if it does not.
+    """
 
     source: Object
     line: ir.Line
     scene: Scene
-    shut: str
+    gate: ir.Expr | None
+    idle: str
+
+    @property
+    def stacks(self) -> Any:
+        return self.source.world.peek(self.source, "stacks") if self.source.kind.status else ONE
 
 
 def why_value(thing: Object, name: str, seen: Seen | None = None, depth: int = _DEPTH) -> Why:
@@ -51,13 +60,17 @@ def why_value(thing: Object, name: str, seen: Seen | None = None, depth: int = _
         facts = own.because(formula) if formula.type == ir.BOOL else ", ".join(own.facts(formula))
         rows = [Row("formula", own.shown(formula), f"= {own.words(formula)}", spec.node.place, facts)]
         reads += own.reads(formula)
+        base = own.value(formula)
     else:
-        rows = [Row("stored", _shown(cell, cell.stored()), "stored")]
-    reaches = list(_reaches(thing, name))
-    for reach in reaches:
-        if isinstance(reach.line, ir.Modifier) and not reach.shut:
-            reads += reach.scene.reads(reach.line.value)
-    rows += sorted([*(_row(cell, reach) for reach in reaches), *_clamp(cell, value)], key=_section)
+        base = cell.stored()
+        rows = [Row("stored", _shown(cell, base), "stored")]
+    reaches = _with_overruled(cell, base, list(_reaches(thing, name)))
+    applied = [(r, r.line) for r in reaches if isinstance(r.line, ir.Modifier) and not r.idle]
+    rows += [*_arithmetic(cell, base, applied), *_clamp(cell, value)]
+    others = (_row(cell, r) for r in reaches if r.idle or not isinstance(r.line, ir.Modifier))
+    rows += sorted(others, key=lambda row: _SECTIONS.index(row.role))
+    reads += (read for reach, line in applied for read in reach.scene.reads(line.value))
+    reads += (read for reach in reaches if reach.gate for read in reach.scene.reads(reach.gate))
     if world.history is not None:
         rows += write_rows(cell, list(world.history.writes.get((thing.id, name), ()))[-_LAST_WRITES:])
     return Why(headline, tuple(rows), follow(reads, seen, depth - 1))
@@ -68,12 +81,19 @@ def follow(
 ) -> tuple[Why, ...]:
     """Explains the values that are more than what is stored, or `all`, each once."""
     below: list[Why] = []
-    for thing, name in reads if depth else ():
+    for thing, name in dict.fromkeys(reads) if depth else ():
         if (thing, name) not in seen and len(below) < _MOST_BELOW and " " not in name:
+            if not (all or _is_worked_out(thing, name)):
+                continue
             why = why_value(thing, name, seen, depth)
             if all or any(row.role in ("formula", "modifier", "clamp") for row in why.rows):
                 below.append(why)
     return tuple(below)
+
+
+def _is_worked_out(thing: Object, name: str) -> bool:
+    cell = thing.cell(name)
+    return cell is not None and bool(cell.spec.derived or cell.ends or lines_on(cell))
 
 
 def write_rows(cell: Cell, writes: Sequence[Write]) -> list[Row]:
@@ -93,10 +113,6 @@ def _shown(cell: Cell, value: Any) -> str:
     return show(value, cell.spec.node.type, cell.world.program, room=300)
 
 
-def _section(row: Row) -> int:
-    return ("modifier", "clamp", "not applied", "rate", "stopped rate").index(row.role)
-
-
 def _targets(line: ir.Line) -> list[ir.Read]:
     if isinstance(line, ir.Flow):
         return [line.transfer.source, line.transfer.target, *(read for read, _ in line.transfer.linked)]
@@ -104,45 +120,93 @@ def _targets(line: ir.Line) -> list[ir.Read]:
 
 
 def _reaches(thing: Object, name: str) -> Iterator[_Reach]:
-    """Every line in the world that aims at the prop, whether or not its gates are open."""
+    """Every line in the world that aims at the prop, whether or not its gates are open, oldest first."""
     world = thing.world
-    aimed: dict[ir.TypeDef, list[ir.Line]] = {}
+    aimed: dict[ir.TypeDef, list[tuple[ir.Line, list[ir.Expr]]]] = {}
     for source in list(world.objects.values()):
         node = source.kind.node
         if node not in aimed:
-            aimed[node] = [line for line in node.lines if any(read.name == name for read in _targets(line))]
-        asleep = "a stronger one acts in its place" if source.displaced else "it is dormant"
-        for line in aimed[node]:
-            for scene, shut in _scenes(Scene(world, source, {}), line.scope, None):
-                if any(read.name == name and scene.value(read.target) is thing for read in _targets(line)):
-                    reason = asleep if not source.active else scene.because(shut) if shut else ""
-                    yield _Reach(source, line, scene, reason)
+            aims = ((line, [r.target for r in _targets(line) if r.name == name]) for line in node.lines)
+            aimed[node] = [(line, targets) for line, targets in aims if targets]
+        for line, targets in aimed[node]:
+            if source is thing or len(targets) > 1 or not isinstance(targets[0], ir.Self):
+                for scene in _turns(Scene(world, source, {}), line.scope, targets, thing):
+                    yield _reach(source, line, scene)
 
 
-def _scenes(
-    scene: Scene, scope: Sequence[ir.Guard | ir.Loop], shut: ir.Expr | None
-) -> Iterator[tuple[Scene, ir.Expr | None]]:
-    """Each turn of the loops around a line, with the first gate that is shut in it."""
-    if not scope:
-        yield scene, shut
-    elif isinstance(part := scope[0], ir.Guard):
-        yield from _scenes(scene, scope[1:], shut or (None if scene.value(part.test) else part.test))
-    else:
-        for item in scene.value(part.source) or ():
-            yield from _scenes(scene.knowing(part.local, item), scope[1:], shut)
+def _turns(
+    scene: Scene, scope: Sequence[ir.Guard | ir.Loop], targets: Sequence[ir.Expr], thing: Object
+) -> Iterator[Scene]:
+    """Each turn of the loops around a line in which one of its `targets` is `thing`."""
+    for at, part in enumerate(scope):
+        if isinstance(part, ir.Loop):
+            items = scene.value(part.source) or ()
+            if all(isinstance(target, ir.LocalOf) and target.local is part.local for target in targets):
+                items = [item for item in items if item is thing]
+            for item in items:
+                yield from _turns(scene.knowing(part.local, item), scope[at + 1 :], targets, thing)
+            return
+    if thing in map(scene.value, targets):
+        yield scene
+
+
+def _reach(source: Object, line: ir.Line, scene: Scene) -> _Reach:
+    if not source.active:
+        idle = "a stronger one acts in its place" if source.displaced else "it is dormant"
+        return _Reach(source, line, scene, None, idle)
+    gate = next((p.test for p in line.scope if isinstance(p, ir.Guard) and not scene.value(p.test)), None)
+    return _Reach(source, line, scene, gate, scene.because(gate) if gate else "")
+
+
+def _with_overruled(cell: Cell, base: Any, reaches: list[_Reach]) -> list[_Reach]:
+    """With a reason for each modifier that changes nothing, though its gates are open."""
+    idle, sets, sums = {}, {}, []
+    for at, (_, line, scene, _, reason) in enumerate(reaches):
+        if isinstance(line, ir.Modifier) and not reason:
+            amount = scene.value(line.value)
+            if amount is None and cell.spec.numeric:
+                idle[at] = "its amount is none"
+            elif line.op == "=":
+                sets[at] = amount
+            else:
+                sums.append(at)
+    if sets:
+        winner = max(sets, key=lambda at: (sets[at] is True, at))
+        rule = "`true` wins" if sets[winner] is True else "the newest wins"
+        idle |= {at: f"{reaches[winner].source} sets it too, and {rule}" for at in sets if at != winner}
+    elif base is None:
+        idle |= dict.fromkeys(sums, "a value that is none stays so")
+    return [reach._replace(idle=idle[at]) if at in idle else reach for at, reach in enumerate(reaches)]
+
+
+def _arithmetic(cell: Cell, value: Any, applied: Sequence[tuple[_Reach, ir.Modifier]]) -> Iterator[Row]:
+    """The modifiers that apply, in the order in which they are worked out."""
+    for ops in (("=",), ("+=", "-="), ("boost",), ("*=",)):
+        group = [(reach, line) for reach, line in applied if line.op in ops]
+        yield from (_row(cell, reach) for reach, _ in group)
+        amounts = [_amount(reach, line) for reach, line in group]
+        if amounts and "=" in ops:
+            value = amounts[0]
+        elif amounts and "+=" in ops:
+            value += sum(amounts)
+        elif "boost" in ops and ((total := sum(amounts)) < -ONE or len(amounts) > 1):
+            figure = _shown(cell, rounded(value * max(0, ONE + total), ONE))
+            text = f"the boosts add up to {_percent(total)}"
+            if total < -ONE:
+                yield Row("clamp", figure, f"{text}, and anything below -100% gives 0")
+            else:
+                yield Row("fact", figure, f"so far, as {text}")
 
 
 def _row(cell: Cell, reach: _Reach) -> Row:
-    source, line, scene, shut = reach
-    stacks = cell.world.peek(source, "stacks") if source.kind.status else ONE
+    source, line, scene, _, idle = reach
+    stacks = reach.stacks
     text = f"{source}, {line.origin.name}" if line.origin else str(source)
     role: Role
     if isinstance(line, ir.Modifier):
         amount = line.value
-        figure = _modifier_figure(cell, line.op, scene.value(amount), stacks)
-        if cell.spec.numeric and scene.value(amount) is None:
-            shut = shut or "its amount is none"
-        role = "not applied" if shut else "modifier"
+        figure = _modifier_figure(cell, line.op, _amount(reach, line))
+        role = "not applied" if idle else "modifier"
     else:
         assert isinstance(line, ir.Rate | ir.Flow)
         amount, sign = (
@@ -152,9 +216,9 @@ def _row(cell: Cell, reach: _Reach) -> Row:
         period = "tick" if line.per == cell.world.clock else _PERIOD_NAMES.get(line.per, "tick")
         figure = _signed(cell, size)
         text = f"per {period}{', at most, by transfer' if isinstance(line, ir.Flow) else ''}: {text}"
-        role = "stopped rate" if shut else "rate"
-    facts = scene.facts(amount) + ([f"{show_number(stacks)} stacks"] if stacks != ONE else [])
-    return Row(role, figure, text, line.place, shut or ", ".join(facts), source.id)
+        role = "stopped rate" if idle else "rate"
+    counted = [f"{show_number(stacks)} stacks"] if stacks != ONE else []
+    return Row(role, figure, text, line.place, idle or ", ".join(scene.facts(amount) + counted), source.id)
 
 
 def _flow_amount(cell: Cell, transfer: ir.Transfer, scene: Scene) -> tuple[ir.Expr, int]:
@@ -173,15 +237,26 @@ def _signed(cell: Cell, amount: int | None) -> str:
     return ("+" if amount is not None and amount >= 0 else "") + _shown(cell, amount)
 
 
-def _modifier_figure(cell: Cell, op: str, amount: Any, stacks: int) -> str:
+def _amount(reach: _Reach, line: ir.Modifier) -> Any:
+    """With its sign, and for all of its stacks."""
+    amount, stacks = reach.scene.value(line.value), reach.stacks
+    if amount is None or line.op == "=":
+        return amount
+    return power(amount, stacks) if line.op == "*=" else times(amount, -stacks if line.op == "-=" else stacks)
+
+
+def _percent(amount: int) -> str:
+    return f"{'+' * (amount >= 0)}{show_number(amount * 100)}%"
+
+
+def _modifier_figure(cell: Cell, op: str, amount: Any) -> str:
     if op == "=":
         return f"={_shown(cell, amount)}"
     if amount is None:
         return "none"
     if op == "*=":
-        return f"×{show_number(amount if stacks == ONE else power(amount, stacks))}"
-    amount = times(amount, -stacks if op == "-=" else stacks)
-    return f"{'+' * (amount >= 0)}{show_number(amount * 100)}%" if op == "boost" else _signed(cell, amount)
+        return f"×{show_number(amount)}"
+    return _percent(amount) if op == "boost" else _signed(cell, amount)
 
 
 def _clamp(cell: Cell, value: Any) -> list[Row]:
