@@ -30,6 +30,17 @@ def test_a_whole_title_wins_and_json_has_the_recording(cli):
     assert [(s["prop"], s["points"]) for s in data["series"]] == [("fill", [[0, 9], [1, 8], [1.5, 8]])]
 
 
+def test_a_measure_is_shown_as_what_it_is(write, cli):
+    write({"a.hoyle": 'scenario "s" { measure won = false; measure took = 10h; measure score = 2 }'})
+    for command in ("run", "test"):
+        assert "(won = false, took = 10h, score = 2)" in cli(command).out
+    assert cli("run", "--format=json").json["scenarios"][0]["measures"] == {
+        "won": 0,
+        "took": 36000,
+        "score": 2,
+    }
+
+
 def test_a_chart_of_what_did_not_move_names_what_did(cli):
     reply = cli("run", "--chart", "weight")
     assert reply.status == 2

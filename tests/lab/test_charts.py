@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoyle.lab.charts import render_charts
-from hoyle.lab.recording import Band, Series
+from hoyle.lab.recording import Band, Series, Span
 from hoyle.lab.terminal import width
 from hoyle.numbers import HOUR, LARGEST, ONE
 
@@ -50,6 +50,27 @@ def test_nothing_is_drawn_where_there_was_no_value():
     gapped = FALLING._replace(points=((0, 0), (HOUR, ONE), (HOUR, None), (3 * HOUR, None), (3 * HOUR, 0)))
     _, *rows, _, times = drawn([gapped], 4 * HOUR)
     assert not any(times.index("2h") in dots(row) for row in rows)
+
+
+def test_a_span_is_drawn_from_its_lowest_to_its_highest():
+    busy = FALLING._replace(points=((0, ONE), (0, None), (HOUR, ONE)), spans=(Span(0, ONE, 0, 9 * ONE),))
+    title, *rows, _, _, note = drawn([busy], HOUR)
+    assert title == "ann.air  1 → 1, lowest 0, highest 9"
+    assert all(dots(row)[0] == 5 for row in rows)
+    assert "lowest and highest" in note
+
+
+def test_a_line_has_the_colour_of_the_stage_that_it_is_in():
+    _, _, top, *_, bottom, _, _ = render_charts([FALLING], 4 * HOUR, 60)
+    assert ["\x1b[31m" in row for row in (top, bottom)] == [False, True]
+
+
+def test_figures_tell_close_ends_apart_and_vast_ones_have_an_exponent():
+    close = FALLING._replace(points=((0, 5 * ONE), (HOUR, 5 * ONE + ONE // 1000)))
+    assert drawn([close], HOUR)[0] == "ann.air  5 → 5.001"
+    vast = FALLING._replace(points=((0, 0), (10**300 * ONE, 125 * 10**297 * ONE)))
+    title, *_, times = drawn([vast], 10**300 * ONE)
+    assert (title, times.split()[:2]) == ("ann.air  0 → 1.25e299", ["0", "5e294d"])
 
 
 def test_many_series_are_cut_short():

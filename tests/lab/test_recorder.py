@@ -1,10 +1,14 @@
 """What a recording holds."""
 
+from bisect import bisect_right
+from fractions import Fraction
+
 import pytest
 
 from hoyle.lab.recorder import record
-from hoyle.lab.recording import Band, Shown
-from hoyle.numbers import ONE
+from hoyle.lab.recording import Band, Shown, recording_data
+from hoyle.lab.tracks import Tracks, _Track
+from hoyle.numbers import MINUTE, ONE, rounded
 
 RULES = """
     event knock(on_door: hut, loud: duration) cancellable
@@ -118,11 +122,84 @@ def test_what_is_shown(recorded):
     )
 
 
-def test_a_long_series_is_thinned_but_keeps_its_spikes(recorded):
-    body = "for n in 1..3000 { home.spike = 1000 if n == 777 else n mod 2; wait 1s }"
-    [spike] = [series for series in recorded(body).series if series.prop == "spike"]
-    assert len(spike.points) <= 4000
-    assert max(spike.values) == 1000 * ONE
+SAW = """
+    clock 1min
+    type tank { prop level = 0 in 0..100 { on max { level = 0 } }; level += 7 per minute }
+    scenario "s" { let t = spawn tank; wait 30d }
+"""
+
+
+def only_series(load, text):
+    loaded = load(text)
+    recording = record(loaded.engine(), loaded.scenarios[0])
+    [series] = recording.series
+    return recording, series
+
+
+def claims(series, times):
+    """The lowest and highest that a series allows at each time."""
+    corners, starts = [time for time, _ in series.points], [span.start for span in series.spans]
+    for time in times:
+        span = series.spans[bisect_right(starts, time) - 1] if starts else None
+        at = bisect_right(corners, time) - 1
+        start, first = series.points[at]
+        if span and span.start <= time <= span.end:
+            yield span.low, span.high
+        elif start == time:
+            yield first, first
+        else:
+            stop, last = series.points[at + 1]
+            yield (first + Fraction((last - first) * (time - start), stop - start),) * 2
+
+
+def test_a_long_series_has_its_value_at_every_tick(load):
+    _, level = only_series(load, SAW)
+    minutes = range(30 * 24 * 60 + 1)
+    assert list(claims(level, (m * MINUTE for m in minutes))) == [(m % 15 * 7 * ONE,) * 2 for m in minutes]
+    assert list(level.outline())[1:4] == [(14 * MINUTE, 98 * ONE), (15 * MINUTE, 98 * ONE), (15 * MINUTE, 0)]
+
+
+@pytest.mark.parametrize("limit", ["CHART_CORNERS", "CHARTED_CORNERS"])
+def test_past_a_limit_busy_times_become_spans_and_the_rest_stays_exact(load, monkeypatch, limit):
+    monkeypatch.setattr(f"hoyle.limits.{limit}", 0)
+    recording, noise = only_series(
+        load,
+        """
+        type box { prop n = 0 }
+        scenario "s" {
+          let b = spawn box
+          for t in 0..11999 { b.n = 1000 if t == 777 else 5 if t in 5000..7000 else t * t mod 11; wait 1s }
+        }
+        """,
+    )
+    truth = [1000 if t == 777 else 5 if 5000 <= t <= 7000 else t * t % 11 for t in range(12000)]
+    found = list(claims(noise, range(0, 12000 * ONE, ONE)))
+    assert all(low <= value * ONE <= high for value, (low, high) in zip(truth, found, strict=True))
+    assert (found[6000], found[3000], found[777][1]) == ((5 * ONE, 5 * ONE), (0, 9 * ONE), 1000 * ONE)
+    assert len(noise.points) <= 4000
+    assert recording_data(recording)["series"][0]["spans"][0].keys() == {"start", "end", "low", "high"}
+
+
+def test_rounding_makes_no_corner_and_a_slow_bend_is_not_lost():
+    line, bend = _Track(None, Tracks()), _Track(None, Tracks())
+    for tick in range(3000):
+        line.add(tick, rounded(tick * ONE, 7))
+        bend.add(tick, tick * tick // 2)
+    assert len(line.points) == 2
+    assert len(bend.points) > 100
+
+
+def test_a_rate_moves_from_tick_to_tick_after_a_wait_that_ends_between_two(recorded):
+    [heat] = recorded("wait 0.5s\nwait 4.5s").series
+    assert list(claims(heat, range(0, 6 * ONE, ONE))) == [((10 - t) * ONE,) * 2 for t in range(6)]
+
+
+def test_no_limit_on_objects_loses_or_straightens_one_with_a_name(recorded, monkeypatch):
+    monkeypatch.setattr("hoyle.limits.CHARTED_OBJECTS", 3)
+    monkeypatch.setattr("hoyle.limits.CHARTED_PROPS", 0)
+    recording = recorded("repeat 5 { spawn log }\nlet far = spawn hut\nwait 20s")
+    [heat] = [series for series in recording.series if series.owner == "far"]
+    assert heat.points == ((0, 10 * ONE), (10 * ONE, 0), (20 * ONE, 0))
 
 
 def test_past_the_limit_moments_are_only_counted(recorded, monkeypatch):

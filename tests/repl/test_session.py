@@ -155,6 +155,19 @@ def test_detours_leave_no_trace(typist):
         assert winding(look) == straight(look)
 
 
+def test_a_plot_has_each_change_at_its_time(typist):
+    say = typist()
+    say(
+        "type cart { prop size = 2; derived load = 4 if size < 5 else none; derived worth = 1 }\nlet c = spawn cart\nwait 1h"
+    )
+    say("c.size = 5; wait 1h; c.size = 6")
+    say("type cart { prop size = 2; derived load = 4 if size < 5 else none; derived worth = 3 }\nwait 1h")
+    assert "c.size  2 → 6" in say(":plot c.size")
+    assert "c.worth  1 → 3" in say(":plot c.worth")
+    assert "c.load is 4 whenever it is not none" in say(":plot c.load")
+    assert say("measure full = c.size > 5") == "full = true"
+
+
 def test_a_declaration_typed_again_replaces(say):
     say("type cart { prop size = 2; prop wheels = 4 }\nlet c = spawn cart\nc.size = 7")
     printed = say("type cart { prop size = 3; prop paint = 5 }")

@@ -73,7 +73,7 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
 
 def _tell(recording: Recording, programs: Programs, everything: bool, wants_charts: bool) -> None:
     from hoyle.lab.charts import render_charts
-    from hoyle.lab.timeline import is_told_in_frames, render_timeline
+    from hoyle.lab.timeline import is_told_in_frames, render_timeline, with_gaps
 
     result = recording.result
     echo(paint(result.name, "strong"))
@@ -82,7 +82,7 @@ def _tell(recording: Recording, programs: Programs, everything: bool, wants_char
     if not everything and is_told_in_frames(moments):
         advice = "This is just what it shows. --all adds all that happened, and --chart WORDS a chart."
         echo(paint(advice, "faint") + "\n")
-        moments, series = [moment for moment in moments if moment.kind == "show"], series * wants_charts
+        moments, series = with_gaps(moments, (m.kind == "show" for m in moments)), series * wants_charts
     columns = room()
     lines = render_timeline(moments, everything, columns)
     if recording.unrecorded:

@@ -1,6 +1,10 @@
 """Numbers and durations rounded for a reader, or as JSON has them."""
 
+from decimal import Context
+
 from hoyle import numbers
+
+_VAST = 10**18 * numbers.ONE  # Past this, a figure has an exponent.
 
 # The intervals at which an axis of time may be marked.
 ROUND_TIMES = [
@@ -10,7 +14,7 @@ ROUND_TIMES = [
         ("s", (1, 2, 5, 10, 15, 30)),
         ("min", (1, 2, 5, 10, 15, 30)),
         ("h", (1, 2, 3, 6, 12)),
-        ("d", [lead * 10**power for power in range(15) for lead in (1, 2, 5)]),
+        ("d", [lead * 10**power for power in range(297) for lead in (1, 2, 5)]),
     )
     for count in counts
 ]
@@ -29,9 +33,17 @@ def _shortened(steps: int, decimals: int) -> int:
     return numbers.rounded(steps, last_digit) * last_digit
 
 
+def _with_exponent(steps: int, unit: int, decimals: int) -> str:
+    return f"{Context(decimals + 1).divide(steps, unit).normalize():e}".replace("+", "")
+
+
 def brief_number(steps: int, decimals: int = 4) -> str:
+    if abs(steps) > _VAST:
+        return _with_exponent(steps, numbers.ONE, decimals)
     return numbers.show_number(_shortened(steps, decimals))
 
 
 def brief_duration(steps: int) -> str:
+    if abs(steps) > _VAST:
+        return _with_exponent(steps, numbers.DAY, 4) + "d"
     return numbers.show_duration(_shortened(steps, 3))

@@ -1,13 +1,13 @@
 """Props over time, drawn for a terminal, with their stages."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from plotille import Canvas  # type: ignore[import-untyped]
 
 from hoyle import numbers
 from hoyle.lab.brief import ROUND_TIMES, brief_duration, brief_number
-from hoyle.lab.recording import Band, Series
+from hoyle.lab.recording import SPANS_NOTE, Band, Series
 from hoyle.lab.terminal import ALERTS, Style, pad, paint, width
 
 Scale = tuple[int, int]
@@ -23,9 +23,13 @@ def render_charts(series: Sequence[Series], end: int, columns: int, everything: 
     drawn = series[: 0 if not end else len(series) if everything else _DRAWN]
     listed = series[len(drawn) : None if everything else len(drawn) + _LISTED]
     charts = _scaled(drawn)
-    left = max((len(_show(s, value)) for s, scale in charts for value in scale), default=0) + 2
+    left = max((len(_show(s, value, scale)) for s, scale in charts for value in scale), default=0) + 2
     right = (
-        max((width(_edge_label(s, band)) for s, scale in charts for band in _edges(s, scale)), default=0) + 1
+        max(
+            (width(_edge_label(s, band, scale)) for s, scale in charts for band in _edges(s, scale)),
+            default=0,
+        )
+        + 1
     )
     lines = []
     for one, scale in charts:
@@ -55,17 +59,24 @@ def _scaled(series: Sequence[Series]) -> list[tuple[Series, Scale]]:
     return [(one, scale) for group, scale in scales for one in group]
 
 
-def _show(series: Series, value: int) -> str:
-    return brief_duration(value) if series.is_duration else brief_number(value, 2)
+def _show(series: Series, value: int, scale: Scale) -> str:
+    """With the decimals that it takes to tell the ends of the scale apart."""
+    if series.is_duration:
+        return brief_duration(value)
+    low, high = scale
+    enough = (
+        decimals for decimals in range(2, 10) if brief_number(low, decimals) != brief_number(high, decimals)
+    )
+    return brief_number(value, next(enough, 2))
 
 
 def _course(series: Series) -> str:
     """As in `40 → 0, highest 63`."""
     values = series.values
-    ends = values[0], values[-1]
-    extremes = (("lowest", min(values)), ("highest", max(values)))
-    more = "".join(f", {name} {_show(series, value)}" for name, value in extremes if value not in ends)
-    return " → ".join(_show(series, value) for value in ends) + paint(more, "faint")
+    ends, scale = (values[0], values[-1]), (min(values), max(values))
+    extremes = zip(("lowest", "highest"), scale, strict=True)
+    more = "".join(f", {name} {_show(series, value, scale)}" for name, value in extremes if value not in ends)
+    return " → ".join(_show(series, value, scale) for value in ends) + paint(more, "faint")
 
 
 def _edges(series: Series, scale: Scale) -> list[Band]:
@@ -73,8 +84,8 @@ def _edges(series: Series, scale: Scale) -> list[Band]:
     return [band for band in series.bands if band.start is not None and low < band.start <= high]
 
 
-def _edge_label(series: Series, band: Band) -> str:
-    return f"{band.name} ≥ {_show(series, band.start or 0)}"
+def _edge_label(series: Series, band: Band, scale: Scale) -> str:
+    return f"{band.name} ≥ {_show(series, band.start or 0, scale)}"
 
 
 def _dot(value: int, low: int, high: int, dots: int) -> int:
@@ -87,18 +98,23 @@ def _plot(
     """Rows from the top, each column in the colour of its worst stage. `rules` are rows to dot."""
     low, high = scale
     canvas = Canvas(columns, rows, xmax=columns * 2, ymax=rows * 4)
-    dots = [
-        None if value is None else (_dot(time, 0, end, columns * 2), _dot(value, low, high, rows * 4), value)
-        for time, value in series.points
-    ]
-    severity = [0] * columns
-    for dot, after in pairwise([*dots, None]):
-        if dot:
-            x, y, _ = after or dot
-            canvas.line(dot[0], dot[1], x, y)
-            band = series.band_of(dot[2])
-            for column in range(dot[0] // 2, x // 2 + 1):
-                severity[column] = max(severity[column], list(ALERTS).index(band.alert) if band else 0)
+    points = (None if value is None else (time, value) for time, value in series.outline())
+    strokes = chain(
+        ((*point, *(after or point)) for point, after in pairwise([*points, None]) if point),
+        ((time, span.low, time, span.high) for span in series.spans for time in (span.start, span.end)),
+    )
+    dots, seen = set(), [set[int]() for _ in range(columns)]
+    for start, first, stop, last in strokes:
+        left, right = _dot(start, 0, end, columns * 2), _dot(stop, 0, end, columns * 2)
+        dots.add((left, _dot(first, low, high, rows * 4), right, _dot(last, low, high, rows * 4)))
+        seen[right // 2].add(last)
+        for x in range(left, right + 1):
+            seen[x // 2].add(first + (last - first) * (x - left) // (right - left or 1))
+    for stroke in dots:
+        canvas.line(*stroke)
+    extremes = ([min(values), max(values)] if values else [] for values in seen)
+    alerts = ([band.alert for band in map(series.band_of, values) if band] for values in extremes)
+    severity = [max(map(list(ALERTS).index, each), default=0) for each in alerts]
     styles: list[Style] = [list(ALERTS.values())[level] or "name" for level in severity]
     lines = []
     for row, text in enumerate(canvas.plot("\n").split("\n")):
@@ -119,11 +135,12 @@ def _chart(series: Series, scale: Scale, end: int, left: int, columns: int) -> l
             break
     lines = [f"{paint(series.title, 'strong')}  {_course(series)}"]
     for row, drawing in enumerate(_plot(series, scale, end, columns, rows, list(edges))):
-        figure = _show(series, high) if row == 0 else _show(series, low) if row == rows - 1 else ""
+        figure = _show(series, low if row else high, scale) if row in (0, rows - 1) else ""
         band = edges.get(row)
-        label = paint(_edge_label(series, band), ALERTS[band.alert] or "faint") if band else ""
+        label = paint(_edge_label(series, band, scale), ALERTS[band.alert] or "faint") if band else ""
         lines.append(f"{figure:>{left}} {paint('┤' if figure else '│', 'faint')}{drawing} {label}".rstrip())
-    return lines + [" " * (left + 1) + paint(line, "faint") for line in _time_axis(end, columns)]
+    under = [*_time_axis(end, columns), *[SPANS_NOTE] * bool(series.spans)]
+    return lines + [" " * (left + 1) + paint(line, "faint") for line in under]
 
 
 def _time_axis(end: int, columns: int) -> tuple[str, str]:

@@ -37,7 +37,7 @@ def junit_xml(results: Sequence[Result], errors: Sequence[Diagnostic], texts: Ma
             fault = SubElement(case, "failure", type="failed-scenario", message=message)
             fault.text = unstyle(render_failure(result, texts))
         if result.measures:
-            lines = (f"{name} = {show_number(value)}" for name, value in result.measures.items())
+            lines = (f"{name} = {figure}" for name, figure in result.shown_measures(show_number).items())
             SubElement(case, "system-out").text = "\n".join(lines)
     for group in (root, *suites.values()):
         for key, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):

@@ -1,10 +1,15 @@
 """What happened in one run of a scenario, as data for a timeline, charts or a report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hoyle.lab.brief import brief_duration, number_data
 from hoyle.lab.results import Result, result_data
+
+Point = tuple[int, int | None]
+
+SPANS_NOTE = "where it turns too often to keep, a band shows its lowest and highest"
 
 
 class Shown(NamedTuple):
@@ -37,16 +42,30 @@ class Band(NamedTuple):
     alert: str
 
 
+class Span(NamedTuple):
+    """A time in which a value turned too often to be kept, with the lowest and highest that it was."""
+
+    start: int
+    end: int
+    low: int
+    high: int
+
+
 class Series(NamedTuple):
-    """The effective value of a prop that moved, as `(time, value)`; None is a gap. Both are in steps."""
+    """The effective value of a prop that moved, as `(time, value)` in steps.
+
+    The line through the points has its value at each `tick`. None is a gap: it had no value, or see `spans`.
+    """
 
     subject: int
     owner: str
     prop: str
     is_duration: bool
     bands: tuple[Band, ...]
-    points: tuple[tuple[int, int | None], ...]
+    points: tuple[Point, ...]
     has_range: bool = False
+    spans: tuple[Span, ...] = ()
+    tick: int = 0
 
     @property
     def title(self) -> str:
@@ -54,7 +73,27 @@ class Series(NamedTuple):
 
     @property
     def values(self) -> list[int]:
-        return [value for _, value in self.points if value is not None]
+        """From its first to its last, with its lowest and highest among them."""
+        values = [value for _, value in self.points if value is not None]
+        return values[:1] + [end for span in self.spans for end in (span.low, span.high)] + values[1:]
+
+    @property
+    def moves(self) -> bool:
+        return len(set(self.values)) > 1
+
+    def after_set_up(self) -> "Series":
+        """Without what changed in its first instant, unless nothing else moved it."""
+        first = sum(time == self.points[0][0] for time, _ in self.points) - 1
+        later = self._replace(points=self.points[first:])
+        return later if later.moves and not self.spans else self
+
+    def outline(self) -> Iterator[Point]:
+        """The points to draw. A change that takes one tick is a step, as the value is never in between."""
+        yield from self.points[:1]
+        for (before, old), (time, new) in pairwise(self.points):
+            if 0 < time - before <= self.tick and old != new:
+                yield time, old
+            yield time, new
 
     def band_of(self, value: int) -> Band | None:
         return next(
@@ -107,4 +146,5 @@ def _series_data(series: Series) -> dict[str, Any]:
             band._asdict() | {"start": band.start and number_data(band.start)} for band in series.bands
         ],
         "points": [[number_data(time), value and number_data(value)] for time, value in series.points],
+        "spans": [dict(zip(Span._fields, map(number_data, span), strict=True)) for span in series.spans],
     }

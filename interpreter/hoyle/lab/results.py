@@ -1,10 +1,11 @@
 """Choosing scenarios by their titles, and what came of each, as data and as text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from hoyle.check import ir
 from hoyle.diagnostics import Diagnostic, Place
-from hoyle.lab.brief import brief_number, number_data
+from hoyle.lab.brief import brief_duration, brief_number, number_data
 from hoyle.lab.rendering import diagnostic_data, place_data, render_diagnostic
 from hoyle.lab.terminal import paint, plain
 
@@ -28,6 +29,7 @@ class Result(NamedTuple):
     measures: dict[str, int]
     errors: list[Diagnostic]
     seconds: float = 0
+    measure_types: Mapping[str, ir.Type] = {}
 
     @classmethod
     def of(cls, outcome: "Outcome", seconds: float = 0) -> "Result":
@@ -40,7 +42,18 @@ class Result(NamedTuple):
             dict(outcome.measures),
             list(outcome.errors),
             seconds,
+            dict(outcome.world.measure_types),
         )
+
+    def shown_measures(self, number: Callable[[int], str] = brief_number) -> dict[str, str]:
+        """Each as what it is: a bool, a duration or a number."""
+
+        def shown(value: int, kind: ir.Type | None) -> str:
+            if kind == ir.BOOL:
+                return "true" if value else "false"
+            return brief_duration(value) if kind == ir.DURATION else number(value)
+
+        return {name: shown(value, self.measure_types.get(name)) for name, value in self.measures.items()}
 
 
 def result_data(result: Result) -> dict[str, Any]:
@@ -59,7 +72,7 @@ def result_data(result: Result) -> dict[str, Any]:
 def render_result(result: Result) -> str:
     """One line, with the measures."""
     verdict = paint("passed", "good") if result.passed else paint("FAILED", "bad")
-    measures = ", ".join(f"{name} = {brief_number(value)}" for name, value in result.measures.items())
+    measures = ", ".join(f"{name} = {figure}" for name, figure in result.shown_measures().items())
     return f"{verdict}  {plain(result.name)}  {paint(measures and f'({measures})', 'faint')}".rstrip()
 
 

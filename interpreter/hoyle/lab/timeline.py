@@ -1,19 +1,20 @@
 """A recording's moments as lines for a terminal, with repeats folded so that a long run stays readable."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from hoyle.lab.brief import brief_duration
 from hoyle.lab.recording import Moment, Shown
-from hoyle.lab.terminal import ALERTS, Style, pad, paint, plain, width
+from hoyle.lab.terminal import ALERTS, Style, counted, pad, paint, plain, width
 
 _LINES = 60
 _FEW = 3
 _TOPICS_LISTED = 6
 # What goes altogether, in this order, when even two of each topic are too many.
 _LESSER_KINDS = (("event",), ("move",), ("spawn", "gone"), ("status",))
-_STYLES: dict[str, Style] = {"refused": "warn", "do": "name", "mutation": "good"}
+GAP = "…"  # The kind of a moment that stands in for others.
+_STYLES: dict[str, Style] = {GAP: "faint", "refused": "warn", "do": "name", "mutation": "good"}
 
 
 def is_told_in_frames(moments: Sequence[Moment]) -> bool:
@@ -22,10 +23,28 @@ def is_told_in_frames(moments: Sequence[Moment]) -> bool:
     return has_frames and sum(moment.kind != "show" for moment in moments) > _LINES
 
 
+def with_gaps(moments: Sequence[Moment], kept: Iterable[bool], advice: str = "") -> list[Moment]:
+    """With a mark in each place where some are not `kept`. A lone line takes no more room, and stays."""
+    marked: list[Moment] = []
+    for is_kept, group in groupby(zip(moments, kept, strict=True), lambda pair: pair[1]):
+        run = [moment for moment, _ in group]
+        if is_kept or len(run) == 1:
+            marked += run
+        else:
+            topics = [topic for topic, _ in Counter(moment.topic for moment in run).most_common()]
+            about = advice or f": {', '.join(topics[:_FEW] + [GAP] * (len(topics) > _FEW))}"
+            marked.append(Moment(run[0].time, GAP, "", counted(len(run), "more line") + about))
+    return marked
+
+
 def render_timeline(moments: Sequence[Moment], everything: bool = False, columns: int = 200) -> list[str]:
     """Unless `everything` is wanted, a long run is folded, and an event is cut to the `columns`."""
-    runs = [(moment, len(list(same))) for moment, same in groupby(moments)]
-    kept, left_out = (runs, Counter[tuple[str, str]]()) if everything else _fold(runs)
+    left_out = Counter[tuple[str, str]]()
+    if not everything:
+        folded = with_gaps(moments, _fold(_runs(moments)))
+        left_out = Counter(map(_topic, moments)) - Counter(map(_topic, folded))
+        moments = folded
+    kept = _runs(moments)
     times = [brief_duration(moment.time) for moment, _ in kept]
     time_width = max(map(len, times), default=0)
     kind_width = max((len(moment.kind) for moment, _ in kept), default=0)
@@ -53,9 +72,17 @@ def render_timeline(moments: Sequence[Moment], everything: bool = False, columns
     return lines
 
 
-def _fold(runs: list[tuple[Moment, int]]) -> tuple[list[tuple[Moment, int]], Counter[tuple[str, str]]]:
-    """Rare topics stay whole, as many as fit. Each of the others keeps just its first few and its last."""
-    totals = Counter((moment.kind, moment.topic) for moment, _ in runs if moment.kind != "show")
+def _topic(moment: Moment) -> tuple[str, str]:
+    return moment.kind, moment.topic
+
+
+def _runs(moments: Sequence[Moment]) -> list[tuple[Moment, int]]:
+    return [(moment, len(list(same))) for moment, same in groupby(moments)]
+
+
+def _fold(runs: list[tuple[Moment, int]]) -> Iterator[bool]:
+    """Whether each moment is kept: rare topics whole, and of each other its first few and its last."""
+    totals = Counter(_topic(moment) for moment, _ in runs if moment.kind not in ("show", GAP))
     dropped: list[str] = []
 
     def length(most: int) -> int:
@@ -67,17 +94,12 @@ def _fold(runs: list[tuple[Moment, int]]) -> tuple[list[tuple[Moment, int]], Cou
         if length(2) > _LINES:
             dropped += kinds
     most = next((most for most in range(_LINES, 2, -1) if length(most) <= _LINES), 2)
-    kept, seen, left_out = [], Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    seen = Counter[tuple[str, str]]()
     for moment, count in runs:
-        topic = moment.kind, moment.topic
+        topic = _topic(moment)
         seen[topic] += 1
-        if moment.kind in dropped or (
-            totals[topic] > most and min(most, _FEW) <= seen[topic] < totals[topic]
-        ):
-            left_out[topic] += count
-        else:
-            kept.append((moment, count))
-    return kept, left_out
+        is_common = totals[topic] > most and min(most, _FEW) <= seen[topic] < totals[topic]
+        yield from [not (is_common or moment.kind in dropped)] * count
 
 
 def _render_shown(shown: Shown) -> Iterator[str]:

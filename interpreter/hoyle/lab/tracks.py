@@ -1,76 +1,103 @@
 """Follows the numbers of a world's objects over time, in bounded memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import groupby, islice
 from typing import Any
 
 from hoyle import limits
 from hoyle.check import ir
-from hoyle.lab.recording import Band, Series
+from hoyle.lab.recording import Band, Point, Series, Span
 from hoyle.lab.terminal import ALERTS
+from hoyle.numbers import ONE, rounded
 from hoyle.runtime.kinds import Kind, PropSpec
 from hoyle.runtime.objects import Object
 from hoyle.runtime.world import World
 
-Point = tuple[int, int | None]
+_SHARE = 4_000  # The corners that any track may keep, and how many more it asks for at a time.
+_SLACK = ONE // 10**9 // 2  # A value this near a line is on it: rates are rounded to a step on each tick.
 
-_MOST_POINTS = 4_000
+_Slope = tuple[int, int]  # A rise, and the time that it takes.
 
 
 class _Track:
-    """One prop's corners: a point is kept only where its line bends."""
+    """One prop's corners: a point is kept only where its line bends.
 
-    def __init__(self, spec: PropSpec) -> None:
-        self.spec = spec
+    `fan` has the least and most slope of a last line that passes all the points that were dropped from it.
+    """
+
+    def __init__(self, spec: PropSpec, tracks: "Tracks") -> None:
+        self.spec, self.tracks = spec, tracks
         self.points: list[Point] = []
+        self.spans: list[Span] = []
+        self.fan: tuple[_Slope, _Slope] | None = None
+        self.room = _SHARE
 
     def add(self, time: int, value: int | None) -> None:
         points = self.points
         if points and points[-1] == (time, value):
             return
-        if len(points) > 1 and _is_straight(points[-2], points[-1], (time, value)):
+        if len(points) > 1 and self._goes_straight_to(time, value):
             points.pop()
+        else:
+            self.fan = None
         points.append((time, value))
-        if len(points) > _MOST_POINTS:
-            self.points = _thinned(points)
+        if len(points) > self.room:
+            if self.room < limits.CHART_CORNERS and self.tracks.spare >= _SHARE:
+                self.room += _SHARE
+                self.tracks.spare -= _SHARE
+            else:
+                self._fold()
+
+    def _goes_straight_to(self, time: int, value: int | None) -> bool:
+        (start, first), (middle, second) = self.points[-2:]
+        if first is None or second is None or value is None:
+            return first == second == value
+        if not start < middle < time:
+            return False
+        least, most = (second - first - _SLACK, middle - start), (second - first + _SLACK, middle - start)
+        if self.fan:
+            least = self.fan[0] if _is_steeper(self.fan[0], least) else least
+            most = self.fan[1] if _is_steeper(most, self.fan[1]) else most
+        self.fan, slope = (least, most), (value - first, time - start)
+        return not (_is_steeper(least, slope) or _is_steeper(slope, most))
+
+    def _fold(self) -> None:
+        """Halves the points at least: a slice of time with many corners becomes a span. No line is made up.
+
+        A slice's length is a power of two that never shrinks, so each older span lies within one slice.
+        """
+        bits = ((self.points[-1][0] - self.points[0][0]) * 8 // self.room).bit_length()
+        older = {at: list(spans) for at, spans in groupby(self.spans, lambda span: span.start >> bits)}
+        slices = groupby(self.points, lambda point: point[0] >> bits)
+        self.points, self.spans = [], []
+        for at, corners in slices:
+            points = list(corners)
+            if len(points) > 4 or at in older:
+                values = [value for _, value in points if value is not None]
+                values += (end for span in older.get(at, ()) for end in (span.low, span.high))
+                self.spans.append(Span(points[0][0], points[-1][0], min(values), max(values)))
+                points = [points[0], (points[0][0], None), points[-1]]
+            self.points += points
 
     def series(self, thing: Object) -> Series | None:
-        """What changed in its first instant is set-up, and is left out unless nothing else moved it."""
-        points, node = self.points, self.spec.node
-        later = points[sum(time == points[0][0] for time, _ in points) - 1 :]
-        if not _moves(points):
+        points, node = tuple(self.points), self.spec.node
+        if not self.spans and len({value for _, value in points}) < 2:
             return None
         stages = zip(node.stages, self.spec.bands, strict=True)
         bands = tuple(Band(stage.name, start, stage.alert) for stage, (start, _) in stages)
-        kept = tuple(later if _moves(later) else points)
-        return Series(
-            thing.id, str(thing), node.name, node.type == ir.DURATION, bands, kept, node.high is not None
-        )
+        series = Series(thing.id, str(thing), node.name, node.type == ir.DURATION, bands, points)
+        return series._replace(has_range=node.high is not None, spans=(*self.spans,), tick=thing.world.clock)
 
 
-def _is_straight(first: Point, second: Point, third: Point) -> bool:
-    (t0, a), (t1, b), (t2, c) = first, second, third
-    if a is None or b is None or c is None:
-        return a == b == c
-    return t0 < t1 < t2 and (b - a) * (t2 - t1) == (c - b) * (t1 - t0)
-
-
-def _thinned(points: list[Point]) -> list[Point]:
-    """The first, lowest, highest and last of each slice of time, so that no spike is lost."""
-    span = (points[-1][0] - points[0][0]) // (_MOST_POINTS // 8) + 1
-    kept: list[Point] = []
-    for _, group in groupby(points, lambda point: point[0] // span):
-        part = list(group)
-        known = [(value, at) for at, (_, value) in enumerate(part) if value is not None] or [(0, 0)]
-        kept += [part[at] for at in sorted({0, min(known)[1], max(known)[1], len(part) - 1})]
-    return kept
+def _is_steeper(one: _Slope, other: _Slope) -> bool:
+    return one[0] * other[1] > other[0] * one[1]
 
 
 class _Subject:
     """One object's tracks. `row` has the values of `names` at `time`, when it was last looked at."""
 
-    def __init__(self, thing: Object) -> None:
-        self.thing = thing
+    def __init__(self, thing: Object, owner: "Tracks") -> None:
+        self.thing, self.owner = thing, owner
         self.tracks: dict[str, _Track] = {}
         self.kind: Kind | None = None
         self.names: list[str] = []
@@ -87,19 +114,25 @@ class _Subject:
                 for p in self.kind.props.values()
                 if p.numeric and not p.node.countdown and " " not in p.name
             ]
-            self.names = [spec.name for spec in specs]
+            before, self.names = self.names, [spec.name for spec in specs]
+            for name in set(before) - set(self.names):
+                self.tracks[name].add(now, None)
             for spec in specs:
-                self.tracks.setdefault(spec.name, _Track(spec))
+                self.tracks.setdefault(spec.name, _Track(spec, self.owner))
         row = list(map(self.thing.values.__getitem__, self.names))
         if is_new:
             self.row, self.time = row, now
             self.close()
         elif row != self.row:
-            last_tick = now - now % self.thing.world.clock
+            clock = self.thing.world.clock
+            ticks, last_tick = now // clock - self.time // clock, now - now % clock
             for name, old, new in zip(self.names, self.row, row, strict=True):
                 if old != new:
-                    self.tracks[name].add(self.time, old)
-                    self.tracks[name].add(last_tick if last_tick > self.time else now, new)
+                    track = self.tracks[name]
+                    track.add(self.time, old)
+                    if self.time % clock and ticks > 1 and None not in (old, new):  # It moves on ticks alone.
+                        track.add(last_tick - (ticks - 1) * clock, old + rounded(new - old, ticks))
+                    track.add(last_tick if ticks else now, new)
         self.row, self.time = row, now
 
     def close(self) -> None:
@@ -108,54 +141,61 @@ class _Subject:
 
 
 class Tracks:
-    """Values are taken to move in a line from one look to the next."""
+    """Values are taken to move in a line from one look to the next. `spare` counts corners to give out."""
 
     def __init__(self) -> None:
         self.living: dict[int, _Subject] = {}
         self.finished: list[Series] = []
+        self.spare = limits.CHARTED_CORNERS
 
     def look(self, world: World) -> None:
+        """The world may be the last one under other rules."""
+        living = self.living
+        for number, thing in islice(world.objects.items(), limits.CHARTED_OBJECTS):
+            if number in living:
+                living[number].thing = thing
+            elif len(living) < limits.CHARTED_OBJECTS:
+                living[number] = _Subject(thing, self)
         with world.quietly():
-            for number, thing in islice(world.objects.items(), limits.CHARTED_OBJECTS):
-                if number not in self.living:
-                    self.living[number] = _Subject(thing)
-                self.living[number].look(world.now)
+            for subject in living.values():
+                subject.look(world.now)
 
     def follow(self, thing: Object) -> None:
-        """Notes an object's values now, so that a change before any time passes is seen."""
-        if thing.id not in self.living and not thing.gone and len(self.living) < limits.CHARTED_OBJECTS:
-            self.living[thing.id] = _Subject(thing)
+        """Notes a named object's values now, so that a change before any time passes is seen."""
+        if thing.id not in self.living and not thing.gone and len(self.living) < 2 * limits.CHARTED_OBJECTS:
+            self.living[thing.id] = _Subject(thing, self)
             with thing.world.quietly():
                 self.living[thing.id].look(thing.world.now)
 
     def finish(self, thing: Object) -> None:
         subject = self.living.pop(thing.id, None)
-        if subject is None or len(self.finished) >= limits.CHARTED_PROPS:
+        if subject is None or (thing.gone and len(self.finished) >= limits.CHARTED_PROPS):
             return
         with thing.world.quietly():
             subject.look(thing.world.now)
         subject.close()
         self.finished += filter(None, (track.series(thing) for track in subject.tracks.values()))
 
-    def series(self, names: Mapping[int, str]) -> list[Series]:
-        """Those that moved, most telling first. `names` has what some objects are called."""
+    def changes(self) -> list[Series]:
+        """Ends the tracks, and gives each that changed at all."""
         for subject in list(self.living.values()):
             self.finish(subject.thing)
-        ranked = sorted(self.finished, key=lambda series: _rank(series, series.subject in names))
+        return self.finished
+
+    def series(self, names: Mapping[int, str]) -> list[Series]:
+        """Those that moved, most telling first. `names` has what some objects are called."""
+        moved = (series.after_set_up() for series in self.changes() if series.moves)
+        ranked = sorted(moved, key=lambda series: _rank(series, series.subject in names))
         return [series._replace(owner=names.get(series.subject, series.owner)) for series in ranked]
-
-
-def _moves(points: Iterable[Point]) -> bool:
-    return len({value for _, value in points} - {None}) > 1
 
 
 def _rank(series: Series, is_named: bool) -> tuple[int, ...]:
     """A gauge says more than a counter, and one that changed stage says most."""
-    bands = {band for value in series.values if (band := series.band_of(value))}
+    bands = {band for value in set(series.values) if (band := series.band_of(value))}
     worst = max(list(ALERTS).index(band.alert) for band in bands) if len(bands) > 1 else -1
     is_gauge = series.has_range or bool(series.bands)
     return (
-        not _moves(dict(series.points).items()),
+        not series._replace(points=tuple(dict(series.points).items())).moves,
         not is_gauge,
         series.is_duration and not is_gauge,  # Most often a note of when something happened.
         not is_named,

@@ -1,12 +1,13 @@
 """Props over time: as they have been in this session, or as they will be if nothing is done."""
 
 from collections.abc import Sequence
+from itertools import islice
 
+from hoyle import limits
 from hoyle.check import ir
 from hoyle.lab.brief import brief_duration, brief_number
-from hoyle.lab.recording import Band, Series
+from hoyle.lab.recording import Band, Point, Series, Span
 from hoyle.lab.terminal import paint, room
-from hoyle.lab.tracks import Point
 from hoyle.repl import questions, telling
 from hoyle.repl.commands import misused
 from hoyle.repl.mistakes import insist, wrong
@@ -16,6 +17,8 @@ from hoyle.repl.typed import PROMPT, Text
 from hoyle.runtime.objects import Object
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_input
+
+_AHEAD = "`:plot x.p for 1d` looks ahead"
 
 
 def plot(session: Session, text: Text) -> list[str]:
@@ -29,14 +32,23 @@ def plot(session: Session, text: Text) -> list[str]:
     if span:
         node, start, watcher = questions.expression_in(span), table.world.now, Watcher(table.rules.program)
         table.world.history = None
+        for thing, _ in chosen:
+            watcher.tracks.follow(thing)
         table.run(table.check([nodes.Wait(node, place=node.place)], span), watcher)
-        stretches = (Stretch(watcher.tracks.series({}), {}),)
+        stretches = (Stretch(watcher.tracks.changes(), {}),)
+    else:
+        followed = set(islice(table.world.objects.values(), limits.CHARTED_OBJECTS))
+        if missed := [thing for thing, _ in chosen if not thing.gone and thing not in followed]:
+            most = f"{limits.CHARTED_OBJECTS:,}"
+            raise wrong(
+                f"the past of {missed[0]} is not kept, as it is not among the oldest {most} objects", _AHEAD
+            )
     if table.world.now == start:
-        raise wrong("no time has passed, so there is nothing to plot", "`:plot x.p for 1d` looks ahead")
+        raise wrong("no time has passed, so there is nothing to plot", _AHEAD)
     names = table.names()
     series = [_series_of(x, name, names.get(x.id, str(x)), stretches, start) for x, name in chosen]
-    moving = [each for each in series if len(set(each.values)) > 1]
-    lines = [_level_line(each) for each in series if each not in moving]
+    moving = [each.after_set_up() for each in series if each.moves]
+    lines = [_level_line(each) for each in series if not each.moves]
     lines += render_charts(moving, table.world.now - start, room(), everything=True)[0 if lines else 1 :]
     origin = f"0 is {'now' if span else 'when it was loaded'}, {brief_duration(start)}"
     origin += "; this is a look ahead, and no time has passed" * bool(span)
@@ -60,10 +72,12 @@ def _series_of(thing: Object, name: str, owner: str, stretches: Sequence[Stretch
         raise wrong(f"`{name}` of {thing} is no number that can be plotted", f"try `history {owner}.{name}`")
     born = next((s.births[thing.id] for s in reversed(stretches) if thing.id in s.births), start)
     points: list[Point] = []
+    spans: list[Span] = []
     for series in (s for stretch in stretches for s in stretch.series):
         if (series.subject, series.prop) == (thing.id, name):
             time, value = series.points[0]
             points += [(time, points[-1][1]) if points else (born, value), *series.points]
+            spans += (s._replace(start=s.start - start, end=s.end - start) for s in series.spans)
     value = world.peek(thing, name)
     if not points:
         points = [(born, value)]
@@ -74,10 +88,12 @@ def _series_of(thing: Object, name: str, owner: str, stretches: Sequence[Stretch
     stages = zip(spec.node.stages, spec.bands, strict=True)
     bands = tuple(Band(stage.name, low, stage.alert) for stage, (low, _) in stages)
     shifted = tuple((time - start, value) for time, value in points)
-    return Series(thing.id, owner, name, spec.node.type == ir.DURATION, bands, shifted)
+    is_duration = spec.node.type == ir.DURATION
+    return Series(thing.id, owner, name, is_duration, bands, shifted, spans=(*spans,), tick=world.clock)
 
 
 def _level_line(series: Series) -> str:
     """In place of the chart of what does not move."""
     figure = (brief_duration if series.is_duration else brief_number)(series.values[0])
-    return f"{paint(series.title, 'strong')} is {figure} all the time"
+    when = "whenever it is not none" if any(value is None for _, value in series.points) else "all the time"
+    return f"{paint(series.title, 'strong')} is {figure} {when}"

@@ -134,13 +134,13 @@ class Session:
             outcome.warnings = [
                 d for d in rules.loaded.diagnostics if d.file == PROMPT and d.line >= text.line
             ]
-            table = self._carried(rules, outcome)
+            table, past = self._carried(rules, outcome)
         changes = bool(outcome.declarations)
         try:
             if statements:
                 typed = table.check(statements, text)
                 changes = changes or not _only_reads(typed.block, table.rules.program)
-                past = self._perform(table, typed, outcome, changes)
+                past = self._perform(table, past, typed, outcome, changes)
             if any(error.code == "broken-invariant" for error in outcome.errors):
                 raise Mistake(outcome.errors)
         except Mistake as mistake:
@@ -151,8 +151,8 @@ class Session:
             self.state, self._table = self.state._replace(past=past), table
         return outcome
 
-    def _perform(self, table: Table, typed: Typed, outcome: Outcome, changes: bool) -> Past:
-        past, watcher = self.state.past, Watcher(table.rules.program)
+    def _perform(self, table: Table, past: Past, typed: Typed, outcome: Outcome, changes: bool) -> Past:
+        watcher = Watcher(table.rules.program)
         routes = [f"let {name} = {table.route_to(thing)}\n" for name, thing in typed.numbered.items()]
         self._table = None  # It comes back only if all goes well.
         table.world.history = history = past.history.copy() if changes else past.history
@@ -165,15 +165,16 @@ class Session:
         outcome.warnings += typed.warnings
         outcome.errors += table.errors()
         births = {m.subject: m.time for m in watcher.moments if m.kind == "spawn" and m.subject}
-        stretches = (Stretch(watcher.tracks.series({}), births),) if changes else ()
+        stretches = (Stretch(watcher.tracks.changes(), births),) if changes else ()
         source = "\n".join(typed.text.at(node.place) for node in typed.source.statements)
         said = Said("".join(routes) + source, answers(steps, table.rules.program))
         script = None if past.script is None else (*past.script, said)
         return Past(history, past.start, past.stretches + stretches, script)
 
-    def _carried(self, rules: Rulebook, outcome: Outcome) -> Table:
-        """The world under other rules."""
-        old, watcher = self.table, Watcher(rules.program)
+    def _carried(self, rules: Rulebook, outcome: Outcome) -> tuple[Table, Past]:
+        """The world under other rules, and its past with the values that those change."""
+        old, past, watcher = self.table, self.state.past, Watcher(rules.program)
+        watcher.look(old.world)
         timers = old.timers_under(rules)
         table = Table.restored(rules, self.state.saved, old.locals, timers, True, outcome.changes, watcher)
         lost = [
@@ -184,7 +185,8 @@ class Session:
         outcome.changes += [f"`{name}` is now none" for name in lost]
         outcome.moments = watcher.named_moments(table)
         outcome.errors += table.errors()
-        return table
+        watcher.look(table.world)
+        return table, past._replace(stretches=(*past.stretches, Stretch(watcher.tracks.changes(), {})))
 
     def _commit(self, table: Table, past: Past) -> bool:
         """Says whether anything has changed."""
@@ -198,7 +200,7 @@ class Session:
     def adopt(self, rules: Rulebook) -> Outcome:
         """Lets other rules take over the world."""
         outcome = Outcome(self.table.world.now)
-        outcome.can_undo = self._commit(self._carried(rules, outcome), self.state.past)
+        outcome.can_undo = self._commit(*self._carried(rules, outcome))
         return outcome
 
     def undo(self) -> str:

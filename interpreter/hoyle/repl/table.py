@@ -10,6 +10,7 @@ from hoyle.diagnostics import Diagnostic, has_errors
 from hoyle.lab import failures
 from hoyle.lab.recorder import Recorder
 from hoyle.lab.recording import Moment
+from hoyle.lab.timeline import GAP
 from hoyle.lab.why import Why, why_refused
 from hoyle.repl.locals import Locals, binding, key_in_save, retyped
 from hoyle.repl.mistakes import Mistake, insist, wrong
@@ -56,6 +57,12 @@ class Watcher(Recorder):
     """Also explains the refusals that the prompt tries or expects, while their causes still stand."""
 
     refusal: Why | None = None
+
+    def note(self, kind: str, topic: str, text: str, thing: Object | None, **more: Any) -> None:
+        super().note(kind, topic, text, thing, **more)
+        if self.unrecorded == 1:
+            rest = f"the rest came past the limit on a timeline, {limits.MOMENTS:,}"
+            self.moments.append(Moment(self.moments[-1].time, GAP, "", rest))
 
     def refused(self, refusal: Refusal) -> None:
         super().refused(refusal)

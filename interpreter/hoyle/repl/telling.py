@@ -9,8 +9,8 @@ from hoyle.lab.recording import Moment
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.results import Result, render_failure, render_result
 from hoyle.lab.scenarios import run_scenario
-from hoyle.lab.terminal import counted, paint, plain
-from hoyle.lab.timeline import render_timeline
+from hoyle.lab.terminal import paint, plain
+from hoyle.lab.timeline import render_timeline, with_gaps
 from hoyle.lab.why import Why
 from hoyle.repl.session import Outcome, Session
 from hoyle.repl.typed import PROMPT, with_names_as_numbers
@@ -51,9 +51,10 @@ def outcome_lines(session: Session, outcome: Outcome) -> Iterator[str]:
         ):
             yield plain(show(step.value, step.kind, session.rules.program))
         elif isinstance(step.checked, ir.Measure):
-            name = step.checked.name
+            name, kind = step.checked.name, step.checked.value.type
             figure = session.table.world.measures.get(name)
-            yield plain(f"{name} = {show(figure, step.checked.value.type, session.rules.program)}")
+            shown = show(bool(figure) if kind == ir.BOOL else figure, kind, session.rules.program)
+            yield plain(f"{name} = {shown}")
     yield from diagnostic_lines(outcome.errors, session.texts)
     if outcome.errors and outcome.can_undo:
         yield paint("the world has gone on; `:undo` takes this back", "faint")
@@ -73,12 +74,7 @@ def moment_lines(moments: Sequence[Moment]) -> list[str]:
     """The first few and the last few, and all that is shown on purpose."""
     others = [n for n, moment in enumerate(moments) if moment.kind != "show"]
     hidden = set(others[_FIRST:-_LAST]) if len(others) > _FIRST + _LAST + 2 else set()
-    more = f"{counted(len(hidden), 'more line')}, which `:log` shows"
-    kept = [
-        Moment(moment.time, "…", "", more) if n in hidden else moment
-        for n, moment in enumerate(moments)
-        if n not in hidden or n == others[_FIRST]
-    ]
+    kept = with_gaps(moments, (n not in hidden for n in range(len(moments))), ", which `:log` shows")
     return render_timeline(kept, everything=True)
 
 

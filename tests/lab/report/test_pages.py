@@ -83,6 +83,26 @@ def test_a_run_has_bands_a_replay_and_a_timeline(write, report):
     assert [text.split("\t")[-1] for text in rows.all_inner_texts()] == ["hearth.fuel: burning → embers"]
 
 
+def test_a_busy_run_has_a_band_and_marks_what_its_replay_leaves_out(write, report, monkeypatch):
+    monkeypatch.setattr("hoyle.limits.CHART_CORNERS", 0)
+    rules = """
+        type box { prop n = 0 }
+        scenario "s" {
+          let b = spawn box
+          for t in 1..3000 { b.n = t mod 7; signal ping; if t == 1500 { signal rare }; wait 1s }
+          show ["#"]
+          measure took = now
+        }
+    """
+    write({"a.hoyle": rules})
+    page = report("run")
+    band = page.get_by_label("b.n over time").evaluate("c => c.data[1]")
+    assert (band["fill"], band["y"][:3]) == ("toself", [0, 6, 6])
+    assert "50min" in page.inner_text(".measures")
+    *_, before, rare, after = page.locator("#lately li").all_text_contents()
+    assert (before, rare, after) == ("…1492 more", "signalrare", "…1500 more")
+
+
 def test_a_sweep_has_curves_distributions_and_its_command(write, report, cli):
     write({"a.hoyle": DICE + 'const note = "a"'})
     call = ["sim", "--sweep", "luck=10%,30%", "--sweep", f"note=x,{MARKUP}", "--measure", "hit", "--runs", 50]

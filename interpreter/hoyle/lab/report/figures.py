@@ -75,22 +75,44 @@ def over_time(series: Series, end: int) -> Figure:
             shapes.append({"type": "rect", "layer": "below", **across, **fill})
             beside = {"xref": "paper", "x": 1, "xanchor": "left", "y": scale.of((low + high) // 2)}
             names.append({"text": _text(band.name), "showarrow": False, **beside})
+    points = list(series.outline())
     line = {
-        "x": [time.of(moment) for moment, _ in series.points],
-        "y": [scale.of(value) for _, value in series.points],
+        "x": [time.of(moment) for moment, _ in points],
+        "y": [scale.of(value) for _, value in points],
         "mode": "lines" if end else "lines+markers",
         "line": {"color": _COLOURS[0], "width": 2},
         "hovertemplate": "%{y} at %{x}<extra></extra>",
     }
     layout = {
         "height": 180,
+        "showlegend": False,
         "margin": {"l": 55, "r": 90, "t": 6, "b": 28},
         "xaxis": time.axis(range=[0, time.of(end) or 1]),
         "yaxis": scale.axis(range=[scale.of(floor), scale.of(ceiling)]),
         "shapes": shapes,
         "annotations": names,
     }
-    return {"data": [line], "layout": layout}
+    return {"data": [line, *_spans(series, time, scale)], "layout": layout}
+
+
+def _spans(series: Series, time: _Scale, scale: _Scale) -> list[dict[str, Any]]:
+    """A box for each, from its lowest to its highest."""
+    corners = [
+        corner
+        for start, end, low, high in series.spans
+        for corner in ((start, low), (start, high), (end, high), (end, low), (start, low), (None, None))
+    ]
+    boxes = {
+        "x": [time.of(moment) for moment, _ in corners],
+        "y": [scale.of(value) for _, value in corners],
+        "mode": "lines",
+        "fill": "toself",
+        "fillcolor": f"{_COLOURS[0]}55",
+        "line": {"color": f"{_COLOURS[0]}55", "width": 1},
+        "hoveron": "points",
+        "hovertemplate": "the band's edge is %{y}<extra></extra>",
+    }
+    return [boxes] if corners else []
 
 
 def distribution(summary: Summary) -> Figure:

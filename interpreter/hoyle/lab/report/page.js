@@ -65,6 +65,17 @@ function coloured(frame) {
   });
 }
 
+// The moments that are kept, and in place of each run of the others, how many they are.
+function withGaps(all, kept) {
+  const rows = [];
+  for (const moment of all) {
+    if (kept.has(moment)) rows.push(moment);
+    else if (typeof rows.at(-1) === "number") rows[rows.length - 1] += 1;
+    else rows.push(1);
+  }
+  return rows;
+}
+
 function setUpReplay() {
   const frames = moments.flatMap((moment, at) => (moment.frame ? [at] : []));
   const slider = byId("slider");
@@ -76,10 +87,16 @@ function setUpReplay() {
   function show(number) {
     const moment = moments[frames[number]];
     const lately = moments.slice(number ? frames[number - 1] + 1 : 0, frames[number]).filter((m) => m.text);
-    const rarest = new Set(lately.toSorted((a, b) => often(a) - often(b)).slice(0, 11));
     const line = (m) => make("li", m.alert ?? "", make("span", "faint", m.kind), m.text);
-    const lines = lately.filter((m) => rarest.has(m)).map(line);
-    if (lately.length > lines.length) lines.push(make("li", "faint", `and ${lately.length - lines.length} more`));
+    const mark = (count) => make("li", "faint", make("span", "", "…"), `${count} more`);
+    const kept = new Set();
+    let rows = withGaps(lately, kept);
+    for (const rare of lately.toSorted((a, b) => often(a) - often(b)).slice(0, 12)) {
+      const longer = withGaps(lately, kept.add(rare));
+      if (longer.length > 12) break;
+      rows = longer;
+    }
+    const lines = rows.map((row) => (typeof row === "number" ? mark(row) : line(row)));
     slider.value = number;
     slider.setAttribute("aria-valuetext", moment.time);
     byId("clock").textContent = moment.time;

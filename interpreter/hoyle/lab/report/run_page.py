@@ -5,8 +5,8 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from hoyle import limits
-from hoyle.lab.brief import brief_duration, brief_number
-from hoyle.lab.recording import Moment, Recording
+from hoyle.lab.brief import brief_duration
+from hoyle.lab.recording import SPANS_NOTE, Moment, Recording
 from hoyle.lab.report import figures
 from hoyle.lab.report.page import Page, from_terminal, table, tag
 from hoyle.lab.results import render_failure
@@ -48,9 +48,8 @@ def _verdict(recording: Recording, texts: Mapping[str, str]) -> Iterator[Element
     if not result.passed:
         yield from_terminal(render_failure(result, texts))
     if result.measures:
-        yield tag(
-            "div.measures", table([list(result.measures), list(map(brief_number, result.measures.values()))])
-        )
+        shown = result.shown_measures()
+        yield tag("div.measures", table([list(shown), list(shown.values())]))
 
 
 def _replay() -> Element:
@@ -72,6 +71,7 @@ def _charts(page: Page, recording: Recording, most: int) -> Iterator[Element]:
             "section.card",
             tag("h3", series.title),
             page.chart(figures.over_time(series, recording.end), f"{series.title} over time"),
+            [tag("p.faint", f"{SPANS_NOTE.capitalize()}.")] * bool(series.spans),
         )
         for series in recording.series[:most]
     ]
