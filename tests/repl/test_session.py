@@ -157,11 +157,10 @@ def test_detours_leave_no_trace(typist):
 
 def test_a_plot_has_each_change_at_its_time(typist):
     say = typist()
-    say(
-        "type cart { prop size = 2; derived load = 4 if size < 5 else none; derived worth = 1 }\nlet c = spawn cart\nwait 1h"
-    )
+    cart = "type cart { prop size = 2; derived load = 4 if size < 5 else none; derived worth = 1 }"
+    say(f"{cart}\nlet c = spawn cart\nwait 1h")
     say("c.size = 5; wait 1h; c.size = 6")
-    say("type cart { prop size = 2; derived load = 4 if size < 5 else none; derived worth = 3 }\nwait 1h")
+    say(cart.replace("worth = 1", "worth = 3") + "\nwait 1h")
     assert "c.size  2 → 6" in say(":plot c.size")
     assert "c.worth  1 → 3" in say(":plot c.worth")
     assert "c.load is 4 whenever it is not none" in say(":plot c.load")

@@ -8,13 +8,12 @@ from hoyle import limits
 from hoyle.check import ir
 from hoyle.lab.recording import Band, Point, Series, Span
 from hoyle.lab.terminal import ALERTS
-from hoyle.numbers import ONE, rounded
+from hoyle.numbers import SLACK, rounded
 from hoyle.runtime.kinds import Kind, PropSpec
 from hoyle.runtime.objects import Object
 from hoyle.runtime.world import World
 
 _SHARE = 4_000  # The corners that any track may keep, and how many more it asks for at a time.
-_SLACK = ONE // 10**9 // 2  # A value this near a line is on it: rates are rounded to a step on each tick.
 
 _Slope = tuple[int, int]  # A rise, and the time that it takes.
 
@@ -23,6 +22,7 @@ class _Track:
     """One prop's corners: a point is kept only where its line bends.
 
     `fan` has the least and most slope of a last line that passes all the points that were dropped from it.
+    It need only pass within `SLACK`, since a rate's value is rounded to a step on each tick.
     """
 
     def __init__(self, spec: PropSpec, tracks: "Tracks") -> None:
@@ -54,7 +54,7 @@ class _Track:
             return first == second == value
         if not start < middle < time:
             return False
-        least, most = (second - first - _SLACK, middle - start), (second - first + _SLACK, middle - start)
+        least, most = (second - first - SLACK, middle - start), (second - first + SLACK, middle - start)
         if self.fan:
             least = self.fan[0] if _is_steeper(self.fan[0], least) else least
             most = self.fan[1] if _is_steeper(most, self.fan[1]) else most
