@@ -133,7 +133,7 @@ type knight {
 formula poorly(k: knight) = k.hp < 20
 type ring { modify parent.attack *= 2 }
 type banner { boost parent.attack by 50% }
-type sword { modify parent.attack += 5; modify parent.luck += 1 }
+type sword { modify parent.attack += 5; modify parent.luck += 1; parent.luck += 1 per tick }
 type curse { boost parent.attack by -80% }
 type spell { prop power = 1; modify parent.attack = power }
 type fracture {}
@@ -166,7 +166,10 @@ def test_rows_come_in_the_order_of_the_arithmetic(knight):
     why = world.why(ann, "attack")
     assert (figures(why), ann["attack"]) == (["10", "=4", "+5", "+50%", "+50%", "18", "×2"], 36)
     assert (why.rows[-1].figure, why.rows[-1].remark) == ("=3", "spell #7 sets it too, and the newest wins")
-    assert world.why(ann, "luck").rows[-1].remark == "a value that is none stays so"
+    assert [(row.role, row.remark) for row in world.why(ann, "luck").rows[1:]] == [
+        ("not applied", "a value that is none stays so"),
+        ("stopped rate", "a value that is none stays so"),
+    ]
 
 
 def test_boosts_below_all_have_a_row(knight):

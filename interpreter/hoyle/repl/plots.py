@@ -76,7 +76,7 @@ def _series_of(thing: Object, name: str, owner: str, stretches: Sequence[Stretch
     for series in (s for stretch in stretches for s in stretch.series):
         if (series.subject, series.prop) == (thing.id, name):
             time, value = series.points[0]
-            points += [(time, points[-1][1]) if points else (born, value), *series.points]
+            points += [(time, points[-1][1]) if points else (born, value), *series.outline()]
             spans += (s._replace(start=s.start - start, end=s.end - start) for s in series.spans)
     value = world.peek(thing, name)
     if not points:
@@ -89,7 +89,7 @@ def _series_of(thing: Object, name: str, owner: str, stretches: Sequence[Stretch
     bands = tuple(Band(stage.name, low, stage.alert) for stage, (low, _) in stages)
     shifted = tuple((time - start, value) for time, value in points)
     is_duration = spec.node.type == ir.DURATION
-    return Series(thing.id, owner, name, is_duration, bands, shifted, spans=(*spans,), tick=world.clock)
+    return Series(thing.id, owner, name, is_duration, bands, shifted, spans=(*spans,))
 
 
 def _level_line(series: Series) -> str:

@@ -180,7 +180,7 @@ class Views:
         if node.skill and node.skill.kind != "passive":
             answer, scene = why.why_skill(thing), Scene(self.world, thing, {})
             state = answer.headline.removeprefix(f"{thing} is ")
-            unmet = [require.reason for require in node.skill.requires if not scene.value(require.test)]
+            unmet = [require.reason for require in node.skill.requires if scene.fails(require.test)]
             if not (thing.active and self.world.peek(thing, "ready")):
                 yield _option(f"activate {handle}", state)
             elif unmet:

@@ -61,6 +61,10 @@ class Scene(NamedTuple):
             except FAULTS:
                 return None
 
+    def fails(self, test: ir.Expr) -> bool:
+        """Whether it is known not to hold."""
+        return self.can_evaluate(test) and not self.value(test)
+
     def words(self, expr: ir.Expr) -> str:
         return phrase(expr, self.world.program)
 

@@ -168,7 +168,7 @@ def why_skill(thing: Object) -> Why:
         progress = f"{show_number(points)} of {show_number(cost)} points"
         reads = [(thing, "points"), *([(thing, "cost")] if cost != read_base(thing, "cost", None) else [])]
         return Why(f"{thing} is not ready: {progress}", (), follow(reads, set(), all=True))
-    rows = [_unmet(scene, require) for require in skill.requires if not scene.value(require.test)]
+    rows = [_unmet(scene, require) for require in skill.requires if scene.fails(require.test)]
     headline = f"{thing} is ready, with {show_number(stored)} of {show_number(charges)} charges"
     headline += ", but cannot start" if rows else ""
     rows += [

@@ -20,6 +20,7 @@ _MOST_BELOW = 12
 _LAST_WRITES = 3
 _PERIOD_NAMES = {length: name for name, length in PERIODS.items()}
 _SECTIONS = ("not applied", "rate", "stopped rate")  # After the rows that make the value.
+_STAYS_NONE = "a value that is none stays so"
 
 Seen = set[tuple[Object, str]]
 
@@ -159,7 +160,7 @@ def _reach(source: Object, line: ir.Line, scene: Scene) -> _Reach:
 
 
 def _with_overruled(cell: Cell, base: Any, reaches: list[_Reach]) -> list[_Reach]:
-    """With a reason for each modifier that changes nothing, though its gates are open."""
+    """With a reason for each line that changes nothing, though its gates are open."""
     idle, sets, sums = {}, {}, []
     for at, (_, line, scene, _, reason) in enumerate(reaches):
         if isinstance(line, ir.Modifier) and not reason:
@@ -170,12 +171,14 @@ def _with_overruled(cell: Cell, base: Any, reaches: list[_Reach]) -> list[_Reach
                 sets[at] = amount
             else:
                 sums.append(at)
+        elif not reason and (base is None or not cell.spec.takes_rates):
+            idle[at] = _STAYS_NONE if base is None else "no rate can move it"
     if sets:
         winner = max(sets, key=lambda at: (sets[at] is True, at))
         rule = "`true` wins" if sets[winner] is True else "the newest wins"
         idle |= {at: f"{reaches[winner].source} sets it too, and {rule}" for at in sets if at != winner}
     elif base is None:
-        idle |= dict.fromkeys(sums, "a value that is none stays so")
+        idle |= dict.fromkeys(sums, _STAYS_NONE)
     return [reach._replace(idle=idle[at]) if at in idle else reach for at, reach in enumerate(reaches)]
 
 
