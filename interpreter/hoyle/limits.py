@@ -30,5 +30,6 @@ RUNS = 10_000_000  # Of a simulation, at one point.
 SWEEP_POINTS = 1_000
 WORKERS = 256  # Processes on one machine.
 SAVE_CHARACTERS = 200_000_000
+BLOCK_MATCHING = 20_000_000  # Words compared to find a save's edited blocks; any left count as gone.
 UNDO = 100  # Inputs that the prompt can take back.
 EDITOR_FOLDERS = 2_000  # Searched for rules under a folder that an editor has open.

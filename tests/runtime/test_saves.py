@@ -125,7 +125,10 @@ def test_renames_are_followed():
         ([("famous", "known")], "it holds `famous`"),
         ([("slot tricks", "slot knacks")], "the slot `tricks` of `hen`"),
         ([("slot tricks", "slot tricks accepts farm")], "a place for `brood` in the slot `tricks`"),
-        ([("    after gap { bird.eggs += eggs }\n", "")], "a timer, `farm/"),
+        (
+            [("    after gap { bird.eggs += eggs }\n", "")],
+            "the timer `after gap { bird.eggs += eggs }` in `action promise` of `farm`",
+        ),
     ],
 )
 def test_what_is_gone_is_listed_unless_dropped(edits, missing):
@@ -152,7 +155,7 @@ def test_a_value_outside_its_new_range_is_clamped_and_reported():
         (lambda text: "", "not a Hoyle save"),
         (lambda text: "[" * 100_000, "not a Hoyle save"),
         (lambda text: '{"level": 3}', "not a Hoyle save"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "newer Hoyle"),
+        (lambda text: text.replace(f'"version": {VERSION}', '"version": 99'), "newer Hoyle"),
         (
             lambda text: text.replace('"id": 1, "type": "farm"', '"id": 1, "parent": 2, "type": "farm"'),
             "inside itself",

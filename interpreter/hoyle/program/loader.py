@@ -20,6 +20,7 @@ from hoyle.syntax import nodes
 
 if TYPE_CHECKING:
     from hoyle.runtime.engine import Engine
+    from hoyle.runtime.saves.blocks import Keyed
 
 # Room for rules that nest as deep as the stated limits allow.
 _PYTHON_FRAMES = 10_000
@@ -66,10 +67,16 @@ class Loaded:
 
         if not self.ok:
             raise CheckError(self.diagnostics)
-        return Engine(self.program, coverage=coverage)
+        return Engine(self.program, coverage=coverage, recall=_recall)
 
     def with_settings(self, settings: Values) -> "Loaded":
         return build(self.snapshot, settings, self.cache)
+
+
+def _recall(prints: Mapping[str, str], nodes: "Mapping[str, Keyed]") -> dict[str, str]:
+    from hoyle.program import version_1
+
+    return version_1.recall(prints, nodes)
 
 
 def load(

@@ -22,6 +22,7 @@ from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.objects import Object
 from hoyle.runtime.reactions import settle
+from hoyle.runtime.saves.matching import TYPED
 from hoyle.runtime.world import World
 from hoyle.syntax import nodes
 from hoyle.trees import walk
@@ -231,9 +232,9 @@ def _is_one_attempt(block: ir.Block) -> bool:
 
 
 def _with_lasting_keys(block: ir.Block, text: Text) -> ir.Block:
-    """Timers are known by their lines and words, which stay the same under whatever rules."""
+    """Gives timers keys that stay the same under whatever rules."""
     for part in walk(block):
         if isinstance(part, ir.Timer):
             words = " ".join(text.at(part.place).split())[:80]
-            part.key = f"typed at {part.place.line}:{part.place.column}, {words}"
+            part.key = f"{TYPED}{part.place.line}:{part.place.column}, {words}"
     return block

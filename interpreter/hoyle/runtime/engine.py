@@ -1,7 +1,7 @@
 """A checked program made ready to run. It holds no state, so any number of worlds can share it."""
 
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle.check import ir
 from hoyle.compile import analysis
@@ -18,6 +18,9 @@ from hoyle.runtime.transfers import FlowWatcher
 from hoyle.runtime.vocabulary import LIBRARY, VOCABULARY
 from hoyle.runtime.world import World
 
+if TYPE_CHECKING:
+    from hoyle.runtime.saves.blocks import Catalog, Recall
+
 
 class TimerSpec(NamedTuple):
     """`body` takes a list of the values of `kept`; an `every`'s `delay` takes the values themselves."""
@@ -30,14 +33,13 @@ class TimerSpec(NamedTuple):
 class Engine:
     """With `coverage`, its worlds note in `reached` the blocks that ran and the passives that held."""
 
-    def __init__(self, program: ir.Program, coverage: bool = False) -> None:
+    def __init__(self, program: ir.Program, coverage: bool = False, recall: "Recall | None" = None) -> None:
         self.program = program
         self.compiler = Compiler(program, VOCABULARY, LIBRARY, coverage)
         self.handlers = handler_specs(self.compiler, program.handlers)
         self.top_level = Kind(self.compiler, ir.TypeDef(""))  # Of the stand-in owner of top-level gates.
-        # What saves have worked out about timers, `when`s and handlers.
-        self.keyed: dict[str, ir.Timer | ir.When | ir.Handler] | None = None
-        self.fingerprints: dict[object, str] = {}
+        self.recall = recall
+        self.catalog: Catalog | None = None  # Of its timers, `when`s and `once`s, made by the first save.
         self._kinds: dict[str, Kind] = {}
         self._timers: dict[ir.Timer, TimerSpec] = {}
 

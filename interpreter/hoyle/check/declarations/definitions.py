@@ -15,6 +15,7 @@ from hoyle.check.statements.plain import is_writable, opening_requires, timer, v
 from hoyle.check.tables.entries import SKILL_LINES, Declaration, Entry
 from hoyle.check.tables.findings import an as article
 from hoyle.check.tables.fitting import fits, join, spell
+from hoyle.check.wording import words_of
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 
@@ -146,9 +147,8 @@ def _define(cx: Scope, entry: Entry) -> object:
             check_handler(cx, node, Around(hooks=cx.out.pieces.hooks))
         case nodes.When():
             test = check_gate(cx, node.test, "the condition of `when`")
-            cx.out.pieces.reactions.append(
-                ir.When(cx.key, test, knowing(cx, test).block(node.body, "when"), place=node.place)
-            )
+            body = knowing(cx, test).block(node.body, "when")
+            cx.out.pieces.reactions.append(ir.When(cx.key, test, body, words_of(node), place=node.place))
         case nodes.Invariant():
             cx.out.pieces.invariants.append(cx.inner(steady("an invariant")).test(node.test, "an invariant"))
         case nodes.Timer() if node.repeats:

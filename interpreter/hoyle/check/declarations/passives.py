@@ -14,6 +14,7 @@ from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.findings import quoted
 from hoyle.check.tables.fitting import AMOUNTS, fits
+from hoyle.check.wording import words_of
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 
@@ -31,11 +32,15 @@ _NOUNS: dict[type, str] = {
 
 
 class Around(NamedTuple):
-    """What a line stands in: its gates and loops, the passive that names it, and the hooks allowed there."""
+    """What a line stands in: its gates and loops, the passive that names it, and the hooks allowed there.
+
+    `written` are the gates as the author gave them.
+    """
 
     scope: tuple[ir.Guard | ir.Loop, ...] = ()
     origin: ir.Passive | None = None
     hooks: dict[str, list[ir.Block]] | None = None
+    written: tuple[nodes.Expr, ...] = ()
 
     @property
     def guards(self) -> tuple[ir.Guard, ...]:
@@ -60,7 +65,7 @@ def guarded(cx: Scope, around: Around, name: str, test: ir.Expr | None, place: P
     origin = ir.Passive(name, Around(scope).guards, place=place)
     if not any(isinstance(part, ir.Loop) for part in scope):
         cx.out.pieces.passives.append(origin)
-    return Around(scope, origin)
+    return Around(scope, origin, written=around.written)
 
 
 def check_lines(cx: Scope, body: Sequence[nodes.Node], around: Around) -> None:
@@ -88,6 +93,7 @@ def check_line(cx: Scope, node: nodes.Node, around: Around) -> None:
                 if around.origin
                 else "passive"
             )
+            around = around._replace(written=(*around.written, node.gate) if node.gate else around.written)
             check_lines(knowing(cx, gate), node.body, guarded(cx, around, name, gate, node.place))
         case nodes.Aura():
             _aura(cx.inner(steady("an aura")), node, around)
@@ -236,6 +242,8 @@ def check_handler(cx: Scope, node: nodes.Handler, around: Around) -> None:
     )
     inner.key = handler.key
     handler.once, handler.place = node.once, node.place
+    if node.once:
+        handler.words = words_of(node) + "".join(f" if {words_of(gate)}" for gate in around.written)
     handler.body = inner.block(node.body, f"on {word}" + (f" as {node.name.text}" if node.name else ""))
     cx.out.pieces.handlers.append((node, handler))
 

@@ -12,6 +12,7 @@ from hoyle.check.statements.plain import requirement
 from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.findings import quoted
 from hoyle.check.tables.kinds import NO_KINDS, Keys
+from hoyle.check.wording import words_of
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 from hoyle.trees import walk
@@ -117,13 +118,15 @@ def define_mutation(cx: Scope, entry: Entry) -> ir.Mutation:
     if when:
         grant = ir.Grant(mutation_value(cx.aside(), node.name), cx.this(place), place=place)
         body = ir.Block((grant,), f"mutation {entry.name}", place=place)
-        pieces.reactions.append(ir.When(f"{cx.key}/when", when, body, place=place))
+        words = f"when {words_of(node.when)} {{ grant {entry.name} }}"
+        pieces.reactions.append(ir.When(f"{cx.key}/when", when, body, words, place=place))
     if node.until:
         until = check_gate(cx, node.until, "a mutation's condition")
         test = ir.Binary("and", had, until, type=ir.BOOL, place=until.place)
         remove = ir.Remove(cx.this(place), NO_KINDS, entry.name, place=until.place)
         body = ir.Block((remove,), f"mutation {entry.name}, until", place=until.place)
-        pieces.reactions.append(ir.When(f"{cx.key}/until", test, body, place=until.place))
+        words = f"until {words_of(node.until)} {{ remove {entry.name} }}"
+        pieces.reactions.append(ir.When(f"{cx.key}/until", test, body, words, place=until.place))
     hooks: dict[str, list[ir.Block]] = {"gained": [], "lost": []}
     check_lines(
         cx, node.body, guarded(cx, Around(), f"mutation {entry.name}", had, place)._replace(hooks=hooks)

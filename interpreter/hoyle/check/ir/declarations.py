@@ -1,6 +1,7 @@
 """Checked types and their members, functions, scenarios, and the program that holds them.
 
-An expression called *fixed* reads only literals, consts and global formulas. A `key` is as a `Timer`'s.
+An expression called *fixed* reads only literals, consts and global formulas. A `key` and `words` are as
+a `Timer`'s, but of handlers only a `once` has words.
 """
 
 from dataclasses import field
@@ -174,6 +175,7 @@ class Handler(Placed):
     priority: Expr | None
     once: bool
     body: Block
+    words: str = ""
 
 
 @node
@@ -183,6 +185,7 @@ class When(Placed):
     key: str
     test: Expr
     body: Block
+    words: str = ""
 
 
 @node

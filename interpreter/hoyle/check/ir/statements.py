@@ -181,13 +181,15 @@ class Timer(Statement):
     """`after`, or `every`, whose `delay` is read anew for each turn; also a member.
 
     It takes a copy of the locals that it uses. `key` is unique in the program and holds no line number:
-    the owner, the member, and a count within that member, as in `egg/on spawn 1/after 1`.
+    the owner, the member, and a count within that member, as in `egg/on spawn 1/after 1`. `words` are
+    the author's, by which a save finds it again.
     """
 
     key: str
     delay: Expr
     body: Block
     repeats: bool
+    words: str = ""
 
 
 @node

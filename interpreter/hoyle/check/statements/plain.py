@@ -13,6 +13,7 @@ from hoyle.check.scope import RULE, Scope, checks, drawn
 from hoyle.check.tables import built_in
 from hoyle.check.tables.entries import Entry
 from hoyle.check.tables.fitting import AMOUNTS, is_open, join, spell
+from hoyle.check.wording import words_of
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 
@@ -340,4 +341,4 @@ def timer(node: nodes.Timer, cx: Scope) -> ir.Timer:
     inner.in_loop, inner.result, inner.at_prompt = False, None, False
     inner.fields = cx.fields and cx.fields._replace(over=True)
     key = cx.next_key(word)
-    return ir.Timer(key, delay, inner.fill(node.body, word), node.repeats, place=node.place)
+    return ir.Timer(key, delay, inner.fill(node.body, word), node.repeats, words_of(node), place=node.place)

@@ -4,7 +4,7 @@ from typing import Any
 
 from hoyle.check import ir
 from hoyle.runtime.engine import Engine
-from hoyle.runtime.objects import Object
+from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.saves.format import damaged, part, shaped, steps
 from hoyle.runtime.saves.naming import Names
 from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, short_name, symbol
@@ -63,7 +63,7 @@ class Decoder:
             case {"place": str(name), "of": id}:
                 expect(ir.PLACE)
                 owner = self.object(id)
-                return owner.slot_named(name) if owner else None
+                return self._place(owner, name) if owner else None
             case {"name": str(name), "of": str(domain)}:
                 return self._symbol(name, domain, kind)
             case {"record": str(name)}:
@@ -73,6 +73,14 @@ class Decoder:
                 keys, items = (kind.key, kind.value) if isinstance(kind, ir.MapType) else (ir.UNKNOWN,) * 2
                 return Map((self.value(key, keys), self.value(item, items)) for key, item in pairs)
         raise damaged("it holds a value of no known form")
+
+    def _place(self, owner: Object, name: str) -> Slot:
+        node = owner.kind.node
+        owners = [node.name, *sorted(node.traits), *sorted(node.tags), "any"]
+        slot = owner.slot_named(self.names.of_member(owners, name, node.slots) or name)
+        if slot is None:
+            raise Misfit(f"it holds the slot `{name}`, which is no longer declared")
+        return slot
 
     def _symbol(self, name: str, domain: str, kind: ir.Type) -> str:
         program, names = self.program, self.names

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from hoyle import limits
@@ -11,7 +11,7 @@ from hoyle.numbers import ONE, rounded
 T = TypeVar("T")
 
 NAME = "hoyle-save"
-VERSION = 1
+VERSION = 2
 
 _DECIMAL = re.compile(r"(-?[0-9]{1,320})(?:\.([0-9]{1,12}))?")
 
@@ -32,7 +32,7 @@ def damaged(what: str) -> SaveError:
 
 
 def unwrap(text: str) -> dict[str, Any]:
-    """The save's data, in the current version's shape."""
+    """The save's data, of a version that `migrate` can take."""
     if len(text) > limits.SAVE_CHARACTERS:
         raise SaveError(f"this save passes the limit on size, {limits.SAVE_CHARACTERS:_} characters")
     text = text.removeprefix("\ufeff")
@@ -53,6 +53,16 @@ def unwrap(text: str) -> dict[str, Any]:
     if version < 1:
         raise damaged(f"there is no format version {version}")
     return data
+
+
+def migrate(data: dict[str, Any], recall: Callable[[dict[str, str]], dict[str, str]]) -> None:
+    """Gives the data the current version's shape, a version at a time. `recall` takes hashes to words."""
+    if data["version"] < 2:
+        data["blocks"] = recall(texts(data, "blocks"))
+
+
+def texts(data: dict[str, Any], key: str) -> dict[str, str]:
+    return {name: shaped(text, str, f"each of `{key}`") for name, text in part(data, key, dict).items()}
 
 
 def _whole_if_so(digits: str) -> int | float:

@@ -1,15 +1,17 @@
 """Reads a save's objects and blocks as these rules have them, and lists what no longer fits."""
 
 from collections.abc import Collection
+from functools import cached_property
 from typing import Any
 
 from hoyle.check import ir
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.kinds import PropSpec
 from hoyle.runtime.objects import Object
+from hoyle.runtime.saves.blocks import Finder, Keyed, catalog_of, keyed_under
 from hoyle.runtime.saves.decoding import Decoder, Misfit
-from hoyle.runtime.saves.format import damaged, part, shaped
-from hoyle.runtime.saves.naming import Keyed, fingerprint, keyed_blocks
+from hoyle.runtime.saves.format import damaged, migrate, part, shaped, texts
+from hoyle.runtime.saves.matching import UNKNOWN, describe
 from hoyle.runtime.saves.saving import local_names
 from hoyle.values import short_name
 
@@ -31,6 +33,13 @@ def _counters(node: ir.TypeDef) -> tuple[str, ...]:
     return ("stacks",) if node.status else ()
 
 
+def _finder(engine: Engine, data: Entry, more: list[ir.Block]) -> Finder:
+    catalog = catalog_of(engine)
+    nodes = catalog.nodes | keyed_under(more) if part(data, "blocks", dict) else {}
+    migrate(data, lambda prints: engine.recall(prints, nodes) if engine.recall else {})
+    return Finder(catalog, texts(data, "blocks"), nodes)
+
+
 class Reader:
     """`objects` and `entries` are filled as objects are made. `missing` is in the order of finding."""
 
@@ -41,20 +50,23 @@ class Reader:
         self.decoder = Decoder(engine, self.objects)
         self.names = self.decoder.names
         self.missing: dict[str, None] = {}
-        self.blocks: dict[str, Keyed] = {}
-        self._events: set[ir.Local] = set()
-        if prints := {k: shaped(v, str, "a fingerprint") for k, v in part(data, "blocks", dict).items()}:
-            self._match_blocks(prints, more)
+        self.finder = _finder(engine, data, more)
 
-    def _match_blocks(self, prints: dict[str, str], more: list[ir.Block]) -> None:
-        engine = self.engine
-        if engine.keyed is None:
-            engine.keyed = keyed_blocks(engine.program)
-        known = engine.keyed | (keyed_blocks(ir.Program(0), more) if more else {})
-        cache = engine.fingerprints
-        taken = {key: cache.get(n) or cache.setdefault(n, fingerprint(n)) for key, n in known.items()}
-        self.blocks = self.names.of_blocks(prints, known, taken)
-        self._events = {node.local for node in known.values() if isinstance(node, ir.Handler)}
+    def block(self, key: str, thing: Object | None) -> Keyed | None:
+        return self.finder.find(key, thing.kind.node if thing else None)
+
+    def describe(self, key: str) -> str:
+        return describe(key, self.finder.saved.get(key, UNKNOWN))
+
+    def lose(self, what: str, key: str) -> None:
+        remedy = "; if it was only edited, open this version 1 save under its own rules and save it again"
+        self.missing[f"{what} {self.describe(key)}{remedy * (self.finder.saved.get(key) == UNKNOWN)}"] = None
+
+    @cached_property
+    def _events(self) -> set[ir.Local]:
+        program = self.engine.program
+        members = (handler for node in program.types.values() for handler in node.handlers)
+        return {handler.local for handler in (*program.handlers, *members)}
 
     def member(self, thing: Object, name: str, known: Collection[str]) -> str | None:
         if name in known:
@@ -107,15 +119,14 @@ class Reader:
                 continue
         return tuple(kept)
 
-    def keys(self, entry: Entry, key: str, among: Collection[object], what: str) -> frozenset[str]:
+    def keys(self, entry: Entry, key: str, thing: Object | None, what: str) -> frozenset[str]:
         """The keys, in these rules, of the blocks that the entry lists under `key`."""
         keys = set()
         for saved in part(entry, key, list, optional=True):
-            node = self.blocks.get(shaped(saved, str, "a block's name"))
-            if node is not None and node in among:
+            if node := self.block(shaped(saved, str, "a block's name"), thing):
                 keys.add(node.key)
             else:
-                self.missing[f"{what}, `{saved}`"] = None
+                self.lose(what, saved)
         return frozenset(keys)
 
     def locals(self, entry: Entry, node: ir.Timer) -> list[Any] | None:
@@ -130,6 +141,6 @@ class Reader:
                     raise damaged(f"the timer `{entry['block']}` has no event")
                 values.append(self.decoder.value(saved[name], local.type))
         except Misfit as misfit:
-            self.missing[f"the timer `{entry['block']}`: {misfit}"] = None
+            self.missing[f"the timer {self.describe(entry['block'])}: {misfit}"] = None
             return None
         return values

@@ -63,7 +63,7 @@ class _Restorer:
         self.data = data
         self.reader = reader = Reader(world.engine, data, blocks)
         self.objects, self.entries, self.missing = reader.objects, reader.entries, reader.missing
-        self.decoder, self.names, self.blocks = reader.decoder, reader.names, reader.blocks
+        self.decoder, self.names = reader.decoder, reader.names
         self.changed: dict[str, None] = {}
         self.saved: list[tuple[Object, str, Any]] = []
         self.homeless: list[tuple[Object, Object | None]] = []
@@ -88,7 +88,7 @@ class _Restorer:
         world.objects = dict(sorted(world.objects.items()))
         for thing in world.objects.values():
             self._resume(thing)
-        world.spent = self.reader.keys(data, "spent", world.program.handlers, "a `once` handler")
+        world.spent = self.reader.keys(data, "spent", None, "the handler")
         for entry in part(data, "timers", list):
             self._timer(shaped(entry, dict, "a timer"))
         for name, kind in list(held.items()):
@@ -120,7 +120,7 @@ class _Restorer:
             lifecycle.note_birth_stages(thing)
             if thing.kind.node.timers:
                 stopped = part(self.entries[thing], "stopped", list, optional=True)
-                timers.start_members(thing, but=[self.blocks.get(str(key)) for key in stopped])
+                timers.start_members(thing, but=[self.reader.block(str(key), thing) for key in stopped])
         settle(world)
 
     def _read_head(self) -> None:
@@ -248,8 +248,8 @@ class _Restorer:
     def _resume(self, thing: Object) -> None:
         """Gives its watchers and countdowns the states that they had."""
         entry, node = self.entries[thing], thing.kind.node
-        thing.spent = self.reader.keys(entry, "spent", node.handlers, "a `once` handler") or thing.spent
-        holding = self.reader.keys(entry, "holding", node.reactions, "a `when`")
+        thing.spent = self.reader.keys(entry, "spent", thing, "the handler") or thing.spent
+        holding = self.reader.keys(entry, "holding", thing, "the block")
         stages = {
             self.reader.member(thing, k, node.props): v for k, v in part(entry, "stages", dict, True).items()
         }
@@ -279,11 +279,11 @@ class _Restorer:
     def _timer(self, entry: Entry) -> None:
         world, key = self.world, part(entry, "block", str)
         owner = self.decoder.object(entry["owner"]) if "owner" in entry else None
-        node = self.blocks.get(key)
         if "owner" in entry and (owner is None or owner.gone):
             return
+        node = self.reader.block(key, owner)
         if not isinstance(node, ir.Timer):
-            self.missing[f"a timer, `{key}`"] = None
+            self.reader.lose("the timer", key)
             return
         if owner is None and contains(node, ir.Self):
             raise damaged(f"the timer `{key}` has no owner")

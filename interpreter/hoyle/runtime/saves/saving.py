@@ -10,8 +10,8 @@ from hoyle.runtime.cells import Countdown
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.reactions import StageWatcher, WhenWatcher
 from hoyle.runtime.reading import STATUSES
+from hoyle.runtime.saves.blocks import Keyed, catalog_of
 from hoyle.runtime.saves.format import NAME, VERSION, SaveError
-from hoyle.runtime.saves.naming import Keyed, fingerprint
 from hoyle.runtime.timers import Timer
 from hoyle.runtime.world import World
 from hoyle.values import Map, Record, Symbol
@@ -46,7 +46,7 @@ class _Saver:
         self.world = world
         self.known = set(world.objects.values())
         self.pending = list(world.objects.values())  # Gone objects join as something is found to name them.
-        self.prints: dict[str, str] = {}
+        self.named: dict[str, str] = {}
         self.room = limits.SAVE_CHARACTERS // 10
 
     def text(self, held: dict[str, tuple[Any, ir.Type]]) -> str:
@@ -64,18 +64,17 @@ class _Saver:
             "timers_made": world.timers_made,
             "signals": dict(sorted(world.counts.items())),
             **_filled(spent=spent, held=values),
-            "blocks": dict(sorted(self.prints.items())),
         }
-        # One object or timer a line keeps a save readable and its differences small.
+        # One block, object or timer a line keeps a save readable and its differences small.
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
+        blocks = json.dumps(catalog_of(world.engine).listed(self.named), separators=(",\n  ", ": "))
+        lines.append(f'"blocks": {blocks}')
         for key, entries in (("objects", objects), ("timers", timers)):
             lines.append(f'"{key}": [' + ",".join(f"\n  {json.dumps(entry)}" for entry in entries) + "\n ]")
         return "{" + ",\n ".join(lines) + "}\n"
 
     def key(self, node: Keyed) -> str:
-        if node.key not in self.prints:
-            cache = self.world.engine.fingerprints
-            self.prints[node.key] = cache.get(node) or cache.setdefault(node, fingerprint(node))
+        self.named[node.key] = node.words
         return node.key
 
     def spent(self, keys: frozenset[str], handlers: tuple[ir.Handler, ...]) -> list[str]:
