@@ -9,3 +9,15 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 RULES = ROOT / "rules"
 CODEX = ROOT / "codex"
 SCHEMAS = ROOT / "schemas"
+
+
+def digest() -> str:
+    """Of the code and the packs. It is the same for a checkout and its wheel, and on any system."""
+    from hashlib import sha256
+
+    total = sha256()
+    for folder, suffixes in (_PACKAGE, ".py .lark"), (RULES, ".hoyle"), (CODEX, ".yaml"), (SCHEMAS, ".json"):
+        paths = (path for suffix in suffixes.split() for path in folder.rglob(f"[!.]*{suffix}"))
+        texts = sorted((path.relative_to(folder).as_posix(), path.read_text("utf-8")) for path in paths)
+        total.update(ascii(texts).encode())
+    return total.hexdigest()[:12]

@@ -285,3 +285,13 @@ def test_a_text_in_a_list_is_set_as_it_stands():
     for wrong in (["1 + 1"], "[1,000, 2,500]"):
         with pytest.raises(ValueError, match="cannot be set"):
             rules.with_consts(sizes=wrong)
+
+
+def test_a_setting_may_be_huge_but_not_too_small_to_hold():
+    rules = hoyle.load_texts({"a.hoyle": "const odds = 0.5"})
+    assert [rules.with_consts(odds=n).consts["odds"] for n in (1e12, "1e12", 1e-9)] == [1e12, 1e12, 1e-9]
+    for tiny in (1e-12, -1e-200, Decimal("1e-999"), "1e-12"):
+        with pytest.raises(ValueError, match="small"):
+            rules.with_consts(odds=tiny)
+    with pytest.raises(hoyle.CheckError, match=r"hoyle.toml:2.*small"):
+        hoyle.load_texts({"a.hoyle": "const odds = 0.5", "hoyle.toml": "[settings]\nodds = 1e-12"})

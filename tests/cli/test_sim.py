@@ -168,3 +168,105 @@ def test_ctrl_c_takes_the_bar_away_and_reports_the_runs_so_far(sim):
         reply["results"]
         == sim("dice", "--runs", reply["results"][0]["runs"], "--format=json").json["results"]
     )
+
+
+def test_until_error_trusts_no_interval_without_a_width(write, cli):
+    write({"a.hoyle": 'scenario "s" { measure loot = 100_000 if chance(0.2%) else 1; measure flat = 1 }'})
+    call = ["sim", "--jobs", 1, "--runs", 1500, "--until-error", "1%", "--measure"]
+    for seed in 0, 6, 8:
+        [result] = cli(*call, "loot", "--seed", seed, "--format=json").json["results"]
+        assert (result["runs"], result["tight"]) == (1500, False)
+    assert "Nothing bounds the error of flat:" in cli(*call, "flat").out
+
+
+@pytest.mark.parametrize("odds", ["2%", "0.5%"])
+def test_until_error_waits_for_a_hundred_values_of_each_measure(write, cli, odds):
+    rare = f"if chance({odds}) {{ measure rare = random_int(1, 3) }}"
+    write({"a.hoyle": f'scenario "s" {{ measure usual = random(0, 1); {rare} }}'})
+    [result] = cli("sim", "--jobs", 1, "--until-error", "1", "--format=json").json["results"]
+    assert result["tight"]
+    assert 100 <= result["measures"]["rare"]["runs"] < 250
+
+
+def test_each_replay_hint_plays_its_own_scenario(write, cli):
+    fight = 'scenario "fight" {{ measure harm = {} }}'.format
+    write({"old/hoyle.toml": "", "old/a.hoyle": fight(1), "old/b.hoyle": fight(2)})
+    write({"new/hoyle.toml": "", "new/a.hoyle": "const bonus = 0\n" + fight("bonus")})
+    told = cli("sim", "old", "new", "--runs", 2, "--jobs", 1, "--set", "bonus=3").out
+    hints = [shlex.split(hint) for hint in re.findall("Replay one: hoyle (.*) --seed SEED", told)]
+    assert [re.search(r"harm = (\d)", cli(*hint).out)[1] for hint in hints] == ["1", "2", "3"]
+
+
+def test_a_warning_that_a_value_brings_is_shown(sim):
+    assert "certain-chance" not in sim("dice", "--sweep", "luck=0.1,0.3").out
+    assert sim("dice", "--sweep", "luck=0.1,30,40,0.3").out.count("warning[certain-chance]") == 1
+    assert "this chance is 3000%" in sim("dice", "--set", "luck=30", "--format=csv").err
+    found = sim("dice", "--sweep", "luck=0.1,30", "--format=json").json["diagnostics"]
+    assert "certain-chance" in [diagnostic["code"] for diagnostic in found]
+
+
+@pytest.mark.parametrize("given", ["--sweep bonus=1,000", "--sweep bonus=0..1,000", "--set bonus=1,000"])
+def test_a_comma_in_a_number_is_refused(sim, given):
+    reply = sim("dice", *given.split())
+    assert (reply.status, "`1_000`" in reply.err) == (2, True)
+
+
+def test_ticks_are_not_swept_over_two_clocks(write, cli):
+    for name, clock in ("a", "1s"), ("b", "1min"):
+        rules = f'clock {clock}\nconst d = 1s\nscenario "s" {{ measure m = d }}'
+        write({f"{name}/hoyle.toml": "", f"{name}/a.hoyle": rules})
+    assert "different clocks" in cli("sim", "--sweep", "d=1 tick..3 ticks").err
+
+
+HUGE = """
+const size = 1
+const span = 1s
+scenario "s" { measure gold = random(-1, 1) * size; measure time = random(0, 1) * span; measure flat = size }
+"""
+
+
+def test_figures_go_up_to_the_limit_on_size(write, cli):
+    write({"a.hoyle": HUGE})
+    call = ["sim", "--jobs", 1, "--runs", 200, "--sweep", "size=1,1e300", "--set", "span=1e299s"]
+    small, large = (point["measures"]["gold"] for point in cli(*call, "--format=json").json["results"])
+    for key in ("mean", "low", "high", "deviation", "min", "p75"):
+        assert large[key] == pytest.approx(small[key] * 1e300)
+    for more in (["--html", "a.html"], ["--format=csv"], ["--until-error", "500%"], ["--runs", 2]):
+        assert cli(*call, *more).status == 0
+    told = cli("sim", "--jobs", 1, "--runs", 50, "--set", "size=1e300", "--set", "span=1e299s").out
+    assert "flat  always 1e300" in told
+    assert max(map(len, told.splitlines())) < 120
+    solved = cli("solve", "--vary", "size=0..1e300", "--target", "flat=2.5e299", "--runs", 2, "--jobs", 1)
+    assert "flat is 2.5e299 at size = 2.5e299" in solved.out
+
+
+@pytest.mark.parametrize(
+    ("values", "meant"),
+    [
+        ("1e12..3e12", [1e12, 2e12, 3e12]),
+        ("0..1e12", [n * 1e11 for n in range(11)]),
+        ("1e-3..3e-3", [0.001, 0.002, 0.003]),
+        ("1e-3", [0.001]),
+    ],
+)
+def test_a_sweep_takes_exponents(sim, values, meant):
+    results = sim("dice", "--sweep", f"bonus={values}", "--runs", 1, "--format=json").json["results"]
+    assert [result["settings"]["bonus"] for result in results] == meant
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "sim --set size={}",
+        "sim --sweep size=1,{},2",
+        "sim --sweep size={}..1",
+        "sim --until-error {}",
+        "solve --vary size=0..1:{} --target flat=1",
+        "solve --vary size=0..1 --target flat={}",
+    ],
+)
+@pytest.mark.parametrize(("number", "said"), [("1e-12", "small"), ("1e301", "limit on size")])
+def test_a_number_that_cannot_be_held_is_refused(write, cli, call, number, said):
+    write({"a.hoyle": HUGE})
+    reply = cli(*call.format(number).split(), "--runs", 2, "--jobs", 1)
+    assert (reply.status, said in reply.err) == (2, True), reply.err

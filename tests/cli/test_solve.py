@@ -75,3 +75,17 @@ def test_a_measure_that_levels_off_is_not_sent_to_a_wider_range(write, cli):
     )
     assert level.endswith("so a wider one may not help.\n")
     assert rising.endswith("Try a wider range.\n")
+
+
+def test_runs_and_failed_are_of_one_value_and_the_totals_of_all(solve):
+    reply = solve("risk=0..0.4:0.2", "roll=0.6", "--format=json").json
+    answer, points = reply["solution"], reply["results"]
+    assert (answer["value"], answer["runs"] + answer["failed"]) == (0.2, 150)
+    assert (answer["all_runs"], answer["all_failed"]) == (450, sum(point["failed"] for point in points))
+    assert 0 < answer["failed"] < answer["all_failed"]
+
+
+def test_a_peak_between_the_first_values_is_found(write, cli):
+    write({"a.hoyle": 'const price = 1\nscenario "s" { measure takings = 100 - abs(price - 26) * 10 }'})
+    reply = cli("solve", "--vary", "price=0..60", "--target", "takings=90", "--runs", 2, "--jobs", 1)
+    assert (reply.status, "takings is 90 at price = 25 " in reply.out) == (0, True)

@@ -31,8 +31,9 @@ class Programs:
         self.failed = bool(self.failing)
 
     def scenarios(self, words: str | None) -> list[tuple[Loaded, ir.Scenario]]:
-        """Those that can be run and have the words in their titles."""
-        return [(p, s) for p in self.all if p.ok for s in p.scenarios if matches(s.name, words)]
+        """Those that can be run and have the words in their titles, or stand at that `FILE:LINE`."""
+        runnable = ((p, s) for p in self.all if p.ok for s in p.scenarios)
+        return [(p, s) for p, s in runnable if matches(s.name, words) or words == str(s.place)]
 
     def no_scenario(self, words: str | None) -> Diagnostic:
         titles = [scenario.name.casefold() for _, scenario in self.scenarios(None)]

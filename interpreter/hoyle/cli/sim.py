@@ -1,11 +1,13 @@
 """`hoyle sim`: is it balanced?"""
 
+import re
 from typing import Any
 
 import click
 
 from hoyle.cli import options, simulating
 from hoyle.lab.terminal import counted, echo, paint
+from hoyle.program import WrongCall
 
 _RUNS_UNTIL_ERROR = 100_000
 
@@ -34,7 +36,7 @@ def command(
 ) -> int:
     """Run scenarios many times, and sum up their measures."""
     from hoyle.lab.sim import data, running, studies
-    from hoyle.lab.sim.jobs import Job, compiled
+    from hoyle.lab.sim.jobs import compiled
     from hoyle.lab.sim.quantities import Quantity
     from hoyle.lab.sim.sweeps import Axis
 
@@ -43,14 +45,17 @@ def command(
     if not chosen:
         return session.close(True, results=[])
     clock = chosen[0][0].program.clock
+    in_ticks = any(re.search(r"\d *tick", text) for text in (*sweeps.values(), error or ""))
+    if in_ticks and any(loaded.program.clock != clock for loaded, _ in chosen):
+        raise WrongCall(
+            "these programs have different clocks, so a tick has no one length", "write it in `s`"
+        )
     axes = [Axis.read(const, text, clock) for const, text in sweeps.items()]
     allowed = None if error is None else Quantity.read(error, clock)
     if allowed and allowed.value <= 0:
         raise click.BadParameter("it must be above 0", param_hint="--until-error")
     goal = running.Goal(runs or (_RUNS_UNTIL_ERROR if allowed else simulating.DEFAULT_RUNS), allowed, only)
-    samples = studies.samples_for(
-        [Job.of(loaded, scenario, session.seed) for loaded, scenario in chosen], axes
-    )
+    samples = studies.samples_for([session.job(loaded, scenario) for loaded, scenario in chosen], axes)
     with session.may_stop():
         # Most values that a const cannot have are at an end, and are best refused before any run.
         for sample in (samples[-1], samples[0]) if axes else ():
@@ -58,6 +63,7 @@ def command(
         with session.working(goal.runs * len(samples)) as (crew, progress):
             running.fill(samples, goal, crew, progress)
     found = studies.conclude(samples, axes, goal)
+    session.warn(samples)
 
     if session.form == "text":
         session.tell(found)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,15 +14,17 @@ from hoyle import limits
 from hoyle.check import ir
 from hoyle.cli import options, output, reports
 from hoyle.cli.programs import Programs
-from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean
+from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean, in_order
 from hoyle.lab.calls import Call
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.terminal import echo
-from hoyle.program import Loaded, WrongCall
+from hoyle.program import Loaded, WrongCall, find_plans
 
 if TYPE_CHECKING:
     from hoyle.lab.sim.crews import Crew
+    from hoyle.lab.sim.jobs import Job
     from hoyle.lab.sim.running import Progress
+    from hoyle.lab.sim.samples import Sample
     from hoyle.lab.sim.studies import Study
 
 DEFAULT_RUNS = 1_000
@@ -87,6 +89,7 @@ class Session:
         self.programs = Programs(self.paths, self.settings, cache=PARSED)
         self.call = Call(self.paths, self.settings)
         self.stops: list[Diagnostic] = []
+        self.warnings = [d for d in self.programs.diagnostics if d.severity == "warning"]
         self.status = 0
 
     def stop(self, status: int, *why: Diagnostic) -> None:
@@ -138,11 +141,35 @@ class Session:
                 raise WrongCall(f"there is no measure `{name}`", hint)
         return [pair for pair in found if set(measures[pair[1]]) & set(wanted or known)] or found
 
+    def job(self, loaded: Loaded, scenario: ir.Scenario) -> "Job":
+        """It has only its own program's paths and settings. Its command has its place if titles repeat."""
+        from hoyle.lab.sim.jobs import Job
+
+        call, programs = self.call, self.programs
+        if len(programs.all) > 1:
+            plan = find_plans(self.paths)[programs.all.index(loaded)]
+            names, consts = loaded.program.names, loaded.program.consts
+            settings = {name: v for name, v in self.settings.items() if names.get(name, name) in consts}
+            call = Call([path.as_posix() for path in plan.paths], settings)
+            own = tuple(each for each in loaded.snapshot.settings if each.place or each.name in settings)
+            loaded = replace(loaded, snapshot=loaded.snapshot._replace(settings=own))
+        namesakes = [s for s in loaded.scenarios if s.name.casefold() == scenario.name.casefold()]
+        words = scenario.name if scenario.name and len(namesakes) == 1 else str(scenario.place)
+        return Job.of(loaded, scenario, self.seed, call.line("run", words))
+
+    def warn(self, samples: "Iterable[Sample]") -> None:
+        """Adds the warnings that the consts' values bring, and shows all that may bear on a figure."""
+        found = (*self.warnings, *(warning for sample in samples for warning in sample.warnings))
+        self.warnings = in_order({(d.place, d.code): d for d in found}.values())
+        for warning in self.warnings if self.form != "json" else ():
+            if warning.code != "unused-name":
+                echo(render_diagnostic(warning, self.programs.texts) + "\n", err=self.form == "csv")
+
     def tell(self, studies: "Sequence[Study]") -> None:
         from hoyle.lab.sim.text import render_study
 
         for at, study in enumerate(studies):
-            echo("\n" * bool(at) + render_study(study, self.call, self.programs.texts))
+            echo("\n" * bool(at) + render_study(study, self.programs.texts))
 
     def write_page(
         self,
@@ -159,7 +186,7 @@ class Session:
 
         line = self.call.line(command, self.words, *chain(*given), "--seed", str(self.seed))
         stops = [f"Not complete: {stop.message}." for stop in self.stops]
-        telling = Telling(self.call, line, self.programs.texts, stops, answer, target)
+        telling = Telling(line, self.programs.texts, stops, answer, target)
         output.write_report(self.html, sim_page(studies, telling), self.form)
         self.html = None
 
@@ -168,8 +195,7 @@ class Session:
         if self.html:  # There was nothing to put on the page.
             reports.write_failure(self.html, "--html", self.stops, self.programs.texts)
         if self.form == "json":
-            warnings = [d for d in self.programs.diagnostics if d.severity == "warning"]
-            output.reply(self.stops + warnings, seed=self.seed, complete=not self.stops, **reply)
+            output.reply(self.stops + self.warnings, seed=self.seed, complete=not self.stops, **reply)
             return self.status or int(failed)
         for diagnostic in self.stops:
             echo("\n" + render_diagnostic(diagnostic, self.programs.texts), err=self.form == "csv")

@@ -38,7 +38,6 @@ def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[
 def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared: Any) -> int:
     """Find the value of a const at which a measure meets a target."""
     from hoyle.lab.sim import data, solving, wording
-    from hoyle.lab.sim.jobs import Job
     from hoyle.lab.sim.quantities import Quantity
     from hoyle.lab.sim.sweeps import Span
 
@@ -51,13 +50,14 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
     question = solving.Question(
         vary[0], Span.read(vary[1], clock), target[0], Quantity.read(target[1], clock).value
     )
-    search, solution = solving.Search(Job.of(loaded, scenario, session.seed), question, runs), None
+    search, solution = solving.Search(session.job(loaded, scenario), question, runs), None
     with session.may_stop(), session.working(runs) as (crew, progress):
         solution = search.run(crew, progress)
         if solution is None:
             session.stop(1, Diagnostic("no-figure", f"no run gave the measure `{target[0]}`", NOWHERE))
 
     studies = search.studies()
+    session.warn(search.samples.values())
     answer = wording.answer(question, solution, studies[0]) if solution else []
     answer_data = solution and data.solution_data(question, solution, studies[0])
     if session.form == "text":
@@ -71,5 +71,5 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
         click.echo(data.as_csv([list(answer_data), list(answer_data.values())]), nl=False)
     given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
     session.write_page(studies, "solve", given, answer, question.target)
-    failed = not answer_data or not answer_data["found"] or answer_data["failed"] > 0
+    failed = not answer_data or not answer_data["found"] or answer_data["all_failed"] > 0
     return session.close(failed, solution=answer_data, results=data.results_data(studies))

@@ -2,10 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from hoyle.lab.sim.jobs import Job
+from typing import NamedTuple
 
 
 class Call(NamedTuple):
@@ -19,7 +16,3 @@ class Call(NamedTuple):
         return shlex.join(
             ["hoyle", command, *self.paths, *(("-k", words) if words else ()), *settings, *more]
         )
-
-    def replay(self, job: "Job", seed: int | str) -> str:
-        at_point = self._replace(settings={**self.settings, **dict(job.values)})
-        return at_point.line("run", job.title, "--seed", str(seed))

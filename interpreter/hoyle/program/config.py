@@ -150,6 +150,4 @@ def as_expression(value: object, is_item: bool = False) -> str:
         return f"[{', '.join(as_expression(item, is_item=True) for item in value)}]"
     if isinstance(value, timedelta):
         return f"{value.total_seconds():f}s"
-    if isinstance(value, float | Decimal) and abs((exact := Decimal(str(value))).adjusted()) < 400:
-        return f"{exact:f}"
     return str(value)

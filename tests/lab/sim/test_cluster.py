@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from hoyle import bundle
 from hoyle.lab.sim import cluster
 from hoyle.lab.sim.summaries import summarise
 from tests.lab.sim.helpers import DICE, RISKY, job_of, sample_of
@@ -80,10 +81,13 @@ def test_a_cluster_gives_the_local_results_whatever_it_loses(launch, write, cli,
         assert summarise(sample_of(job, 6000, crew, progress=kill_one)) == summarise(sample_of(job, 6000))
         assert killed_at[0] < 6000
 
-        with pytest.MonkeyPatch.context() as patched:
-            patched.setattr(cluster, "_VERSION", "0.0")
-            older = cli("sim", "--scheduler", address)
-        assert (older.status, "and needs Hoyle 0.0" in older.out) == (2, True)
+        for name in ("Hoyle", "Python", "lark"):
+            with pytest.MonkeyPatch.context() as patched:
+                patched.setitem(cluster._VERSIONS, name, "0.0")
+                older = cli("sim", "--scheduler", address)
+                with pytest.raises(cluster.CrewLost, match=f"a worker has {name}"):
+                    crew.submit(job, 0, 1).result()
+            assert (older.status, f"and needs {name} 0.0" in older.out) == (2, True)
 
         monkeypatch.setattr(cluster, "WITHOUT_WORKERS", 0.5)
         workers[1].kill()
@@ -111,6 +115,19 @@ def test_an_unreachable_scheduler_is_a_clear_error(write, cli, monkeypatch, sche
     assert (reply.status, reply.json["results"]) == (2, [])
     assert reply.err.startswith(f"error: no Dask scheduler answers at `{address}`")
     assert "address is empty" in cli("sim", "--scheduler", "").err
+
+
+def test_the_digest_follows_the_code_and_the_packs_but_not_line_ends(tmp_path, monkeypatch):
+    files = {"_PACKAGE": "a/b.py", "RULES": "pack/a.hoyle", "CODEX": "pack/a.yaml"}
+    for name, file in files.items():
+        monkeypatch.setattr(bundle, name, tmp_path / name)
+        (tmp_path / name / file).parent.mkdir(parents=True)
+    seen = {bundle.digest()}
+    for name, file in files.items():
+        for text in (b"1\n", b"2\n", b"2\r\n"):
+            (tmp_path / name / file).write_bytes(text)
+            seen.add(bundle.digest())
+    assert len(seen) == 1 + 2 * len(files)
 
 
 def test_without_dask_it_says_what_to_install(write, cli, monkeypatch):

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from hoyle.lab.calls import Call
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.report import figures
 from hoyle.lab.report.page import Page, from_terminal, table, tag
@@ -17,7 +16,6 @@ from hoyle.lab.sim.summaries import Finding
 class Telling(NamedTuple):
     """What a page says beside its studies. `stops` are why the runs ended early; the rest is of a solve."""
 
-    call: Call
     command: str
     texts: Mapping[str, str]
     stops: Sequence[str] = ()
@@ -38,12 +36,12 @@ def _study(page: Page, study: Study, telling: Telling) -> Iterator[Element]:
     if telling.answer:
         yield tag("div.answer", (tag("p", line) for line in telling.answer))
     if len(study.findings) == 1:
-        yield _point(page, study.findings[0], telling)
+        yield _point(page, study.findings[0])
     else:
         curves = [tag("section.card", _curves(page, study, name, telling.target)) for name in study.units]
         yield tag("div.cards", curves)
         choices = [tag("option", where(finding.job.values)) for finding in study.findings]
-        points = [_point(page, finding, telling) for finding in study.findings]
+        points = [_point(page, finding) for finding in study.findings]
         middle = (len(points) - 1) // 2
         choices[middle].set("selected", "")
         for other in points[:middle] + points[middle + 1 :]:
@@ -63,7 +61,7 @@ def _curves(page: Page, study: Study, name: str, target: int | None) -> Iterator
         yield tag("details", caption, table(wording.curve_table(curve, name)), **unfolded)
 
 
-def _point(page: Page, finding: Finding, telling: Telling) -> Element:
+def _point(page: Page, finding: Finding) -> Element:
     cards = []
     for name, summary in finding.measures.items():
         notable = wording.notable_runs(summary).items()
@@ -76,7 +74,7 @@ def _point(page: Page, finding: Finding, telling: Telling) -> Element:
             table([[f"of {summary.estimate.runs:,}", name, "seed"], *runs]),
         )
         cards.append(card)
-    replay = tag("p.faint", "Replay one: ", tag("code", telling.call.replay(finding.job, "SEED")))
+    replay = tag("p.faint", "Replay one: ", tag("code", finding.job.replay("SEED")))
     return tag("div.chosen", tag("div.cards", cards), replay)
 
 
@@ -88,5 +86,5 @@ def _failures(study: Study, telling: Telling) -> Iterator[Element]:
             tag("h3.bad", "Failed runs"),
             from_terminal(render_diagnostic(first.error, telling.texts)),
             tag("ul", (tag("li", wording.failed_runs(*each)) for each in way)),
-            tag("p.faint", "Replay it: ", tag("code", telling.call.replay(finding.job, first.seeds[0]))),
+            tag("p.faint", "Replay it: ", tag("code", finding.job.replay(first.seeds[0]))),
         )

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
@@ -10,11 +11,17 @@ from importlib.metadata import version
 from time import monotonic
 from typing import Any
 
+from hoyle import bundle
 from hoyle.lab.sim.crews import Crew, CrewLost
-from hoyle.lab.sim.jobs import Batch, Job
+from hoyle.lab.sim.jobs import Batch, Job, run_batch
 from hoyle.program import WrongCall
 
-_VERSION = version("hoyle")
+# Taken as this module is loaded, so that it is of the code that runs, whatever is installed later.
+_VERSIONS = {
+    "Python": "{}.{}".format(*sys.version_info),
+    "Hoyle": f"{version('hoyle')} (build {bundle.digest()})",
+    **{library: version(library) for library in ("lark", "pyyaml")},
+}
 
 # In seconds.
 CONNECTING = 3
@@ -36,7 +43,8 @@ class _Cluster(Crew):
 
     def submit(self, job: Job, start: int, stop: int) -> Future[Batch]:
         try:
-            return super().submit(job, start, stop)
+            assert self.executor
+            return self.executor.submit(_run_if_alike, _versions(), job, start, stop)
         except Exception:
             self.call_roll()  # This tells a lost scheduler from a fault of ours.
             raise
@@ -45,23 +53,37 @@ class _Cluster(Crew):
         try:
             present = set(self.client.nthreads(callback_timeout=CONNECTING * 5))
             newcomers = list(present - self.known)
-            versions = newcomers and self.client.run(version, "hoyle", workers=newcomers, on_error="return")
+            answers = newcomers and self.client.run(_versions, workers=newcomers, on_error="return")
         except Exception:  # What a closed client raises is not documented, and differs by version.
             raise CrewLost(f"the scheduler at {self.address} no longer answers") from None
-        self.known = present
-        for worker, found in dict(versions).items():
-            if isinstance(found, str | ImportError):
-                _require_same_version(f"the worker at {worker}", found)
+        for worker, found in dict(answers).items():
+            if not isinstance(found, OSError):  # It has left, or will be asked again.
+                _require_alike(f"the worker at {worker}", found, _versions())
+                self.known.add(worker)
+        self.known &= present
         if present:
             self.workers, self.staffed_at = len(present), monotonic()
         elif monotonic() - self.staffed_at > WITHOUT_WORKERS:
             raise CrewLost(f"the scheduler at {self.address} has had no worker for {WITHOUT_WORKERS} seconds")
 
 
-def _require_same_version(holder: str, found: str | ImportError) -> None:
-    if found != _VERSION:
-        has = f"Hoyle {found}" if isinstance(found, str) else "no Hoyle"
-        raise CrewLost(f"{holder} has {has}, and needs Hoyle {_VERSION}")
+def _versions() -> dict[str, str]:
+    """Of all that must be alike on every machine, for the runs to travel and to give the same results."""
+    return _VERSIONS | {"distributed": import_module("distributed").__version__}
+
+
+def _require_alike(holder: str, found: dict[str, str] | Exception, wanted: dict[str, str]) -> None:
+    if isinstance(found, Exception):
+        raise CrewLost(f"{holder} needs Hoyle {wanted['Hoyle']}, and has another or none: {found}")
+    if unlike := [name for name in wanted if found.get(name) != wanted[name]]:
+        has, needs = (", ".join(f"{name} {side.get(name)}" for name in unlike) for side in (found, wanted))
+        raise CrewLost(f"{holder} has {has}, and needs {needs}")
+
+
+def _run_if_alike(wanted: dict[str, str], job: Job, start: int, stop: int) -> Batch:
+    """A worker can join between two roll calls, so each batch is guarded too."""
+    _require_alike("a worker", _versions(), wanted)
+    return run_batch(job, start, stop)
 
 
 async def _is_scheduler(address: str) -> bool:
@@ -92,8 +114,8 @@ def cluster_crew(address: str) -> Iterator[Crew]:
     with distributed.Client(address, set_as_default=False) as client:
         # The scheduler unpacks each task, so it needs Hoyle too.
         try:
-            found = client.run_on_scheduler(version, "hoyle")
-        except ImportError as missing:
-            found = missing
-        _require_same_version(f"the scheduler at {address}", found)
+            found = client.run_on_scheduler(_versions)
+        except Exception as unable:  # It could not load the function.
+            found = unable
+        _require_alike(f"the scheduler at {address}", found, _versions())
         yield _Cluster(client, address)

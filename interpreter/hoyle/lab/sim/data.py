@@ -85,8 +85,9 @@ def results_data(studies: Sequence[Study]) -> list[Data]:
 
 
 def solution_data(question: Question, solution: Solution, study: Study) -> Data:
-    """Where there is no answer, the figures of the measure are those of the `nearest` value."""
-    there = study.at(question.span.written(solution.value)).measures[question.measure].estimate
+    """The figures are of the `nearest` value, the answer if there is one; `all_` is of every value."""
+    point = study.at(question.span.written(solution.value))
+    there = point.measures[question.measure].estimate
     return {
         "scenario": study.job.title,
         "const": question.const,
@@ -100,7 +101,9 @@ def solution_data(question: Question, solution: Solution, study: Study) -> Data:
         "mean_low": _number(there.low),
         "mean_high": _number(there.high),
         "runs": there.runs,
-        "failed": sum(finding.failed for finding in study.findings),
+        "failed": point.failed,
+        "all_runs": sum(finding.runs for finding in study.findings),
+        "all_failed": sum(finding.failed for finding in study.findings),
     }
 
 

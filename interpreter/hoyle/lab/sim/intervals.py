@@ -5,6 +5,7 @@ Sums are exact. The few floats meet only arithmetic and square roots, which ever
 
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 from math import isqrt, sqrt
 from typing import NamedTuple
 
@@ -69,7 +70,7 @@ def estimate(values: Iterable[int], unit: Unit) -> Estimate | None:
         return _around(found, (hits + Z * Z / 2) / weight, reach, 0)
     if found.deviation is None:
         return found
-    margin = round(student(runs - 1) * found.deviation / sqrt(runs))
+    margin = round(Fraction(student(runs - 1) / sqrt(runs)) * found.deviation)  # It may be past any float.
     return found._replace(low=mean - margin, high=mean + margin)
 
 

@@ -1,6 +1,7 @@
 """The work that travels to a worker, and what comes back."""
 
 import pickle
+import shlex
 import zlib
 from functools import lru_cache
 from threading import Lock
@@ -30,37 +31,50 @@ def seed_of(base: int, index: int) -> int:
 
 
 class Job(NamedTuple):
-    """A scenario with some consts set. `rules` is a packed snapshot, so that a worker needs no disk."""
+    """A scenario with some consts set. `rules` is a packed snapshot, so that a worker needs no disk.
+
+    `measures` are all that it may give, and `command` is the `hoyle run` that plays just this scenario.
+    """
 
     rules: bytes
     title: str
     place: Place
     seed: int
+    measures: tuple[str, ...]
+    command: str
     values: Values = ()
 
     @classmethod
-    def of(cls, loaded: Loaded, scenario: ir.Scenario, seed: int = 0) -> "Job":
-        return cls(zlib.compress(pickle.dumps(loaded.snapshot)), scenario.name, scenario.place, seed)
+    def of(cls, loaded: Loaded, scenario: ir.Scenario, seed: int = 0, command: str = "") -> "Job":
+        rules, measures = zlib.compress(pickle.dumps(loaded.snapshot)), measures_of(scenario, loaded.program)
+        return cls(rules, scenario.name, scenario.place, seed, tuple(measures), command)
+
+    def replay(self, seed: int | str) -> str:
+        settings = (part for const, value in self.values for part in ("--set", f"{const}={value}"))
+        return f"{self.command} {shlex.join([*settings, '--seed', str(seed)])}"
 
 
 class Batch(NamedTuple):
     """Consecutive runs. For each, `rows` has its measures or, if it failed, its first error.
 
     `seconds` is the time that they took, and `preparing` the time spent on the rules before them.
+    `warnings` are those of the rules under the job's values.
     """
 
     rows: list[dict[str, int] | Diagnostic]
     units: dict[str, Unit]
     seconds: float
     preparing: float = 0
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 @lru_cache(maxsize=8)
-def compiled(rules: bytes, values: Values) -> Engine:
-    """Raises `WrongCall` for values that the rules cannot have."""
+def compiled(rules: bytes, values: Values) -> tuple[Engine, tuple[Diagnostic, ...]]:
+    """The rules, and their warnings. Raises `WrongCall` for values that the rules cannot have."""
     snapshot: Snapshot = pickle.loads(zlib.decompress(rules))
     try:
-        return build(snapshot, dict(values), PARSED).engine()
+        loaded = build(snapshot, dict(values), PARSED)
+        return loaded.engine(), tuple(loaded.diagnostics)
     except WrongCall as wrong:
         raise WrongCall(f"at {where(values)}, {wrong.message}", wrong.help) from None
 
@@ -72,7 +86,7 @@ def where(values: Values) -> str:
 def run_batch(job: Job, start: int, stop: int) -> Batch:
     with RUNNING:
         asked = perf_counter()
-        engine = compiled(job.rules, job.values)
+        engine, warnings = compiled(job.rules, job.values)
         scenario = next(s for s in engine.program.scenarios if s.place == job.place)
         rows: list[dict[str, int] | Diagnostic] = []
         types: dict[str, ir.Type] = {}
@@ -84,7 +98,7 @@ def run_batch(job: Job, start: int, stop: int) -> Batch:
                 for name, kind in outcome.world.measure_types.items():
                     types[name] = kind if types.get(name, kind) == kind else ir.NUMBER
         units = {name: _UNITS.get(kind, "number") for name, kind in types.items()}
-        return Batch(rows, units, perf_counter() - began, began - asked)
+        return Batch(rows, units, perf_counter() - began, began - asked, () if start else warnings)
 
 
 def measures_of(scenario: ir.Scenario, program: ir.Program) -> list[str]:

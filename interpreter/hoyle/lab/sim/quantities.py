@@ -10,9 +10,8 @@ from hoyle.program import WrongCall
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
 
-_FINEST = ONE // 10**9
-_POWERS = [_FINEST * 10**power for power in range(30)]
-_ROUND_NUMBERS = [lead * power for power in _POWERS for lead in (1, 2, 5)]
+FINEST = ONE // 10**9
+WRITTEN_OUT = 10**18 * ONE  # From here on, a figure has an exponent.
 
 
 class Quantity(NamedTuple):
@@ -28,14 +27,20 @@ class Quantity(NamedTuple):
         sign = 1
         if isinstance(node, nodes.Unary) and node.op == "-":
             node, sign = node.operand, -1
+        if mistakes and mistakes[0].code in ("limit", "bad-number", "decimal-comma"):
+            raise WrongCall(f"`{text}` cannot be used: {mistakes[0].message}", mistakes[0].help)
         if mistakes or not isinstance(node, nodes.Number | nodes.Duration):
             raise WrongCall(f"`{text}` is not a number or a duration", "write one as `12.5`, `30%` or `2h`")
         if isinstance(node, nodes.Number):
             return cls(sign * node.value, is_percentage="%" in text)
-        return cls(sign * (numbers.multiply(node.value, clock) if node.ticks else node.value), True)
+        return cls(sign * (numbers.rounded(node.value * clock, ONE) if node.ticks else node.value), True)
 
     def __str__(self) -> str:
         """As an expression, which gives just this value."""
+        if abs(self.value) >= WRITTEN_OUT and not (
+            self.value % ONE or self.is_duration or self.is_percentage
+        ):
+            return _with_exponent(self.value // ONE)
         if self.is_duration:
             for unit, size in numbers.UNITS.items():
                 if abs(self.value) >= size and not self.value % size:
@@ -46,8 +51,14 @@ class Quantity(NamedTuple):
 
 def round_size(least: int, is_duration: bool = False) -> int:
     """The smallest round number, or round time, that is at least so much."""
-    sizes = ROUND_TIMES if is_duration and least <= ROUND_TIMES[-1] else _ROUND_NUMBERS
+    plain = [lead * _last_digit(least, 1) for lead in (1, 2, 5, 10)]
+    sizes = ROUND_TIMES if is_duration and least <= ROUND_TIMES[-1] else plain
     return next(size for size in sizes if size >= least)
+
+
+def _last_digit(value: int, digits: int) -> int:
+    """What the last of so many significant digits is worth."""
+    return int(FINEST * 10 ** max(0, len(str(abs(value) // FINEST)) - digits))
 
 
 def time_unit(largest: int) -> tuple[int, str]:
@@ -64,8 +75,15 @@ def figure(value: int, unit: Unit, digits: int = 4, like: int = 0) -> str:
         return numbers.show_number(_nearest(value * 100, ONE // 10**places)) + "%"
     size, suffix = time_unit(like or value) if unit == "duration" else (ONE, "")
     value = numbers.rounded(value * ONE, size)
-    last = max((power for power in _POWERS if power * 10 ** (digits - 1) <= abs(value)), default=_FINEST)
+    last = _last_digit(value, digits)
+    if abs(value) >= WRITTEN_OUT:
+        return _with_exponent(_nearest(value, max(last, ONE)) // ONE) + suffix
     return numbers.show_number(_nearest(value, min(last, ONE))) + suffix
+
+
+def _with_exponent(whole: int) -> str:
+    digits = str(abs(whole))
+    return "-" * (whole < 0) + f"{digits[0]}.{digits[1:]}".rstrip("0").rstrip(".") + f"e{len(digits) - 1}"
 
 
 def _nearest(value: int, size: int) -> int:

@@ -7,18 +7,23 @@ from time import monotonic
 from typing import NamedTuple
 
 from hoyle.lab.sim.crews import Crew, CrewLost
-from hoyle.lab.sim.intervals import estimate
+from hoyle.lab.sim.intervals import Estimate, estimate
 from hoyle.lab.sim.jobs import Batch
 from hoyle.lab.sim.quantities import Quantity
 from hoyle.lab.sim.samples import Sample
-from hoyle.numbers import multiply
+from hoyle.numbers import ONE, rounded
 
 Progress = Callable[[int, int], None]
 
-FIRST_LOOK = 100
+FEWEST_VALUES = 100  # Of a measure, before its interval is trusted.
 _BATCH_SECONDS = 0.15
 _LARGEST_BATCH = 2_000
 _ROLL_SECONDS = 1
+
+
+def is_trusted(found: Estimate) -> bool:
+    """Few values, or values that are all alike, say nothing of what a rare run may bring."""
+    return found.runs >= FEWEST_VALUES and found.low != found.high
 
 
 class Goal(NamedTuple):
@@ -33,28 +38,32 @@ class Goal(NamedTuple):
         if self.error is None:
             return self.runs
         if not sample.runs:
-            return min(self.runs, FIRST_LOOK)
+            return min(self.runs, FEWEST_VALUES)
         needed = self.needed(sample)
         if needed is None or needed <= sample.runs:
             return sample.runs
         return min(self.runs, 2 * sample.runs, max(needed, sample.runs + sample.runs // 20))
 
+    def awaited(self, sample: Sample) -> list[str]:
+        """Among them are those that no run has reached yet."""
+        return [name for name in sample.job.measures if name in self.measures or not self.measures]
+
     def needed(self, sample: Sample) -> int | None:
-        """About how many runs would make every interval tight enough. None if nothing was measured."""
+        """About how many runs would make every interval tight enough. None if no more runs can help."""
+        if sum(failure.runs for failure in sample.failures()) == sample.runs:
+            return None
+        return max((self._needed_for(sample, name) for name in self.awaited(sample)), default=None)
+
+    def _needed_for(self, sample: Sample, name: str) -> int:
         assert self.error is not None
-        counts = []
-        for name, unit in sample.units.items():
-            found = estimate(sample.values(name), unit) if name in (self.measures or sample.units) else None
-            if found is None:
-                continue
-            if found.low is None or found.high is None:
-                counts.append(2 * sample.runs)
-                continue
-            allowed = self.error.value
-            if self.error.is_percentage and unit != "bool":
-                allowed = multiply(allowed, abs(found.mean))
-            counts.append(-(-sample.runs * (found.high - found.low) ** 2 // max(1, 2 * allowed) ** 2))
-        return max(counts, default=None)
+        unit = sample.units.get(name, "number")
+        found = estimate(sample.values(name), unit)
+        if found is None or found.low is None or found.high is None or not is_trusted(found):
+            return 2 * sample.runs
+        allowed = self.error.value
+        if self.error.is_percentage and unit != "bool":
+            allowed = rounded(allowed * abs(found.mean), ONE)
+        return -(-sample.runs * (found.high - found.low) ** 2 // max(1, 2 * allowed) ** 2)
 
     def is_met(self, sample: Sample) -> bool | None:
         """Whether the error is as small as was asked, if it was."""
@@ -113,6 +122,8 @@ def _fill(tasks: list[_Task], goal: Goal, crew: Crew, progress: Progress | None)
             return
         for future in wait(out, _ROLL_SECONDS, FIRST_COMPLETED).done:
             task, start = out.pop(future)
+            if future.exception():
+                crew.call_roll()  # A worker that has just come may be the cause.
             crew.time(task.sample.job, future.result())
             task.take(start, future.result(), goal)
         if progress:

@@ -44,10 +44,12 @@ class Sample:
         self.job = job
         self.runs = 0
         self.units: dict[str, Unit] = {}
+        self.warnings: tuple[Diagnostic, ...] = ()
         self._columns: dict[str, _Column] = {}
         self._failed: dict[tuple[Place, str], tuple[Diagnostic, array[int]]] = {}
 
     def add(self, batch: Batch) -> None:
+        self.warnings += batch.warnings
         for name, unit in batch.units.items():
             self._columns.setdefault(name, _Column())
             self.units[name] = unit if self.units.get(name, unit) == unit else "number"

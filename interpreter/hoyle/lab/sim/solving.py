@@ -1,7 +1,8 @@
 """Finds the value of a const at which a measure's mean meets a target.
 
 Every value is tried on the same seeds. The range is scanned, and then three gaps are halved: the one in which
-the mean passes the target, and those in which its interval begins and ceases to hold the target.
+the mean passes the target, and those in which its interval begins and ceases to hold the target. Where
+the scan shows no crossing, the gaps beside the nearest value are halved, in case a peak lies in one.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,6 +21,7 @@ from hoyle.numbers import rounded
 
 _SCANNED = 6  # Gaps.
 _FINEST_STEPS = 2_000  # In a range that is given no step.
+_CLIMBED = 50  # With no crossing, a peak is climbed until the gaps beside it are this part of the range.
 _PARTS = 8  # A gap is small enough once the answer's uncertainty is so many times as wide.
 
 Tried = dict[int, Estimate]
@@ -100,6 +102,13 @@ def solve(span: Span, target: int, attempt: Callable[[Sequence[int]], Tried]) ->
         asked |= wanted
         tried |= attempt(sorted(wanted))
         solution, gaps = _read(tried, target)
+        if solution and not solution.found:
+            beside = [(a, b) for a, b in pairwise(sorted(tried)) if solution.value in (a, b)]
+            # Close to an end, a rise is more likely chance than a peak.
+            parts = _CLIMBED if len(beside) == 2 else _PARTS
+            wide = [(a, b) for a, b in beside if (b - a) * parts > last - first]
+            if wanted := {between(a, b, 1, 2, (b - a) // 6) for a, b in wide} - asked:
+                continue
         if is_final or not gaps:
             return solution
         breadth = max(b for _, b in gaps) - min(a for a, _ in gaps)

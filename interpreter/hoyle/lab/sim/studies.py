@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hoyle.lab.sim.jobs import Job, Unit
-from hoyle.lab.sim.running import Goal
+from hoyle.lab.sim.running import Goal, is_trusted
 from hoyle.lab.sim.samples import Failure, Sample
 from hoyle.lab.sim.summaries import Finding, change, summarise
 from hoyle.lab.sim.sweeps import Axis, grid
@@ -58,7 +58,9 @@ def conclude(samples: Sequence[Sample], axes: Sequence[Axis], goal: Goal) -> lis
                 values = dict(sample.job.values) | {axis.const: axis.values[at - 1]}
                 if earlier := begun.get(sample.job._replace(values=tuple(values.items()))):
                     changes.append(change(sample, earlier, axis.const, list(found.measures)))
-        return found._replace(changes=changes, tight=goal.is_met(sample))
+        known = {name for name, summary in found.measures.items() if is_trusted(summary.estimate)}
+        unproven = [name for name in goal.awaited(sample) if name not in known]
+        return found._replace(changes=changes, tight=goal.is_met(sample), unproven=unproven)
 
     scenarios = groupby(begun.values(), lambda sample: sample.job._replace(values=()))
     return [Study(axes, [finding(sample) for sample in points]) for _, points in scenarios]

@@ -50,7 +50,10 @@ class Change(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """All that is told of one job. `tight` is whether it reached the error asked for, if one was."""
+    """All that is told of one job. `tight` is whether it reached the error asked for, if one was.
+
+    `unproven` are the measures that kept it from that by having too few values, or no spread.
+    """
 
     job: Job
     runs: int
@@ -58,6 +61,7 @@ class Finding(NamedTuple):
     measures: dict[str, Summary]
     changes: Sequence[Change] = ()
     tight: bool | None = None
+    unproven: Sequence[str] = ()
 
     @property
     def failed(self) -> int:

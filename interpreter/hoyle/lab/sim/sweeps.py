@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from hoyle import limits, numbers
 from hoyle.lab.sim.jobs import Values
-from hoyle.lab.sim.quantities import Quantity, round_size
+from hoyle.lab.sim.quantities import FINEST, Quantity, figure, round_size
 from hoyle.program import WrongCall
 from hoyle.syntax.parser import parse_expression
 
 _WHOLE_STEPS = 20
 _ROUND_STEPS = 10
-_DASHED = re.compile(r"([0-9][\w.%]*) ?[-–] ?([0-9][\w.%]*)")
+_NUMBER = re.compile(r"\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?")
+_DASHED = re.compile(r"([0-9][\w.%]*)(?<![eE]) ?[-–] ?([0-9][\w.%]*)")
 
 
 class Span(NamedTuple):
@@ -70,6 +73,9 @@ class Axis(NamedTuple):
 
 def _items(text: str) -> list[str]:
     """Parted at the commas that lie outside quotes and brackets."""
+    for slip in parse_expression(f"[{text}]", "")[1]:
+        if slip.code == "decimal-comma":
+            raise WrongCall(slip.message, slip.help)
     items: list[str] = []
     for part in text.split(","):
         last = items[-1].strip() if items else ""
@@ -92,15 +98,16 @@ def _fitting_step(span: Span, text: str, clock: int) -> int:
     """One of the smallest unit written, if that makes few points, and else a round step that does."""
     length = span.last - span.first.value
     if span.first.is_duration:
-        unit = min(numbers.UNITS.get(name, clock) for name in re.findall("[a-z]+", text))
+        unit = min(numbers.UNITS.get(name, clock) for name in re.findall("[a-z]+", _NUMBER.sub(" ", text)))
     else:
         unit = numbers.ONE // (100 if span.first.is_percentage else 1)
-    decimals = max(sum(map(str.isdigit, end.partition(".")[2])) for end in text.split(".."))
-    grain = max(1, unit // 10**decimals)
+    ends = [Decimal(end.replace("_", "")) for end in _NUMBER.findall(text)]
+    last_digit = min(int(end.as_tuple().exponent) for end in ends)
+    grain = max(FINEST, int(unit * Fraction(10) ** last_digit))
     if length <= grain * _WHOLE_STEPS:
-        return int(grain)
+        return grain
     if "tick" in text:
-        return max(1, numbers.multiply(round_size(numbers.divide(length, clock) // _ROUND_STEPS), clock))
+        return max(1, round_size(length * numbers.ONE // clock // _ROUND_STEPS) * clock // numbers.ONE)
     return round_size(length // _ROUND_STEPS, span.first.is_duration)
 
 
@@ -113,6 +120,7 @@ def grid(axes: Sequence[Axis]) -> list[Values]:
 
 def _refuse_past_limit(points: int) -> None:
     if points > limits.SWEEP_POINTS:
+        count = f"{points:,}" if points < 10**18 else figure(points * numbers.ONE, "number")
         raise WrongCall(
-            f"{points:,} points are past the limit on a sweep, {limits.SWEEP_POINTS:,}", "take a longer step"
+            f"{count} points are past the limit on a sweep, {limits.SWEEP_POINTS:,}", "take a longer step"
         )

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from plotille import Canvas  # type: ignore[import-untyped]
 
-from hoyle.lab.calls import Call
 from hoyle.lab.rendering import render_diagnostic
 from hoyle.lab.sim import wording
 from hoyle.lab.sim.jobs import Unit, where
@@ -23,15 +22,15 @@ _CURVES_DRAWN = 6
 _FAILURES_LISTED = 6
 
 
-def render_study(study: Study, call: Call, texts: Mapping[str, str]) -> str:
+def render_study(study: Study, texts: Mapping[str, str]) -> str:
     lines = [paint(study.job.title, "strong"), paint(wording.extent(study), "faint")]
     if len(study.findings) > 1:
         lines += _sweep(study)
     elif measures := study.findings[0].measures:
         for name, summary in measures.items():
             lines += ["", *_distribution(name, summary, study.findings[0].runs)]
-        lines += ["", paint(f"Replay one: {call.replay(study.job, 'SEED')}", "faint")]
-    lines += _failures(study, call, texts)
+        lines += ["", paint(f"Replay one: {study.job.replay('SEED')}", "faint")]
+    lines += _failures(study, texts)
     lines += [f"\n{paint(caution, 'warn')}" for caution in wording.cautions(study)]
     return "\n".join(lines)
 
@@ -126,7 +125,7 @@ def _curve(curve: Sequence[Finding], axis: Axis, name: str, unit: Unit, low: int
     yield " " * (margin + 2) + paint(below, "faint")
 
 
-def _failures(study: Study, call: Call, texts: Mapping[str, str]) -> Iterator[str]:
+def _failures(study: Study, texts: Mapping[str, str]) -> Iterator[str]:
     """Each way of failing is explained once, and then counted at each point."""
     for way in study.ways_of_failing():
         finding, first = way[0]
@@ -135,4 +134,4 @@ def _failures(study: Study, call: Call, texts: Mapping[str, str]) -> Iterator[st
             yield f"  {paint('failed', 'bad')} {plain(wording.failed_runs(*each))}"
         if more := way[_FAILURES_LISTED:]:
             yield f"  and at {counted(len(more), 'more point')}, which --format json lists"
-        yield paint(f"  Replay it: {call.replay(finding.job, first.seeds[0])}", "faint")
+        yield paint(f"  Replay it: {finding.job.replay(first.seeds[0])}", "faint")

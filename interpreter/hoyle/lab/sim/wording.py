@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from hoyle.lab.sim.intervals import Estimate
 from hoyle.lab.sim.jobs import Unit, where
-from hoyle.lab.sim.quantities import Quantity, figure
+from hoyle.lab.sim.quantities import WRITTEN_OUT, Quantity, figure
+from hoyle.lab.sim.running import FEWEST_VALUES
 from hoyle.lab.sim.samples import Failure
 from hoyle.lab.sim.solving import Question, Solution
 from hoyle.lab.sim.studies import Study
@@ -48,7 +49,7 @@ def value(steps: int, unit: Unit) -> str:
         return "true" if steps else "false"
     return (
         show_duration(steps)
-        if unit == "duration" and steps % (SECOND // 1000) == 0
+        if unit == "duration" and steps % (SECOND // 1000) == 0 and abs(steps) < WRITTEN_OUT
         else figure(steps, unit, 6)
     )
 
@@ -105,6 +106,11 @@ def cautions(study: Study) -> list[str]:
     if study.units and (loose := [finding for finding in study.findings if finding.tight is False]):
         points = f" at {counted(len(loose), 'point')}" * bool(study.axes)
         said.append(f"The error{points} is still above what was asked. A higher --runs allows more runs.")
+        if thin := [name for name in study.job.measures if any(name in f.unproven for f in loose)]:
+            said.append(
+                f"Nothing bounds the error of {', '.join(thin)}: that takes {FEWEST_VALUES} values, "
+                "not all alike. --measure chooses the measures to wait for."
+            )
     return said
 
 
