@@ -175,6 +175,14 @@ def test_a_block_of_another_type_takes_nothing_over():
         outcome(rules(quest(PAY)), rules("", f"type rival {{ {PROPS} {quest(PAY)} }}"))
 
 
+def test_an_unedited_neighbour_in_a_global_action_is_no_rival():
+    def version(pay):
+        timers = f"after 10s {{ h.gold += {pay} }}; after 10s {{ h.gold += 7 }}"
+        return rules(quest("reward(self)"), f"action reward(h: hero) {{ {timers} }}")
+
+    assert outcome(version(50), version(60)) == (100, 67)
+
+
 def test_words_are_read_through_renames():
     new = f"event bell()\ntype knight {{ {PROPS} {ALL} }}".replace("gold", "coins").replace("+= 50", "+= 60")
     world = hoyle.load_texts({"a.hoyle": f"{new}\nrenamed hero to knight\nrenamed knight.gold to coins"})

@@ -142,11 +142,11 @@ class Finder:
             matcher, program = self._matcher, self.catalog.program
             kinds = {kind, program.types.get(Names(program).of_global(owner, program.types) or "")} - {None}
             reach = keyed_under(member for node in kinds if node for member in _members(node))
+            reach |= self.catalog.top_level
             owners = [None, *(name for node in kinds if node for name in (node.name, *node.traits))]
             old = {key for name in owners for key in self._lost.get(name, ())}
             for key in self._by_owner[owner]:
-                if key in matcher.lost or (kind and matcher.stayed[key] not in reach):
+                if key in matcher.lost or matcher.stayed[key] not in reach:
                     old.add(key)
-            new = matcher.gained & {*reach, *self.catalog.top_level}
-            self._matches[owner, kind] = matcher.match(old, new)
+            self._matches[owner, kind] = matcher.match(old, matcher.gained.intersection(reach))
         return self._matches[owner, kind]

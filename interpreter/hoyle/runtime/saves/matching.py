@@ -206,7 +206,7 @@ class Matcher:
                 pool.pair_equals(words, [block for block in pool.new.values() if block.home not in edited])
             unsure = {block.home for block in pool.old.values() if not block.has_words}
             pool.old = {key: block for key, block in pool.old.items() if block.has_words}
-            if _cost(pool.old.values(), pool.new.values()) > self._work // 4:
+            if _cost(pool.old.values(), pool.new.values()) > self._work // 100:  # Too many: homes first.
                 homes = _grouped(pool.new.values(), lambda b: b.home)
                 for home, blocks in _grouped(pool.old.values(), lambda b: b.home).items():
                     self._pair_shapes(pool, blocks, homes.get(home, []), unsure)
