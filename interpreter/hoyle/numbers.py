@@ -14,6 +14,7 @@ SLACK = SMALLEST // 2  # Two values this close are one, to nine decimals.
 # Rates are kept in this many parts of a step: so many that no world lives to see one add up, and odd, so
 # that rounding to a step never meets a tie.
 FINE = 3**64
+_HALF_FINE = FINE // 2
 
 SECOND = ONE
 MINUTE = 60 * SECOND
@@ -55,16 +56,25 @@ def rounded(top: int, bottom: int) -> int:
     return -((bottom - 2 * top) // (2 * bottom))
 
 
-def multiply(a: int, b: int) -> int:
-    p = a * b
-    n = (p + HALF) // ONE if p >= 0 else -((HALF - p) // ONE)
+def quotient(top: int, bottom: int) -> int:
+    """As `rounded`, within the limit on size."""
+    n = (top + (bottom >> 1)) // bottom if top >= 0 and bottom > 0 else rounded(top, bottom)
     if -LARGEST <= n <= LARGEST:
         return n
     raise too_large()
 
 
+def multiply(a: int, b: int) -> int:
+    return quotient(a * b, ONE)
+
+
 def divide(a: int, b: int) -> int:
-    return bounded(rounded(a * ONE, b))
+    return quotient(a * ONE, b)
+
+
+def in_steps(fine: int) -> int:
+    """The steps nearest to so many fine parts."""
+    return (fine + _HALF_FINE) // FINE
 
 
 def modulo(a: int, b: int) -> int:
@@ -111,11 +121,11 @@ def power(base: int, exponent: int) -> int:
     top, bottom = base // (common := gcd(base, ONE)), ONE // common
     if not part and abs(count) * max(abs(top), bottom).bit_length() <= _EXACT_BITS:
         top, bottom = (top, bottom) if count >= 0 else (bottom, top)
-        return bounded(rounded(top ** abs(count) * ONE, bottom ** abs(count)))
+        return quotient(top ** abs(count) * ONE, bottom ** abs(count))
     exact = Context(prec=60) if digits < 20 else _PRECISE
     logarithm = exact.multiply(exact.ln(exact.divide(abs(base), ONE)), exact.divide(exponent, ONE))
     top, bottom = exact.exp(logarithm).as_integer_ratio()
-    size = bounded(rounded(top * ONE, bottom))
+    size = quotient(top * ONE, bottom)
     return -size if base < 0 and count % 2 else size
 
 
@@ -123,7 +133,7 @@ def given(top: int, bottom: int) -> int:
     """The steps nearest to a fraction of them that an author or a host has given."""
     if top and abs(top) < SMALLEST * bottom:
         raise too_small()
-    return bounded(rounded(top, bottom))
+    return quotient(top, bottom)
 
 
 def from_decimal(value: Decimal | str | int | float, unit: int = ONE) -> int:

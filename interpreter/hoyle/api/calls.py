@@ -2,38 +2,47 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from hoyle import limits
 from hoyle.api.errors import Refused, RuleError
-from hoyle.api.happenings import Subscriptions
 from hoyle.diagnostics import NOWHERE
 from hoyle.lab import failures
 from hoyle.lab.why import why_refused
 from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
-from hoyle.runtime.reactions import settle
+from hoyle.runtime.reactions import catch_up, settle
 from hoyle.runtime.world import World
+
+if TYPE_CHECKING:
+    from hoyle.api import world as api
 
 
 @contextmanager
-def calling(world: World, subscriptions: Subscriptions) -> Iterator[None]:
+def calling(host: "api.World", acts: bool = True) -> Iterator[None]:
     """Subscribers hear of what happened even if the call ends in `Refused` or `RuleError`."""
+    world = host._inner
     world.refuel()
     world.turns = limits.WORK
-    unit = world.engine.compiler.unit
     failure: Exception | None = None
     try:
         try:
+            if acts:
+                catch_up(world)
             yield
         except Refusal as refusal:
             failure = refused(world, refusal)
+        except (Unmet, *FAULTS) as fault:
+            failure = RuleError(failures.diagnose(world, fault, NOWHERE))
         settle(world)
-    except (Unmet, LimitPassed, *FAULTS) as fault:
-        if isinstance(fault, TypeError) and unit.place_of_failure(fault.__traceback__) is NOWHERE:
-            raise  # The host's own mistake.
+    except (LimitPassed, *FAULTS) as fault:
         failure = RuleError(failures.diagnose(world, fault, NOWHERE))
+        host._broken_off()
+    except BaseException:
+        host._broken_off()
+        raise
     finally:
         world.refuel()
-        subscriptions.deliver()
+        host._subscriptions.deliver()
     if failure is not None:
         raise failure from None
 

@@ -1,14 +1,20 @@
 """A host's handle on an object."""
 
 from copy import deepcopy
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle.api.errors import Refused, unknown
+from hoyle.api.readings import Changed, Reading
 from hoyle.check import ir
+from hoyle.numbers import ONE, to_float
 from hoyle.runtime import objects, reading
+from hoyle.runtime.writing import write, write_sum
 
 if TYPE_CHECKING:
     from hoyle.api.world import World
+
+_EXACT_AS_FLOAT = 1_000 * ONE  # Up to here a float tells each step from the next, with room to spare.
 
 
 class Option(NamedTuple):
@@ -62,10 +68,30 @@ class Object:
         return props[name]
 
     def __getitem__(self, name: str) -> Any:
-        return self.world._export(self._inner.values[self._prop(name).name])
+        value, cell = self._effective(name), self._thing.cells.get(name)
+        stored = cell.stored() if cell is not None and type(value) is int else None
+        if stored is not None and (stored != value or abs(value) > _EXACT_AS_FLOAT):
+            return Reading(to_float(value), (self, name), stored)
+        return self.world._export(value)
+
+    def _effective(self, name: str) -> Any:
+        values = self._inner.values
+        if name in values:
+            return values[name]
+        name = self._prop(name).name
+        with self.world._calling(acts=False):
+            return values[name]
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self.world._write(self, name, value)
+        if type(value) is Changed and value.prop == (self, name):
+            value = Fraction(value.stored, ONE)
+        self.world._write(self, name, value, write)
+
+    def add(self, name: str, amount: Any) -> None:
+        """`+=` on a number or a duration: exact at any size, and it stores no modifier."""
+        if self._prop(name).type not in (ir.NUMBER, ir.DURATION):
+            raise TypeError(f"`{name}` of {self} is no number or duration, so nothing can be added to it")
+        self.world._write(self, name, amount, write_sum)
 
     if not TYPE_CHECKING:  # So that a type checker still finds a misspelt attribute.
 
@@ -81,21 +107,21 @@ class Object:
 
     def get(self, name: str, default: Any = None) -> Any:
         """The effective value, or `default` if it has no such prop."""
-        return self[name] if name in self._inner.kind.props else default
+        return self.world._export(self._effective(name)) if name in self else default
 
     def base(self, name: str) -> Any:
-        """The stored value. To add to a prop that has modifiers, start from this."""
+        """The stored value."""
         return self.world._export(reading.read_base(self._inner, self._prop(name).name, None))
 
     def range(self, name: str) -> tuple[float | None, float | None]:
         thing, name = self._inner, self._prop(name).name
-        low, high = (
-            self.world._export(end(thing, name, None)) for end in (reading.read_min, reading.read_max)
-        )
-        return low, high
+        with self.world._calling(acts=False):
+            low, high = reading.read_min(thing, name, None), reading.read_max(thing, name, None)
+        return self.world._export(low), self.world._export(high)
 
     def stage(self, name: str) -> str | None:
-        stage = reading.read_stage(self._inner, self._prop(name).name, None)
+        self._effective(name)
+        stage = reading.read_stage(self._inner, name, None)
         return None if stage is None else str(stage)
 
     def stages(self, name: str) -> dict[str, float | None]:
@@ -129,7 +155,7 @@ class Object:
     @property
     def props(self) -> dict[str, Any]:
         """Each prop's effective value."""
-        return {name: self[name] for name in self._inner.kind.props if " " not in name}
+        return {name: self.get(name) for name in self._inner.kind.props if " " not in name}
 
     @property
     def parent(self) -> "Object | None":

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hoyle import numbers
 from hoyle.api import calls
-from hoyle.api.errors import Refused, unknown
+from hoyle.api.errors import Refused, RuleError, unknown
 from hoyle.api.happenings import Callback, Subscriptions, announced
 from hoyle.api.importing import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.objects import Object, Option
@@ -36,10 +37,11 @@ from hoyle.runtime.history import History
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.objects import Object as Thing
 from hoyle.runtime.operators import snapshot
-from hoyle.runtime.writing import write
 
 if TYPE_CHECKING:
     from hoyle.api.rules import Rules
+
+T = TypeVar("T")
 
 
 class World:
@@ -98,42 +100,40 @@ class World:
         inner = self._inner
         name = full_name(inner.program, type, inner.program.types, "type")
         given = self._importer.first_values(inner.program.types[name], values, props)
+        place = None if into is None and slot is None else self._place(into, slot)
         with self._calling():
-            if into is None and slot is None:
+            if place is None:
                 thing = lifecycle.spawn_beside(inner, name, given, None)
             else:
-                thing = lifecycle.spawn_into(inner, name, given, *self._place(into, slot))
+                thing = lifecycle.spawn_into(inner, name, given, *place)
         assert thing is not None
         return Object(self, thing)
 
     def move(self, thing: Object, into: Object, slot: str | None = None) -> bool:
         """At once. Says whether it is there afterwards."""
+        inner, place = self._own(thing), self._place(into, slot)
         with self._calling():
-            lifecycle.move(self._own(thing), *self._place(into, slot))
+            lifecycle.move(inner, *place)
             return thing.parent == into and not thing.gone and slot in (None, thing.slot_name)
 
     def put(self, thing: Object, into: Object, slot: str | None = None) -> None:
         """As a player would: it takes the slot's time, and can be `Refused`."""
-        with self._calling():
-            interactions.put(self._own(thing), *self._place(into, slot))
+        self._act(interactions.put, self._own(thing), *self._place(into, slot))
 
     def refusal_to_put(self, thing: Object, into: Object, slot: str | None = None) -> Refused | None:
         """What `put` would meet before any time passes."""
         try:
-            with self._calling():
-                interactions.check_put(self._own(thing), *self._place(into, slot))
+            self._act(interactions.check_put, self._own(thing), *self._place(into, slot), acts=False)
         except Refused as refused:
             return refused
         return None
 
     def destroy(self, thing: Object) -> None:
-        with self._calling():
-            lifecycle.destroy(self._own(thing))
+        self._act(lifecycle.destroy, self._own(thing))
 
     def become(self, thing: Object, type: str) -> None:
         program = self._inner.program
-        with self._calling():
-            becoming.become(self._own(thing), full_name(program, type, program.types, "type"))
+        self._act(becoming.become, self._own(thing), full_name(program, type, program.types, "type"))
 
     def advance(self, span: Duration, until: str | Iterable[str] = ()) -> str | None:
         """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`.
@@ -156,7 +156,7 @@ class World:
             )
 
         condition = clock.Condition(inner, lambda *_: heard(inner.reader), None)
-        with self._calling():
+        with self._calling(acts=False):
             try:
                 clock.advance(inner, steps, condition if names else None)
             finally:
@@ -166,12 +166,14 @@ class World:
     def do(
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> None:
-        """An interaction, with the time that it takes. Raises `Refused`."""
+        """An interaction, with the time that it takes. Raises `Refused`, and `RuleError`."""
         inner = self._own(thing)
         if name not in inner.kind.node.interactions:
             raise unknown(f"{thing} has no interaction", name, inner.kind.node.interactions)
-        with self._calling():
-            interactions.do(inner, name, self._maybe(instrument), self._maybe(agent), tried=False)
+        if fault := self._act(
+            interactions.do, inner, name, self._maybe(instrument), self._maybe(agent), False
+        ):
+            raise RuleError(inner.world.diagnose(fault))
 
     def interactions(
         self, thing: Object, instrument: Object | None = None, agent: Object | None = None
@@ -180,9 +182,9 @@ class World:
         inner, options = self._own(thing), []
         for name, node in inner.kind.node.interactions.items():
             tool = None if node.accepts is None else self._maybe(instrument)
-            with self._calling():
-                refusal = refusal_of(inner, name, tool, self._maybe(agent))
-                roles = {node.instrument: tool, node.agent: self._maybe(agent)}
+            roles = {node.instrument: tool, node.agent: self._maybe(agent)}
+            with self._calling(acts=False):
+                refusal = refusal_of(inner, name, *roles.values())
                 takes = Scene(inner.world, inner, roles).value(node.takes) if node.takes else 0
             kinds = (
                 None
@@ -229,41 +231,35 @@ class World:
         name = full_name(program, status, known, "status")
         given = self._importer.first_values(known[name], values, props)
         span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
-        with self._calling():
-            statuses.apply(name, given, self._own(to), span, self._for_rules(source))
+        self._act(statuses.apply, name, given, self._own(to), span, self._for_rules(source))
 
     def remove(self, name: str, thing: Object) -> None:
         """Takes a status or a mutation off an object."""
         inner = self._own(thing)
-        with self._calling():
-            if name in inner.kind.node.mutations:
-                mutations.lose(name, inner)
-            else:
-                statuses.remove(inner, self.rules._kinds(name), None)
+        if name in inner.kind.node.mutations:
+            self._act(mutations.lose, name, inner)
+        else:
+            self._act(statuses.remove, inner, self.rules._kinds(name), None)
 
     def grant(self, mutation: str, thing: Object) -> None:
         inner = self._own(thing)
         if mutation not in inner.kind.node.mutations:
             raise unknown(f"{thing} has no mutation", mutation, inner.kind.node.mutations)
-        with self._calling():
-            mutations.grant(mutation, inner)
+        self._act(mutations.grant, mutation, inner)
 
     def remember(self, thing: Object, memory: str, /, **fields: Any) -> None:
         inner = self._own(thing)
         known = {name: prop.type for name, prop in inner.kind.node.props.items() if prop.keeps}
         if not isinstance(kind := known.get(memory), ir.ListType):
             raise unknown(f"{thing} has no memory", memory, known)
-        with self._calling():
-            mutations.remember(inner, memory, self._importer.value(fields, kind.item, f"`{memory}`"))
+        self._act(mutations.remember, inner, memory, self._importer.value(fields, kind.item, f"`{memory}`"))
 
     def activate(self, skill: Object) -> None:
         """Raises `Refused`."""
-        with self._calling():
-            skills.activate(self._skill(skill))
+        self._act(skills.activate, self._skill(skill))
 
     def deactivate(self, skill: Object) -> None:
-        with self._calling():
-            skills.deactivate(self._skill(skill))
+        self._act(skills.deactivate, self._skill(skill))
 
     def on(self, name: str, callback: Callback) -> Callable[[], None]:
         """Subscribes to an event, a signal, `"spawn"` or `"destroy"`. Returns a function that ends that."""
@@ -293,12 +289,11 @@ class World:
         if name is None:
             if inner.kind.node.skill is None:
                 raise TypeError(f'{thing} is no skill, so say what to explain: `world.why(thing, "prop")`')
-            return why.why_skill(inner)
+            return self._act(why.why_skill, inner, acts=False)
         known = [*inner.kind.props, *inner.kind.node.interactions, *inner.kind.node.mutations]
         if name not in known:
             raise unknown(f"{thing} has no prop, interaction or mutation", name, known)
-        with self._calling():
-            return why.why_member(inner, name, self._maybe(instrument), self._maybe(agent))
+        return self._act(why.why_member, inner, name, self._maybe(instrument), self._maybe(agent), acts=False)
 
     def history(self, thing: Object, prop: str) -> Why:
         """The writes to a stored value, in a world made with `history=True`."""
@@ -322,14 +317,26 @@ class World:
         inner = saves.restore(
             rules._engine, self.save(), drop=True, report=changes, invariants=old.checks_invariants
         )
-        inner.history, inner.explain_invariant = old.history, old.explain_invariant
-        self.rules, self._inner, self.changes = rules, inner, changes
-        if old.journal is not None:
-            observe(inner, old.journal)
+        self.rules, self._inner, self.changes = rules, _taking_over(inner, old), changes
         return changes
 
-    def _calling(self) -> AbstractContextManager[None]:
-        return calls.calling(self._inner, self._subscriptions)
+    def _calling(self, acts: bool = True) -> AbstractContextManager[None]:
+        return calls.calling(self, acts)
+
+    def _act(self, function: Callable[..., T], *arguments: Any, acts: bool = True) -> T:
+        with self._calling(acts):
+            return function(*arguments)
+
+    def _broken_off(self) -> None:
+        """A call has stopped anywhere, so no cache or queue can be trusted. The next use rebuilds them."""
+        if "_inner" in vars(self):
+            self._torn: runtime.World = vars(self).pop("_inner")
+
+    @cached_property
+    def _inner(self) -> runtime.World:
+        inner = _taking_over(saves.rebuilt(self._torn), self._torn)
+        inner.errors = self._torn.errors | inner.errors
+        return inner
 
     @property
     def _importer(self) -> Importer:
@@ -377,11 +384,10 @@ class World:
             raise TypeError(f"{thing} is no skill")
         return thing._inner
 
-    def _write(self, thing: Object, name: str, value: Any) -> None:
+    def _write(self, thing: Object, name: str, value: Any, write: Callable[..., None]) -> None:
         inner = self._own(thing)
         prop = writable_prop(inner.kind.node, name, inner)
-        with self._calling():
-            write(inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
+        self._act(write, inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
 
     def _call(
         self,
@@ -391,6 +397,13 @@ class World:
         named: Mapping[str, Any],
     ) -> Any:
         arguments = self._importer.arguments(function, given, named)
-        with self._calling():
-            result = self._inner.engine.compiler.function(function)(self._inner, receiver, *arguments)
-        return self._export(result)
+        inner = self._inner
+        compiled, acts = inner.engine.compiler.function(function), not (function.pure or function.waits)
+        return self._export(self._act(compiled, inner, receiver, *arguments, acts=acts))
+
+
+def _taking_over(new: runtime.World, old: runtime.World) -> runtime.World:
+    new.history, new.explain_invariant = old.history, old.explain_invariant
+    if old.journal is not None and new is not old:
+        observe(new, old.journal)
+    return new

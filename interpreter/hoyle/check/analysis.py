@@ -21,6 +21,7 @@ TRIES = 8
 _UNREACHED = 1 << 30
 
 CHANCE, ACTS, SCENARIO, WORLD = "chance", "acts", "scenario", "world"
+WAITS = "waits"  # Allowed wherever `SCENARIO` is.
 
 
 class Mode(NamedTuple):

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from hoyle import numbers
@@ -12,10 +13,6 @@ from hoyle.check.tables.entries import Entry
 _STEPS = 5_000  # Past this much work a value is left to the engine, which has its own limits.
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
-    "+": lambda a, b: numbers.bounded(a + b),
-    "-": lambda a, b: numbers.bounded(a - b),
-    "*": numbers.multiply,
-    "/": numbers.divide,
     "mod": numbers.modulo,
     "<": operator.lt,
     "<=": operator.le,
@@ -73,8 +70,11 @@ class _Folder:
                 return locals[local]
             case ir.Unary("not", operand):
                 return not self.fold(operand, locals)
-            case ir.Unary("-", operand):
-                return self.apply("-", 0, self.fold(operand, locals))
+            case _ if ir.is_arithmetic(value):
+                top, bottom = self.exactly(value, locals).as_integer_ratio()
+                if top and 2 * abs(top) < bottom:
+                    raise numbers.too_small()
+                return numbers.quotient(top, bottom)
             case ir.Binary(op, left, right):
                 return self.binary(op, self.fold(left, locals), right, locals)
             case ir.Conditional(test, then, otherwise):
@@ -93,6 +93,21 @@ class _Folder:
             case ir.Call(None, function, given) if function in self.an.function_entries and function.pure:
                 return self.call(function, [self.fold(argument, locals) for argument in given])
         raise _Unknown
+
+    def exactly(self, value: ir.Expr, locals: dict[ir.Local, Any]) -> Fraction:
+        """In steps."""
+        match value:
+            case ir.Unary("-", operand):
+                return -self.exactly(operand, locals)
+            case ir.Binary(op, left, right) if ir.is_arithmetic(value):
+                x, y = self.exactly(left, locals), self.exactly(right, locals)
+                if op == "/":
+                    numbers.rounded(0, y.numerator)  # It may be 0.
+                    return x / y * numbers.ONE
+                return x * y / numbers.ONE if op == "*" else x + y if op == "+" else x - y
+        if type(steps := self.fold(value, locals)) is not int:
+            raise _Unknown
+        return Fraction(steps)
 
     def const(self, entry: Entry) -> Any:
         folded = self.an.folded

@@ -115,7 +115,7 @@ class _Effects:
                 continue
             if key == "pick":
                 branches = tuple(self.branch(scope, branch) for branch in item.value)
-                yield from [n.Pick(branches, place=item.key)] if branches else ()
+                yield from [n.Pick(branches, or_first=True, place=item.key)] if branches else ()
                 continue
             for one in item.each():
                 yield from self.effect(scope, key, one)

@@ -1,10 +1,16 @@
 """Facts about checked code that decide how it is compiled."""
 
+from collections.abc import Callable, Iterator
+
 from hoyle.check import ir
-from hoyle.trees import Placed, walk
+from hoyle.trees import Placed, children, walk
 
 CHANCE = frozenset({"random", "random_int", "chance", "choose"})
 
+_EFFECTS = (
+    *(ir.Spawn, ir.Move, ir.Destroy, ir.Become, ir.Transfer, ir.Do, ir.Emit, ir.Signal, ir.Timer),
+    *(ir.Apply, ir.Remove, ir.Grant, ir.Activate, ir.Remember, ir.Settle),
+)
 _FIXED = (
     ir.Value,
     ir.ConstOf,
@@ -63,24 +69,41 @@ def contains(root: Placed, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in walk(root))
 
 
-def is_pure(root: Placed, program: ir.Program, chance: bool = False) -> bool:
-    """Whether evaluating it surely changes nothing, nor draws chance unless `chance` allows that."""
+def _reached(root: Placed, program: ir.Program, enters: Callable[[ir.Function], bool]) -> Iterator[Placed]:
+    """Its parts, the functions that it may call, and the same of those that `enters` accepts."""
     pending, seen = [root], set[ir.Function]()
     while pending:
         for part in walk(pending.pop()):
+            yield part
             called: list[ir.Function] = []
-            if isinstance(part, ir.Spawn | ir.Emit | ir.Try):
-                return False
-            if isinstance(part, ir.Builtin) and part.name in CHANCE and not chance:
-                return False
             if isinstance(part, ir.Call):
                 called = [part.function]
             elif isinstance(part, ir.MethodCall):
                 called = [t.functions[part.name] for t in program.types.values() if part.name in t.functions]
             for function in called:
-                if not function.pure:
-                    return False
-                if function not in seen:
+                yield function
+                if function not in seen and enters(function):
                     seen.add(function)
                     pending += [function.body, *(d for _, d in function.parameters if d is not None)]
-    return True
+
+
+def is_pure(root: Placed, program: ir.Program, chance: bool = False) -> bool:
+    """Whether evaluating it surely changes nothing, nor draws chance unless `chance` allows that."""
+    return not any(
+        isinstance(part, ir.Spawn | ir.Emit | ir.Try)
+        or (isinstance(part, ir.Builtin) and part.name in CHANCE and not chance)
+        or (isinstance(part, ir.Function) and not part.pure)
+        for part in _reached(root, program, lambda function: True)
+    )
+
+
+def acts(statement: ir.Statement, program: ir.Program) -> bool:
+    """Whether a scenario's statement may change the world. Its blocks and waiting actions do not count."""
+    roots: list[Placed] = [statement]
+    if isinstance(statement, ir.If | ir.For | ir.Repeat | ir.Pick | ir.ExpectRefused):
+        roots = [part for part in children(statement) if not isinstance(part, ir.Block)]
+    return any(
+        isinstance(part, _EFFECTS) or (isinstance(part, ir.Assign) and isinstance(part.target, ir.Read))
+        for root in roots
+        for part in _reached(root, program, lambda function: not (function.pure or function.waits))
+    )

@@ -82,6 +82,10 @@ def all_of(tests: Sequence[ast.expr]) -> ast.expr:
     return tests[0] if tests else literal(True)
 
 
+def any_of(tests: Sequence[ast.expr]) -> ast.expr:
+    return ast.BoolOp(ast.Or(), list(tests)) if len(tests) > 1 else tests[0]
+
+
 def either(first: Code, second: Code) -> ast.expr:
     return ast.BoolOp(ast.Or(), [load(first), load(second)])
 
@@ -120,6 +124,10 @@ def loop(name: str, source: Code, body: list[ast.stmt]) -> ast.stmt:
 
 def finally_(body: list[ast.stmt], last: list[ast.stmt]) -> ast.stmt:
     return ast.Try(body or [ast.Pass()], [], [], last)
+
+
+def add_to(target: Code, name: str, amount: int) -> ast.stmt:
+    return ast.AugAssign(ast.Attribute(load(target), name, _STORE), ast.Add(), literal(amount))
 
 
 def spend(budget: str, amount: Code) -> list[ast.stmt]:

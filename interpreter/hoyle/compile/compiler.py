@@ -80,6 +80,7 @@ class Compiler:
             no_world = SimpleNamespace(
                 fuel=limits.WORK, program=self.program, new_items=0, objects={}, timers={}, searches={}
             )
+            no_world.reader = SimpleNamespace(calls=0)
             self._fixed[expr] = self.value(expr)(no_world, None)
         return self._fixed[expr]
 
@@ -141,19 +142,26 @@ class Compiler:
         return self._once(("attempt", statement), write)
 
     def query(
-        self, query: ir.Query, aggregate: str | None, given: Sequence[ir.Local], watched: bool
+        self,
+        query: ir.Query,
+        aggregate: str | None,
+        given: Sequence[ir.Local],
+        watched: bool,
+        written: tuple[str, ir.Local] | None,
     ) -> Compiled:
         def write() -> Source:
             writer = ExpressionWriter(self, watched)
+            writer.written = written
             return [writer.name(local) for local in given], write_query(writer, query, aggregate)
 
-        return self._once(("query", query, aggregate, watched), write)
+        return self._once(("query", query, aggregate, watched, written), write)
 
     def function(self, function: ir.Function, watched: bool = False) -> Compiled:
         """`(w, self, *arguments)`, where an argument may be `OMITTED`."""
 
         def write() -> Source:
-            writer = StatementWriter(self, function.for_scenarios)
+            writer = StatementWriter(self, function.waits)
+            writer.names_objects = function.for_scenarios
             writer.watched = watched
             names = [writer.name(local) for local, _ in function.parameters]
             code = [
@@ -163,9 +171,18 @@ class Compiler:
             ]
             if not function.pure:
                 return names, code + self._nested(function, writer.block(function.body))
-            if analysis.contains(function.body, ir.Call, ir.MethodCall):
-                code += b.spend("fuel", b.literal(1))
-            return names, code + [line for s in function.body.statements for line in writer.statement(s)]
+            body = [line for s in function.body.statements for line in writer.statement(s)]
+            if not analysis.contains(function.body, ir.Call, ir.MethodCall):
+                return names, code + body
+            too_deep = b.compare(b.attribute("reader", "calls"), ">=", b.literal(limits.FORMULA_DEPTH))
+            return names, [
+                *code,
+                *b.spend("fuel", b.literal(1)),
+                b.assign("reader", b.attribute("w", "reader")),
+                b.when(too_deep, [self.unit.mark(b.run("formulas_too_deep"), function.place)]),
+                b.add_to("reader", "calls", 1),
+                b.finally_(body, [b.add_to("reader", "calls", -1)]),
+            ]
 
         return self._once(("function", function, watched), write)
 
@@ -174,9 +191,9 @@ class Compiler:
         link = self.unit.constant(action)
         too_deep = b.compare(b.call("len", "chain"), ">=", b.literal(limits.CALL_DEPTH))
         return [
-            b.assign("chain", b.attribute("w", "scenario_chain" if action.for_scenarios else "chain")),
+            b.assign("chain", b.attribute("w", "scenario_chain" if action.waits else "chain")),
             b.when(too_deep, [b.give(b.call("skip", "w", "chain", link))]),
-            *b.spend("turns" if action.for_scenarios else "fuel", b.literal(1)),
+            *b.spend("turns" if action.waits else "fuel", b.literal(1)),
             b.run(b.attribute("chain", "append"), link),
             b.finally_(body, [b.run(b.attribute("chain", "pop"))]),
         ]
@@ -236,12 +253,14 @@ class Compiler:
             "rates",
             line,
             line.scope,
-            lambda writer: [writer.expr(line.target.target), writer.still(line.amount)],
+            lambda writer: [writer.expr(line.target.target), writer.exact(line.amount)],
         )
 
     def flows(self, line: ir.Flow) -> Compiled:
         """`(w, self)` to the arguments of each transfer that the line now makes, watched."""
-        return self._gather("flows", line, line.scope, lambda writer: writer.transfer(line.transfer))
+        return self._gather(
+            "flows", line, line.scope, lambda writer: writer.transfer(line.transfer, writer.exact)
+        )
 
     def _gather(
         self, job: str, line: ir.Line, scope: Scope, entry: Callable[[StatementWriter], list[ast.expr]]

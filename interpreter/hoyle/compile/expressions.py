@@ -6,19 +6,17 @@ reads who is reading, and a number may be a line that moves with the clock.
 
 import ast
 from collections.abc import Callable, Sequence
-from math import gcd
 from typing import TYPE_CHECKING
 
 from hoyle.check import ir
 from hoyle.compile import analysis
 from hoyle.compile import build as b
-from hoyle.numbers import ONE
+from hoyle.compile.arithmetic import FractionWriter
 
 if TYPE_CHECKING:
     from hoyle.compile.compiler import Compiler
 
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
-_HELPERS = {"*": "times", "/": "over", "mod": "remainder", "join": "join", "merge": "merge", "..": "span"}
 _MAKERS = (ir.ListOf, ir.MapOf, ir.RecordOf, ir.Query, ir.Emit)
 _TAKE_LINES = frozenset({"min", "max", "abs", "clamp", "floor", "ceil"})
 
@@ -32,6 +30,7 @@ class ExpressionWriter:
         self.constant = compiler.unit.constant
         self._locals: dict[ir.Local, str] = {}
         self._temporaries = 0
+        self.written: tuple[str, ir.Local] | None = None  # After `=`: the prop, and what holds its object.
 
     def name(self, local: ir.Local) -> str:
         return self._locals.setdefault(local, f"v{len(self._locals)}")
@@ -104,15 +103,12 @@ class ExpressionWriter:
                 return b.load("self")
             case ir.Read():
                 return self._read(expr)
+            case _ if ir.is_arithmetic(expr):
+                return self._arithmetic(expr, FractionWriter.rounded)
             case ir.Binary():
                 return self._binary(expr)
             case ir.Unary("not", operand):
                 return b.negate(self.expr(operand))
-            case ir.Unary(_, operand):
-                code = self.expr(operand)
-                if isinstance(code, ast.Constant) and type(code.value) is int:
-                    return b.literal(-code.value)
-                return self._unless_none([code], lambda x: ast.UnaryOp(ast.USub(), x))
             case ir.Between():
                 return b.call("between", self.expr(expr.value), self.expr(expr.low), self.expr(expr.high))
             case ir.Conditional():
@@ -212,6 +208,10 @@ class ExpressionWriter:
     def _read(self, expr: ir.Read) -> ast.expr:
         if expr.facet != "value":
             return b.call(f"read_{expr.facet}", self.expr(expr.target), b.literal(expr.name), self.reader)
+        if self.written and self.written[0] == expr.name:
+            return b.call(
+                "read_for", self.name(self.written[1]), self.expr(expr.target), b.literal(expr.name)
+            )
         if self.watched:
             return b.call("watch", self.expr(expr.target), b.literal(expr.name), self.reader)
         return b.item(b.attribute(self.someone(expr.target), "values"), expr.name)
@@ -220,7 +220,7 @@ class ExpressionWriter:
         self, operands: list[ast.expr], combine: Callable[..., ast.expr], otherwise: bool | None = None
     ) -> ast.expr:
         """`combine(*operands)`, or `otherwise` if one is `none`. All are evaluated, once and in order."""
-        absent: ast.expr | None = None
+        absent: list[ast.expr] = []
         present: list[ast.expr] = []
         for code in operands:
             if isinstance(code, ast.Constant) and code.value is not None:
@@ -228,15 +228,13 @@ class ExpressionWriter:
                 continue
             name = code.id if isinstance(code, ast.Name) else self.temporary()
             test = b.is_none(name if isinstance(code, ast.Name) else b.named(name, code))
-            if absent is None:
-                absent = test
-            elif any(isinstance(part, ast.Call) for part in ast.walk(code)):
-                absent = b.operate(absent, "|", test)
+            if absent and any(isinstance(part, ast.Call) for part in ast.walk(code)):
+                absent = [b.operate(b.any_of(absent), "|", test)]
             else:  # Evaluating it could have no effect, so it may be passed over.
-                absent = b.either(absent, test)
+                absent.append(test)
             present.append(b.load(name))
         result = combine(*present)
-        return result if absent is None else b.choose(absent, b.literal(otherwise), result)
+        return b.choose(b.any_of(absent), b.literal(otherwise), result) if absent else result
 
     def _binary(self, expr: ir.Binary) -> ast.expr:
         op = expr.op
@@ -259,36 +257,24 @@ class ExpressionWriter:
             return b.compare(left if is_short else self._scanned(expr.left, left), op, right)
         if op in _ORDERINGS:
             return self._unless_none([left, right], lambda x, y: b.compare(x, op, y), otherwise=False)
-        if op in ("+", "-"):
-            return self._unless_none([left, right], lambda x, y: b.operate(x, op, y))
         if op == "??":
             name = self.temporary()
             return b.choose(b.is_none(b.named(name, left)), right, name)
         if op in ("join", "merge"):
             return b.call(op, "w", left, right)
-        return self._by_constant(op, left, right) or b.call(_HELPERS[op], left, right)
+        return b.call("remainder", left, right)
 
-    def _by_constant(self, op: str, left: ast.expr, right: ast.expr) -> ast.expr | None:
-        """A product or quotient with a constant, spelt out in small whole numbers."""
-        if op == "*" and isinstance(left, ast.Constant):
-            left, right = right, left
-        if op not in ("*", "/") or not isinstance(right, ast.Constant) or type(right.value) is not int:
-            return None
-        top, bottom = (right.value, ONE) if op == "*" else (ONE, right.value)
-        if top == bottom:
-            return left
-        if self.watched or not 0 < top < bottom:  # Past 1 it could grow beyond the limit.
-            return None
-        common = gcd(top, bottom)
-        top, bottom = top // common, bottom // common
+    def exact(self, expr: ir.Expr) -> ast.expr:
+        """A number that is not rounded: a top and a bottom, or `none`."""
+        return self.compiler.unit.mark(self._arithmetic(expr, FractionWriter.exact), expr.place)
 
-        def rounded(x: ast.expr) -> ast.expr:
-            part = x if top == 1 else b.operate(x, "*", b.literal(top))
-            up = b.operate(b.operate(part, "+", b.literal(bottom // 2)), "//", b.literal(bottom))
-            down = b.operate(b.operate(b.literal(bottom // 2), "-", part), "//", b.literal(bottom))
-            return b.choose(b.compare(x, ">=", b.literal(0)), up, ast.UnaryOp(ast.USub(), down))
+    def _arithmetic(self, expr: ir.Expr, finish: Callable[[FractionWriter], ast.expr]) -> ast.expr:
+        def combine(*operands: ast.expr) -> ast.expr:
+            return finish(
+                FractionWriter(expr, operands, self.watched, self.temporary, self.compiler.unit.mark)
+            )
 
-        return self._unless_none([left], rounded)
+        return self._unless_none([self.expr(operand) for operand in ir.operands(expr)], combine)
 
     def _truth(self, expr: ir.Expr) -> ast.expr:
         """A condition as a bool, so that `and` and `or` never give `none`."""
@@ -335,6 +321,6 @@ class ExpressionWriter:
         return b.call(self.constant(function), *context, *arguments)
 
     def _query(self, query: ir.Query, aggregate: str | None) -> ast.expr:
-        free = analysis.free_locals(query)
-        function = self.compiler.query(query, aggregate, free, self.watched)
+        free = analysis.free_locals(query) + ([self.written[1]] if self.written else [])
+        function = self.compiler.query(query, aggregate, free, self.watched, self.written)
         return b.call(self.constant(function), "w", "self", *map(self.name, free))

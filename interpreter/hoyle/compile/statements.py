@@ -1,6 +1,7 @@
 """Writes checked statements as Python."""
 
 import ast
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hoyle.check import ir
@@ -12,8 +13,7 @@ from hoyle.trees import walk
 if TYPE_CHECKING:
     from hoyle.compile.compiler import Compiler
 
-_WRITES = {"=": "write", "+=": "write_sum", "*=": "write_product"}
-_UPDATES = {"+=": "plus", "-=": "minus", "*=": "scaled"}
+_UPDATES = {"+=": "plus", "-=": "minus"}
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 # Counted from the end of a live event.
@@ -25,7 +25,7 @@ class StatementWriter(ExpressionWriter):
 
     def __init__(self, compiler: "Compiler", settles: bool = False, tried: bool = False) -> None:
         super().__init__(compiler)
-        self.settles = settles
+        self.settles = self.names_objects = settles
         self.tried = tried
 
     def block(self, block: ir.Block) -> list[ast.stmt]:
@@ -51,29 +51,30 @@ class StatementWriter(ExpressionWriter):
     def statement(self, statement: ir.Statement) -> list[ast.stmt]:
         code = self._control(statement) or [self._check(statement) or ast.Expr(self._effect(statement))]
         if self.settles:
-            code.append(b.run("pause", "w"))
+            acts = analysis.acts(statement, self.compiler.program)
+            code = [*([b.run("catch_up", "w")] if acts else []), *code, b.run("pause", "w")]
         return [self.compiler.unit.mark(line, statement.place) for line in code]
 
-    def transfer(self, transfer: ir.Transfer) -> list[ast.expr]:
+    def transfer(self, transfer: ir.Transfer, number: Callable[[ir.Expr], ast.expr]) -> list[ast.expr]:
         """The arguments of the runtime's `transfer`."""
 
         def prop(read: ir.Read) -> list[ast.expr]:
             return [self.expr(read.target), b.literal(read.name)]
 
         return [
-            self.still(transfer.amount),
+            number(transfer.amount),
             *prop(transfer.source),
             *prop(transfer.target),
-            b.load("OMITTED") if transfer.arriving is None else self.still(transfer.arriving),
+            b.load("OMITTED") if transfer.arriving is None else number(transfer.arriving),
             b.literal(transfer.overflow),
-            b.tuple_of(b.tuple_of([*prop(read), self.still(amount)]) for read, amount in transfer.linked),
+            b.tuple_of(b.tuple_of([*prop(read), number(amount)]) for read, amount in transfer.linked),
         ]
 
     def _control(self, statement: ir.Statement) -> list[ast.stmt] | None:
         match statement:
             case ir.Let():
                 local, value = statement.local, self.expr(statement.value)
-                if self.settles and isinstance(local.type, ir.ObjectType):
+                if self.names_objects and isinstance(local.type, ir.ObjectType):
                     value = b.call("christen", value, b.literal(local.name))
                 return [b.assign(self.name(local), value)]
             case ir.Assign():
@@ -104,6 +105,8 @@ class StatementWriter(ExpressionWriter):
                     ast.match_case(ast.MatchValue(b.literal(index)), None, self.block(body) or [ast.Pass()])
                     for index, (_, body) in enumerate(statement.branches)
                 ]
+                if statement.or_first:
+                    chosen = b.either(chosen, b.literal(0))
                 return [ast.Match(chosen, cases) if cases else ast.Pass()]
             case ir.Expect():
                 return self._expect(statement)
@@ -122,13 +125,12 @@ class StatementWriter(ExpressionWriter):
         if op in ("join", "merge") and self.compiler.nests(target.type):
             op = "join_nested"
         if isinstance(target, ir.Read):
-            prop = [self.expr(target.target), b.literal(target.name), self.expr(statement.value)]
-            if op == "-=":
-                op, prop[2] = "+=", self.expr(ir.Unary("-", statement.value))
-            return b.run(_WRITES[op], *prop) if op in _WRITES else b.run("write_with", op, *prop)
-        old, value = self.expr(target), self.expr(statement.value)
-        if op == "*=" and (share := self._by_constant("*", old, value)):
-            value = share
+            return self._write_prop(target, op, statement.value)
+        old = self.expr(target)
+        value = self.expr(ir.Binary("*", target, statement.value) if op == "*=" else statement.value)
+        if op == "*=":
+            name = self.temporary()
+            value = b.choose(b.is_none(b.named(name, value)), old, name)
         elif op in _UPDATES:
             value = b.call(_UPDATES[op], old, value)
         elif op != "=":
@@ -139,6 +141,20 @@ class StatementWriter(ExpressionWriter):
             return b.assign(self.name(target.local), value)
         assert isinstance(target, ir.Field) and isinstance(target.target, ir.LocalOf)
         return b.assign_item(self.name(target.target.local), target.index, value)
+
+    def _write_prop(self, target: ir.Read, op: str, value: ir.Expr) -> ast.stmt:
+        thing, name = self.expr(target.target), b.literal(target.name)
+        if op in ("+=", "-="):
+            return b.run("write_sum", thing, name, self.expr(value if op == "+=" else ir.Unary("-", value)))
+        if op == "*=":
+            return b.run("write_product", thing, name, self.exact(value))
+        if op != "=":
+            return b.run("write_with", op, thing, name, self.expr(value))
+        if any(isinstance(part, ir.Read) and part.name == target.name for part in walk(value)):
+            self.written = target.name, ir.Local("written", target.target.type)
+            thing = b.named(self.name(self.written[1]), thing)
+        code, self.written = self.expr(value), None
+        return b.run("write", thing, name, code)
 
     def _scope(self, expr: ir.Expr) -> list[ast.expr]:
         """What an explanation needs to evaluate `expr` again: `self`, and its locals."""
@@ -187,7 +203,7 @@ class StatementWriter(ExpressionWriter):
             case ir.Become():
                 return b.call("become", expr(statement.subject), expr(statement.what))
             case ir.Transfer():
-                return b.call("transfer", *self.transfer(statement))
+                return b.call("transfer", *self.transfer(statement, expr))
             case ir.Do():
                 roles = [expr(statement.instrument), expr(statement.agent), b.literal(self.tried)]
                 return b.call("do", expr(statement.subject), b.literal(statement.name), *roles)
@@ -195,9 +211,10 @@ class StatementWriter(ExpressionWriter):
                 return b.call("signal", "w", b.literal(statement.name), "self")
             case ir.Timer():
                 kept = [expr(ir.LocalOf(local)) for local in analysis.kept_by(statement)]
-                return b.call(
-                    "set_timer", "w", self.constant(statement), "self", b.list_of(kept), expr(statement.delay)
-                )
+                delay = [] if statement.repeats else [expr(statement.delay)]
+                return b.call("set_timer", "w", self.constant(statement), "self", b.list_of(kept), *delay)
+            case ir.Settle():
+                return b.call("settle", "w")
             case ir.Apply():
                 what = [expr(statement.what), self.values(statement.values), expr(statement.target)]
                 duration = b.load("OMITTED") if statement.duration is None else expr(statement.duration)

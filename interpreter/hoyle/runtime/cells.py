@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from hoyle.numbers import LARGEST
+from hoyle.numbers import FINE, LARGEST, SLACK, in_steps
 from hoyle.runtime.agenda import NEVER
 from hoyle.runtime.clock_face import watch_now
 from hoyle.runtime.errors import FAULTS, RuleError
-from hoyle.runtime.graph import NO_READERS, Node, Readers, Watcher, tell
+from hoyle.runtime.graph import NO_READERS, Deeper, Node, Readers, Watcher, tell
 from hoyle.runtime.kinds import PropSpec, clamped
 from hoyle.runtime.library import OMITTED
-from hoyle.runtime.lines import Line, still
+from hoyle.runtime.lines import Line, scale, still
 from hoyle.runtime.modifiers import modified
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 _LEAST = -LARGEST
+_DEEPEST = 1_000  # Frames of values inside one another, past which a chain is worked out in stretches.
 
 
 def loop_error(node: Node) -> RuleError:
@@ -31,10 +32,11 @@ def loop_error(node: Node) -> RuleError:
 
 
 class Cell(Node):
-    """The stored value is `base + slope * (tick - since)`, within `low..high` as last brought in line.
+    """The stored value is `base`, plus `carry + slope * (tick - since)` to the nearest step.
 
-    `rate` is the sum of its rates, and `slope` the same unless an end holds the value. `value` is the
-    effective value while `fresh`. Once `retired` it keeps that for good.
+    It lies within `low..high` as last brought in line. `rate` is the sum of its rates, and `slope` the same
+    unless an end holds the value. Those and `carry`, what rounding has left over, are in fine parts of a
+    step. `value` is the effective value while `fresh`. Once `retired` it keeps that for good.
 
     A write that leaves `base` strictly between `floor` and `ceiling` meets no end, now or before the tick
     that is booked, and has no readers to tell unless it is `fresh`. They are equal when that is not known.
@@ -42,6 +44,7 @@ class Cell(Node):
 
     __slots__ = (
         "base",
+        "carry",
         "ceiling",
         "direct",
         "disturbed",
@@ -73,7 +76,7 @@ class Cell(Node):
         self.base = self.value = base
         self.fresh = spec.name in owner.values
         self.readers: Readers = NO_READERS if owner.gone else owner.readers.copy() if self.fresh else {}
-        self.rate = self.slope = self.since = 0
+        self.rate = self.slope = self.since = self.carry = 0
         self.low, self.high = spec.low, spec.high
         self.ends = Ends(self) if spec.ends else None
         self.links: dict[Link, list[tuple[Any, ...]]] | None = None
@@ -89,22 +92,40 @@ class Cell(Node):
         return f"`{self.spec.name}` of {self.owner}"
 
     def stored(self) -> Any:
-        """The hottest paths spell this out, to spare a call."""
-        return self.base + self.slope * (self.world.tick - self.since) if self.slope else self.base
+        if not self.slope:
+            return self.base
+        return self.base + in_steps(self.carry + self.slope * (self.world.tick - self.since))
 
     def stored_line(self) -> Any:
         """The stored value for watched code."""
         slope = self.slope
         if not slope:
             return self.base
-        line = Line(self.world, self.base - slope * self.since, slope)
+        pace, rest = divmod(slope, FINE)
+        if not rest:
+            line: Any = Line(self.world, self.base - pace * self.since, pace)
+        else:
+            # Two values that keep the same pace then have the same stair, which cancels between them.
+            start = self.carry - slope * self.since
+            ahead = in_steps(start)
+            line = scale(Line(self.world, start - ahead * FINE, slope), 1, FINE) + (self.base + ahead)
         return still(line) if self.world.step else line
+
+    def carried(self) -> int:
+        """What `carry` would be if `since` were this tick."""
+        moved = self.carry + self.slope * (self.world.tick - self.since)
+        return moved - in_steps(moved) * FINE
+
+    def rebase(self) -> None:
+        """Makes `since` this tick, and changes no value."""
+        self.base, self.carry, self.since = self.stored(), self.carried(), self.world.tick
 
     def set_base(self, value: Any) -> None:
         """Sets the stored value and nothing else: no clamp, no block."""
+        if self.slope:
+            self.rebase()
         self.base = value
         if self.rate or self.slope:
-            self.since = self.world.tick
             self.floor = self.ceiling = 0
             self.world.restless[self] = None
         self.invalidate()
@@ -117,8 +138,8 @@ class Cell(Node):
         self.ceiling = LARGEST if high is None else high
         if slope:
             so_far, in_all = self.world.tick - since, (self.world.tick if due == NEVER else due - 1) - since
-            self.floor -= slope * (so_far if slope > 0 else in_all)
-            self.ceiling -= slope * (in_all if slope > 0 else so_far)
+            self.floor -= in_steps(self.carry + slope * (so_far if slope > 0 else in_all))
+            self.ceiling -= in_steps(self.carry + slope * (in_all if slope > 0 else so_far))
 
     def invalidate(self) -> None:
         if self.retired:
@@ -129,8 +150,7 @@ class Cell(Node):
         readers = self.readers
         if readers:
             self.readers = {}
-            for reader in readers:
-                reader.invalidate()
+            self.world.spread(readers)
 
     def compute(self) -> Any:
         """Works out the effective value, and keeps it."""
@@ -138,6 +158,8 @@ class Cell(Node):
         if self.links or not spec.plain:
             if self.asker is not None:
                 raise loop_error(self)
+            if self.world.reader.depth > _DEEPEST:
+                raise Deeper(self)
             value = self.evaluate(self._effective, self.owner)
         elif not self.slope:
             value = self.base
@@ -147,7 +169,7 @@ class Cell(Node):
             value = self.evaluate(self._effective, self.owner)
         else:
             # The clock stops where this line meets an end, so it needs no clamp.
-            value = Line(self.world, self.base - self.slope * self.since, self.slope)
+            value = self.stored_line()
         self.value = value
         self.fresh = True
         if type(value) is not Line:
@@ -185,34 +207,32 @@ class Cell(Node):
     def aim(self) -> None:
         """Sets the slope from the rates, and books the tick on which the value will meet an end."""
         world, slope, due = self.world, self.rate, NEVER
-        tick, old_slope = world.tick, self.slope
-        value = self.base + old_slope * (tick - self.since) if old_slope else self.base
+        tick, value, low, high = world.tick, self.stored(), self.low, self.high
         is_written = self.disturbed or self.floor != self.ceiling
         if value is None:
             slope = 0
-        elif slope and (world.step or (self.ends and self.ends.exposed)):
-            due = tick + 1
         elif slope:
-            low, high = self.low, self.high
             end = high if slope > 0 else low
-            if low is not None and high is not None and high <= low:
+            is_held = end is not None and (value >= end if slope > 0 else value <= end)
+            is_held = is_held or (low is not None and high is not None and high <= low)
+            if world.step or (self.ends and self.ends.exposed):
+                slope, due = in_steps(slope) * FINE if is_held else slope, tick + 1
+            elif is_held:
                 slope = 0
             elif end is not None:
-                ticks = -((value - end) // slope)
-                if ticks > 0:
-                    # Booking half way leaves room for more writes, which then need no new booking.
-                    due = tick + ((ticks + 1) // 2 if is_written else ticks)
-                else:
-                    slope = 0
+                # Booking half way leaves room for more writes, which then need no new booking.
+                ticks = self._ticks_until(end - value)
+                due = tick + ((ticks + 1) // 2 if is_written else ticks)
+            elif abs(value) + abs(slope) > LARGEST:  # Else no world lives to see it pass the limit on size.
+                due = tick + self._ticks_until((LARGEST + 1 if slope > 0 else _LEAST - 1) - value)
         if slope and self.sentry is not None:
             if self.trip is None:
                 due = tick + 1
             elif slope > 0:
-                ticks = -((value - self.trip) // slope)
-                if tick + ticks < due:
-                    due = tick + (ticks if ticks > 0 else 1)
-        if slope != old_slope:
-            self.base, self.since, self.slope = value, tick, slope
+                due = min(due, tick + self._ticks_until(self.trip - value))
+        if slope != self.slope:
+            self.rebase()
+            self.slope = slope
             self.invalidate()
         world.arrivals.book(self, due)
         self.floor = self.ceiling = 0
@@ -220,16 +240,22 @@ class Cell(Node):
             self.fence(due)
         self.disturbed = False
 
+    def _ticks_until(self, distance: int) -> int:
+        """Until its rate has taken it that far, and at least 1."""
+        short = FINE // 2 if self.rate > 0 else -(FINE // 2)
+        return max(1, -((self.carried() + short - distance * FINE) // self.rate))
+
     def glides(self) -> bool:
         """On the tick that was booked: if it has met no end, its line goes on, and this is all to be done."""
         if not self.slope or self.ends or self.spec.when_empty is not None:
             return False
-        world = self.world
-        value = self.base + self.slope * (world.tick - self.since)
-        if (self.low is not None and value <= self.low) or (self.high is not None and value >= self.high):
+        value = self.stored()
+        if value <= (_LEAST if self.low is None else self.low):
+            return False
+        if value >= (LARGEST if self.high is None else self.high):
             return False
         self.floor = self.ceiling = 0
-        world.restless[self] = None
+        self.world.restless[self] = None
         if self.sentry is not None:
             self.sentry.nudge()
         return True
@@ -319,7 +345,7 @@ class Countdown(Cell):
         self.running = running = running and left is not None
         if running and self.owner.born and not self.owner.paused:
             self.deadline = self.world.now + left
-            self.world.countdowns.book(self, self.deadline)
+            self.world.countdowns.book(self, self.deadline - SLACK)
         elif self.deadline is not None:
             self.deadline = None
             self.world.countdowns.cancel(self)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from hoyle.check import ir
 from hoyle.compile.unit import Compiled
-from hoyle.numbers import ONE
+from hoyle.numbers import ONE, floor
 from hoyle.runtime.cells import Cell, Countdown
 from hoyle.runtime.contributions import RateWatcher
 from hoyle.runtime.graph import Watcher
@@ -75,7 +75,7 @@ class Charger(Watcher):
     def look(self) -> None:
         self.stale = False
         self.cost, self.charges, self.at_par = self.evaluate(_terms, self.owner, (0, 0, False))
-        self.most = self.charges // ONE * ONE
+        self.most = floor(self.charges)
 
     def refresh(self) -> None:
         """Turns points into charges, and wakes the gains and the trigger that this concerns."""
@@ -84,7 +84,7 @@ class Charger(Watcher):
         if self.stale:
             self.look()
         cell, cost, most = self.points, self.cost, self.most
-        had_points = cell.base + cell.slope * (self.world.tick - cell.since) if cell.slope else cell.base
+        had_points = cell.stored()
         had_stored = self.stored.base if self.bare else self.stored.stored()
         points, stored = had_points or 0, had_stored or 0
         if stored < most:

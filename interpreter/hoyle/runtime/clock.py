@@ -54,8 +54,38 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
     end = world.now + span
     if end > limits.SECONDS * SECOND:
         raise LimitPassed(f"this wait passes the limit on the life of a world, {limits.SECONDS:_} seconds")
-    last = end // world.clock
+    settle(world)
+    if until is not None and until.holds():
+        return True
+    if end // world.clock > world.tick and _run_ticks(world, end // world.clock, until):
+        return True
+    if end != world.now:
+        if end // world.clock > world.tick:
+            world.tick = end // world.clock
+            world.now = world.tick * world.clock
+        if end != world.now:
+            idle_until(world, end)
+        if world.journal is not None:
+            world.journal.look(world)
+    return until is not None and until.holds()
+
+
+def idle_until(world: "World", time: int) -> None:
+    """Moves `now` between two ticks. What reads it is stale, but nothing reacts until something acts."""
+    since = world.now if world.idle_since is None else world.idle_since
+    world.now, world.idle_since = time, None if time == since else since
+    tell(world.between_ticks)
+    relink(world)
+
+
+def _run_ticks(world: "World", last: int, until: Condition | None) -> bool:
+    """Up to the tick `last`, or less once `until` holds, which is what it returns."""
     first, busy, streak, work = world.tick, 0, 0, 0
+    if world.idle_since is not None:
+        # The next tick starts from the world as it last acted, so how a wait is cut cannot matter.
+        idle_until(world, world.idle_since)
+        _prepare(world)
+        _tick(world, world.tick + 1)
     while True:
         _prepare(world)
         if busy:
@@ -68,7 +98,7 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
         tick = _next_tick(world)
         if tick > last:
             if not world.step or world.tick == last:
-                break
+                return False
             tick = world.tick + 1
         else:
             busy += 1
@@ -84,15 +114,6 @@ def advance(world: "World", span: int, until: Condition | None = None) -> bool:
             world.tick, world.now = tick - 1, (tick - 1) * world.clock
             world.journal.look(world)
         _tick(world, tick)
-    if end != world.now:
-        world.tick, world.now = last, end
-        if end % world.clock:
-            tell(world.between_ticks)
-            relink(world)
-            settle(world)
-        if world.journal is not None:
-            world.journal.look(world)
-    return until is not None and until.holds()
 
 
 def _limit_work(done: int, foreseen: int) -> None:
@@ -115,8 +136,7 @@ def _prepare(world: "World") -> None:
     while True:
         if world.links:
             relink(world)
-        if world.ranges or world.upkeep or world.reactions or world.invariants:
-            settle(world)
+        settle(world)
         if not (rates or flows or restless):
             break
         for queue in (rates, flows):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle import limits
 from hoyle.check import ir
 from hoyle.compile.unit import Compiled
-from hoyle.numbers import ONE, bounded, rounded
+from hoyle.numbers import FINE, ONE, rounded
 from hoyle.runtime.cells import Cell
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.graph import Watcher, drain
@@ -27,12 +27,12 @@ class Contribution(Watcher):
         thing.readers[self] = None
         return thing.cells.get(name) or thing.cell(name)
 
-    def _share(self, per: int) -> tuple[int, int]:
-        """The fraction of an amount per `per` that one tick takes, once for each stack."""
-        owner = self.owner
-        if owner.kind.status is None:
-            return self.world.clock, per
-        return self.world.clock * still(watch(owner, "stacks", self)), per * ONE
+    def _a_tick(self, amount: tuple[int, int], per: int) -> int:
+        """The fine parts of a step that one tick takes of a fraction, once for each stack."""
+        top, bottom = amount[0] * self.world.clock * FINE, amount[1] * per
+        if self.owner.kind.status is None:
+            return rounded(top, bottom)
+        return rounded(top * still(watch(self.owner, "stacks", self)), bottom * ONE)
 
 
 class Link(Contribution):
@@ -104,10 +104,9 @@ class RateWatcher(Contribution):
     def _work_out(self, world: "World", owner: "Object") -> list[tuple[Cell, int]]:
         amounts = []
         for thing, amount in self.function(world, owner):
-            cell = self._cell(thing, self.node.target.name) if amount else None
+            cell = self._cell(thing, self.node.target.name) if amount and amount[0] else None
             if cell is not None and cell.spec.takes_rates:
-                top, bottom = self._share(self.node.per)
-                amounts.append((cell, bounded(amount if top == bottom else rounded(amount * top, bottom))))
+                amounts.append((cell, self._a_tick(amount, self.node.per)))
         return amounts
 
     def refresh(self) -> None:

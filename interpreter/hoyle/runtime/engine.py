@@ -23,10 +23,14 @@ if TYPE_CHECKING:
 
 
 class TimerSpec(NamedTuple):
-    """`body` takes a list of the values of `kept`; an `every`'s `delay` takes the values themselves."""
+    """`body` takes a list of the values of `kept`; an `every`'s `delay` takes the values themselves.
+
+    `watched_delay` is the same as watched code, unless it draws by chance.
+    """
 
     kept: list[ir.Local]
     delay: Compiled
+    watched_delay: Compiled | None
     body: Compiled
 
 
@@ -72,7 +76,9 @@ class Engine:
         if spec is None:
             kept = analysis.kept_by(node)
             delay, body = self.compiler.value(node.delay, kept), self.compiler.block_keeping(node.body, kept)
-            spec = self._timers[node] = TimerSpec(kept, delay, body)
+            is_steady = node.repeats and analysis.is_pure(node.delay, self.program)
+            watched = self.compiler.value(node.delay, kept, watched=True) if is_steady else None
+            spec = self._timers[node] = TimerSpec(kept, delay, watched, body)
         return spec
 
     def tick_gate(self, handler: ir.Handler) -> Compiled:

@@ -73,7 +73,7 @@ class Unmet(Exception):
         self.locals = locals or {}
 
 
-# A `TypeError` is how a codex that mixes a symbol with a number, under one prop's name, shows itself.
+# Checked rules cannot cause a `TypeError`, but a game is better off with one block lost than with a crash.
 FAULTS = (RuleError, NumberError, Refusal, RecursionError, TooNested, TypeError)
 
 
@@ -90,7 +90,7 @@ def describe(fault: Exception) -> tuple[str, str]:
         case TooNested():
             return "limit-passed", "loops passed the limit on nesting, 16 inside one another"
         case TypeError():
-            return "mixed-values", f"these values are of kinds that do not go together ({fault})"
+            return "engine-fault", f"this is a fault in Hoyle, and not in the rules: TypeError: {fault}"
         case LimitPassed():
             return "limit-passed", str(fault)
     return "arithmetic", str(fault)
@@ -105,6 +105,12 @@ def spend(world: "World", turns: int) -> None:
     world.fuel -= turns
     if world.fuel < 0:
         overworked()
+
+
+def formulas_too_deep() -> None:
+    raise RuleError(
+        "limit-passed", f"formulas passed the limit on nesting, {limits.FORMULA_DEPTH:_} calls deep"
+    )
 
 
 def overworked() -> None:

@@ -47,19 +47,33 @@ def tell(source: Readable) -> None:
             reader.invalidate()
 
 
-class Node:
-    """Something that reads sources. `until` is the tick on which time alone makes it stale."""
+class Deeper(Exception):
+    """A chain of values is too long for Python's stack, so `node` must be worked out first, by itself."""
 
-    __slots__ = ("asker", "retired", "until", "world")
+    def __init__(self, node: "Node") -> None:
+        self.node = node
+
+
+class Node:
+    """Something that reads sources. `until` is the tick on which time alone makes it stale.
+
+    While it is worked out, `depth` is about how many frames lie under it, and `calls` counts its formulas.
+    """
+
+    __slots__ = ("asker", "calls", "depth", "retired", "until", "world")
 
     def __init__(self, world: "World") -> None:
         self.world = world
         self.until = NEVER
         self.retired = False
         self.asker: Node | None = None  # While it is being worked out, who wanted it.
+        self.depth = self.calls = 0
 
     def invalidate(self) -> None:
         """A source has changed."""
+
+    def compute(self) -> Any:
+        """Works out the value that it keeps, if it keeps one."""
 
     def expire(self, tick: int) -> None:
         if tick < self.until:
@@ -70,9 +84,17 @@ class Node:
         world = self.world
         asker = self.asker = world.reader
         booked, self.until = self.until, NEVER
+        self.depth, self.calls = asker.depth + asker.calls + 6 if asker.depth else 1, 0
         world.reader = self
         try:
-            return function(world, subject)
+            while True:
+                try:
+                    return function(world, subject)
+                except Deeper as deeper:
+                    if asker.depth:
+                        raise
+                    far = deeper.node
+                self._work_back_from(far)
         except FAULTS as fault:
             world.record(fault)
             return fallback
@@ -81,6 +103,23 @@ class Node:
             self.asker = None
             if self.until != booked:
                 world.expiries.book(self, self.until)
+
+    def _work_back_from(self, far: "Node") -> None:
+        """Works out a long chain in stretches, from its far end. What waits counts as being worked out."""
+        waiting = [far]
+        try:
+            while waiting:
+                node = waiting[-1]
+                node.asker = None
+                try:
+                    node.compute()
+                    waiting.pop()
+                except Deeper as deeper:
+                    node.asker = self
+                    waiting.append(deeper.node)
+        finally:
+            for node in waiting:
+                node.asker = None
 
     def retire(self) -> None:
         self.retired = True

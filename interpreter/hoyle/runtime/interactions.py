@@ -12,6 +12,7 @@ from hoyle.runtime.errors import Refusal, RuleError
 from hoyle.runtime.lifecycle import is_tied, relocate
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.placement import objection, slots_of, target_of
+from hoyle.runtime.reactions import catch_up
 
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
@@ -51,31 +52,37 @@ def check(thing: Object, name: str, instrument: Object | None, agent: Object | N
     return node
 
 
-def do(thing: Object | None, name: str, instrument: Object | None, agent: Object | None, tried: bool) -> None:
+def do(
+    thing: Object | None, name: str, instrument: Object | None, agent: Object | None, tried: bool
+) -> Exception | None:
+    """Gives the first error in the interaction's own statements, which has been recorded."""
     if thing is None:
-        return
+        return None
     world = thing.world
     compiler = world.engine.compiler
     node = check(thing, name, instrument, agent)
     roles = (node.instrument, node.agent)
 
-    def run(block: ir.Block | None, refusable: bool = False) -> None:
-        if block is not None:
-            world.run(block, compiler.block(block, roles), thing, instrument, agent, refusable=refusable)
+    def run(block: ir.Block | None, refusable: bool = False) -> Exception | None:
+        if block is None:
+            return None
+        return world.run(block, compiler.block(block, roles), thing, instrument, agent, refusable=refusable)
 
     takes = compiler.value(node.takes, roles)(world, thing, instrument, agent) if node.takes else None
-    run(node.opening)
+    opening = run(node.opening)
     try:
         if takes is not None and takes > 0:
             advance(world, takes)
+            catch_up(world)
     finally:
-        run(node.closing)
+        closing = run(node.closing)
     with _attempting(f"`{name}` on", thing):
         if _anyone_gone(thing, instrument, agent):
             raise Refusal("interrupted")
     if world.journal is not None:
         world.journal.interacted(thing, name, instrument, agent)
-    run(node.body, refusable=tried)
+    body = run(node.body, refusable=tried)
+    return opening or closing or body
 
 
 def check_put(thing: Object, owner: Object, name: str | None) -> Slot:
@@ -117,6 +124,7 @@ def put(thing: Object | None, target: Object | Slot | None, name: str | None) ->
         takes = world.engine.compiler.value(node.put_in, given)(world, owner, *[thing for _ in given])
         if takes is not None and takes > 0:
             advance(world, takes)
+            catch_up(world)
             slot = check_put(thing, owner, node.name)
     relocate(thing, slot)
 

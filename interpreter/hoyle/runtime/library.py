@@ -8,7 +8,7 @@ from hoyle import numbers
 from hoyle.numbers import ONE
 from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node
-from hoyle.runtime.lines import Line, stair
+from hoyle.runtime.lines import Line, rounded_down
 from hoyle.values import Symbol
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _size(value: Any) -> Any:
 
 @builtin("floor", takes_none=True)
 def _floor(value: Any) -> Any:
-    return stair(value + numbers.SLACK, ONE) if type(value) is Line else value and numbers.floor(value)
+    return rounded_down(value + numbers.SLACK, ONE) if type(value) is Line else value and numbers.floor(value)
 
 
 @builtin("ceil")
@@ -86,7 +86,7 @@ def _random(world: "World", _: Node | None, a: int, b: int) -> int:
 
 @builtin("random_int", needs_world=True)
 def _random_int(world: "World", _: Node | None, a: int, b: int) -> int:
-    low, high = -(-min(a, b) // ONE), max(a, b) // ONE
+    low, high = -numbers.whole(-min(a, b)), numbers.whole(max(a, b))
     if high < low:
         span = f"{numbers.show_number(a)} and {numbers.show_number(b)}"
         raise numbers.NumberError(f"no whole number lies between {span}")
@@ -135,7 +135,7 @@ def _allot(
         return False
 
     for index, count in enumerate(counts[: len(lists)]):
-        if not all(take_one(index, set()) for _ in range((count or 0) // ONE)):
+        if not all(take_one(index, set()) for _ in range(numbers.whole(count or 0))):
             return None
     return tuple(
         tuple(c for c in dict.fromkeys(items or ()) if takers.get(c) == index)

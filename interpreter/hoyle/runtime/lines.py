@@ -1,62 +1,119 @@
 """Numbers that move with the clock, and that tell whoever compares them when the answer will change."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle import numbers
-from hoyle.numbers import HALF, LARGEST, ONE
+from hoyle.numbers import FINE, ONE, rounded
 
 if TYPE_CHECKING:
     from hoyle.runtime.world import World
 
+_MOST_STAIRS = 200  # In one number. With more, it is worked out anew on each tick.
+
+
+class Stair(NamedTuple):
+    """`(start + slope * tick + stairs) * top / bottom`, rounded. `size` counts it and those inside it."""
+
+    start: int
+    slope: int
+    stairs: "Stairs"
+    top: int
+    bottom: int
+    size: int
+
+
+Stairs = tuple[tuple[Stair, int], ...]  # Each with how many times it counts.
+
+
+def _at(line: "Line | Stair", tick: int) -> int:
+    value = line.start + line.slope * tick
+    for stair, count in line.stairs:
+        value += count * rounded(_at(stair, tick) * stair.top, stair.bottom)
+    return value
+
+
+def _smoothed(line: "Line | Stair") -> tuple[int, int, int]:
+    """A straight line in fine parts of a step, as its start and slope, and how far off it can ever be."""
+    start, slope, error = line.start * FINE, line.slope * FINE, 0
+    for stair, count in line.stairs:
+        its_start, its_slope, its_error = _smoothed(stair)
+        start += its_start * stair.top // stair.bottom * count
+        slope += its_slope * stair.top // stair.bottom * count
+        error += (abs(its_error * stair.top // stair.bottom) + FINE * 3 // 5) * abs(count)
+    return start, slope, error
+
 
 class Line:
-    """The number that is `start + slope * tick`, with a slope that is never 0.
+    """The number that is `start + slope * tick`, plus `stairs` if it does not move by whole steps.
 
-    Sums of lines are lines. A comparison books the tick on which it flips for the world's reader, so any
-    formula made of these predicts itself. Anything else calls `still`, which books the next tick.
+    Sums and multiples of lines are lines. A comparison books for the world's reader the first tick on
+    which it could flip, so any formula made of these predicts itself. Anything else calls `still`, which
+    books the next tick.
     """
 
-    __slots__ = ("slope", "start", "world")
+    __slots__ = ("slope", "stairs", "start", "world")
 
-    def __init__(self, world: "World", start: int, slope: int) -> None:
+    def __init__(self, world: "World", start: int, slope: int, stairs: Stairs = ()) -> None:
         self.world = world
         self.start = start
         self.slope = slope
+        self.stairs = stairs
 
     def now(self) -> int:
-        return self.start + self.slope * self.world.tick
+        return _at(self, self.world.tick) if self.stairs else self.start + self.slope * self.world.tick
 
     def __add__(self, other: "int | Line") -> "int | Line":
-        if isinstance(other, Line):
-            start, slope = self.start + other.start, self.slope + other.slope
-            return Line(self.world, start, slope) if slope else start
-        return Line(self.world, self.start + other, self.slope)
+        if not isinstance(other, Line):
+            return Line(self.world, self.start + other, self.slope, self.stairs)
+        start, slope, stairs = self.start + other.start, self.slope + other.slope, self.stairs or other.stairs
+        if self.stairs and other.stairs:
+            counts = dict(self.stairs)
+            for stair, count in other.stairs:
+                counts[stair] = counts.get(stair, 0) + count
+            stairs = tuple(pair for pair in counts.items() if pair[1])
+            if len(stairs) > _MOST_STAIRS:
+                return int(still(self)) + other.now()
+        return Line(self.world, start, slope, stairs) if slope or stairs else start
 
     __radd__ = __add__
 
-    def __neg__(self) -> "Line":
-        return Line(self.world, -self.start, -self.slope)
+    def __mul__(self, other: "int | Line") -> "int | Line":
+        factor = still(other)
+        stairs = self.stairs and tuple((stair, count * factor) for stair, count in self.stairs)
+        return factor and Line(self.world, self.start * factor, self.slope * factor, stairs)
+
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "int | Line":
+        return self * -1
 
     def __sub__(self, other: "int | Line") -> "int | Line":
         return self + -other
 
-    def __rsub__(self, other: int) -> "Line":
-        return Line(self.world, other - self.start, -self.slope)
+    def __rsub__(self, other: int) -> "int | Line":
+        return -self + other
 
     def _below(self, other: "int | Line", margin: int) -> bool:
         """Whether `self - other < margin`."""
         if isinstance(other, Line):
-            start, slope = self.start - other.start - margin, self.slope - other.slope
+            difference = self - other
+            return difference._below(0, margin) if isinstance(difference, Line) else difference < margin
+        world, edge = self.world, other + margin
+        if self.stairs:
+            start, slope, error = _smoothed(self)
+            below = self.now() < edge
+            start += error - edge * FINE if below else -error - (edge - 1) * FINE - 1
+            if (start + slope * (world.tick + 1) < 0) != below:
+                world.reader.expire(world.tick + 1)
+                return below
         else:
-            start, slope = self.start - other - margin, self.slope
-        world = self.world
-        if start + slope * world.tick < 0:
-            if slope > 0:
-                world.reader.expire(-(start // slope))
-            return True
-        if slope < 0:
+            start, slope = self.start - edge, self.slope
+            below = start + slope * world.tick < 0
+        if below and slope > 0:
+            world.reader.expire(-(start // slope))
+        elif not below and slope < 0:
             world.reader.expire(start // -slope + 1)
-        return False
+        return below
 
     def __lt__(self, other: "int | Line") -> bool:
         return self._below(other, 0)
@@ -78,40 +135,34 @@ def still(value: Any) -> Any:
     """The value as it is on this tick."""
     if type(value) is not Line:
         return value
-    world = value.world
-    world.reader.expire(world.tick + 1)
-    return value.start + value.slope * world.tick
+    value.world.reader.expire(value.world.tick + 1)
+    return value.now()
 
 
 def scale(value: int | Line, top: int, bottom: int) -> int | Line:
-    """`value * top / bottom`, rounded once. A line stays one if each of its points would round alike."""
-    if isinstance(value, Line):
-        if bottom and not value.slope * top % bottom and 2 * (value.start * top % bottom) != bottom:
-            if not top:
-                return 0
-            return Line(value.world, numbers.rounded(value.start * top, bottom), value.slope * top // bottom)
+    """`value * top / bottom`, rounded once."""
+    if not isinstance(value, Line):
+        return numbers.quotient(value * top, bottom)
+    if not top:
+        return 0
+    start, slope, stairs = value.start, value.slope, value.stairs
+    if not (stairs or slope * top % bottom) and 2 * (start * top % bottom) != bottom:
+        return Line(
+            value.world, rounded(start * top, bottom), slope * top // bottom
+        )  # All points round alike.
+    size = 1 + sum(stair.size for stair, _ in stairs)
+    if size > _MOST_STAIRS:
         return scale(still(value), top, bottom)
-    return numbers.bounded(numbers.rounded(value * top, bottom))
+    return Line(value.world, 0, 0, ((Stair(start, slope, stairs, top, bottom, size), 1),))
 
 
 def times(a: Any, b: Any) -> Any:
-    if type(a) is int and type(b) is int:
-        p = a * b
-        n = (p + HALF) // ONE if p >= 0 else -((HALF - p) // ONE)
-        return n if -LARGEST <= n <= LARGEST else numbers.bounded(n)
-    if a is None or b is None:
-        return None
-    line, factor = (a, b) if type(a) is Line else (b, a)
-    return scale(line + 0, still(factor) + 0, ONE)  # The sums refuse what is no number.
+    return None if a is None or b is None else scale(a * b, 1, ONE)
 
 
-def over(a: Any, b: Any) -> Any:
-    return None if a is None or b is None else scale(a + 0, ONE, still(b))
-
-
-def stair(line: Line, height: int) -> int:
-    """The multiple of `height` at or below the line, which holds until the line leaves that stair."""
-    foot = line.now() // height * height
+def rounded_down(line: Any, height: int) -> int:
+    """The multiple of `height` at or below the line, which holds until the line reaches another."""
+    foot: int = line.now() // height * height
     _ = line < foot, line < foot + height
     return foot
 
@@ -121,5 +172,5 @@ def remainder(a: Any, b: Any) -> Any:
         return None
     b = still(b)
     if type(a) is Line and b > 0:
-        return a - stair(a, b)
-    return numbers.modulo(still(a) + 0, b)
+        return a - rounded_down(a, b)
+    return numbers.modulo(still(a), b)

@@ -29,7 +29,7 @@ class Values(dict[str, Any]):
         if owner is None or (cell := owner.cells.get(name) or owner.cell(name)) is None:
             return None
         value = cell.value if cell.fresh else cell.compute()
-        return value.start + value.slope * owner.world.tick if type(value) is Line else value
+        return value.now() if type(value) is Line else value
 
 
 class Group:

@@ -6,11 +6,10 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
-from hoyle.numbers import ONE, bounded
+from hoyle.numbers import ONE, SLACK, bounded, whole
 from hoyle.runtime.census import note_items
 from hoyle.runtime.errors import RuleError, spend
 from hoyle.runtime.library import OMITTED
-from hoyle.runtime.lines import times
 from hoyle.values import Map, Record
 
 if TYPE_CHECKING:
@@ -37,10 +36,6 @@ def plus(old: int | None, amount: int | None) -> int | None:
 
 def minus(old: int | None, amount: int | None) -> int | None:
     return old if old is None or amount is None else bounded(old - amount)
-
-
-def scaled(old: int | None, factor: int | None) -> Any:
-    return old if factor is None else times(old, factor)
 
 
 def limited(value: int | None, otherwise: int | None) -> int | None:
@@ -108,20 +103,20 @@ def merge(world: "World", a: Map | None, b: Map | None) -> Map | None:
 def span(world: "World", low: int | None, high: int | None) -> tuple[int, ...] | None:
     if low is None or high is None:
         return None
-    _make_room(world, max(0, (high - low) // ONE + 1))
+    _make_room(world, max(0, whole(high - low) + 1))
     world.fuel -= max(0, high - low) // ONE >> 3
-    return tuple(range(low, high + 1, ONE))
+    return tuple(range(low, high + SLACK + 1, ONE))
 
 
 def turns(count: int | None) -> range:
-    return range(min((count or 0) // ONE, 1 << 60))
+    return range(min(max(0, whole(count or 0)), 1 << 60))
 
 
 def item_at(items: Sequence[Any] | None, index: int | None) -> Any:
     if items is None or index is None:
         return None
-    position, part = divmod(index, ONE)
-    return items[position] if not part and 0 <= position < len(items) else None
+    position, part = divmod(index + SLACK, ONE)
+    return items[position] if part <= 2 * SLACK and 0 <= position < len(items) else None
 
 
 def look_up(table: Map | None, key: Any) -> Any:
@@ -141,7 +136,7 @@ def arranged(rows: list[tuple[Any, ...]], descending: tuple[bool, ...], take: An
         rows.sort(key=itemgetter(column), reverse=descending[column - 1])
         rows += absent
     if take is not OMITTED:
-        rows = rows[: max(0, (take or 0) // ONE)]
+        rows = rows[: max(0, whole(take or 0))]
     return [row[0] for row in rows]
 
 
@@ -170,12 +165,12 @@ def first_of(items: Collection[Any]) -> Any:
     return next(iter(items), None)
 
 
-def pick(world: "World", weights: Sequence[int | None]) -> int:
+def pick(world: "World", weights: Sequence[int | None]) -> int | None:
     sizes = [max(0, weight or 0) for weight in weights]
     total = sum(sizes)
-    draw = world.chance.below(total) if total else -1
+    draw = world.chance.below(total) if total else 0
     for index, size in enumerate(sizes):
         draw -= size
         if draw < 0:
             return index
-    return 0
+    return None

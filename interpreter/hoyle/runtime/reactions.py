@@ -154,6 +154,29 @@ class Gate(Watcher):
 
 
 def settle(world: "World") -> None:
+    """Runs what is due, unless that is being done already, or nothing has acted since a wait ended."""
+    if not (world.ranges or world.upkeep or world.reactions or world.invariants or world.resting):
+        return
+    if world.settling or world.unborn or world.idle_since is not None:
+        return
+    world.settling = True
+    try:
+        _run_rounds(world)
+    finally:
+        world.settling = False
+    for queue in (world.resting, world.invariants):
+        for watcher in drain(queue) if queue else ():
+            watcher.refresh()
+
+
+def catch_up(world: "World") -> None:
+    """Must come before whatever acts on the world from outside, since a wait may have left it idle."""
+    if world.idle_since is not None:
+        world.idle_since = None
+        settle(world)
+
+
+def _run_rounds(world: "World") -> None:
     ranges, upkeep, reactions = world.ranges, world.upkeep, world.reactions
     rounds = 0
     acted: list[Reaction] = []
@@ -169,14 +192,26 @@ def settle(world: "World") -> None:
             for watcher in drain(upkeep):
                 watcher.refresh()
         else:
-            due = [(r, change) for r in drain(reactions) if r.owner.active and (change := r.notice())]
-            for reaction, change in due:
-                if reaction.owner.active and reaction.stands():
-                    reaction.act(change)
-            acted = acted[-8:] + [reaction for reaction, _ in due[:4]]
-    if world.invariants:
-        for invariant in drain(world.invariants):
-            invariant.refresh()
+            acted = acted[-8:] + _react(drain(reactions))[:4]
+
+
+def _react(stale: list[Reaction]) -> list[Reaction]:
+    """Notes which are due, and then runs those. If that is broken off, the rest are still due afterwards."""
+    due: list[tuple[Reaction, Any, Any]] = []
+    turn = 0
+    try:
+        for reaction in stale:
+            was = reaction.state
+            if reaction.owner.active and (change := reaction.notice()):
+                due.append((reaction, was, change))
+        for reaction, _, change in due:
+            turn += 1
+            if reaction.owner.active and reaction.stands():
+                reaction.act(change)
+    finally:
+        for reaction, was, _ in due[turn:]:
+            reaction.state = was
+    return [reaction for reaction, _, _ in due]
 
 
 def _cut_off(world: "World", acted: list[Reaction]) -> None:

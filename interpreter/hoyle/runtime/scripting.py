@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 
 def pause(world: "World") -> None:
     """What follows each statement of a scenario, and each call from a host."""
-    if world.ranges or world.upkeep or world.reactions or world.invariants:
-        settle(world)
+    settle(world)
     if world.fuel != limits.WORK:
         world.turns -= (limits.WORK - world.fuel) * limits.WORK // limits.SCENARIO_WORK
         if world.turns < 0:

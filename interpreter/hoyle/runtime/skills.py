@@ -131,10 +131,15 @@ def _start(thing: Object, skill: ir.Skill) -> None:
     charger.time_left.run_for(
         thing.values["duration"] if mode == "duration" or mode == "ammo" else None, True
     )
-    for block, function in thing.kind.on_start:
-        if not thing.gone:
-            world.run(block, function, thing)
-    mention(world, world.started, thing)
+    try:
+        for block, function in thing.kind.on_start:
+            if not thing.gone:
+                world.run(block, function, thing)
+        mention(world, world.started, thing)
+    except BaseException:  # A limit, or Ctrl-C. Nothing else would ever end an instant skill.
+        if mode == "instant":
+            _go_idle(thing)
+        raise
     spent = mode == "instant" or (mode == "ammo" and not thing.values["ammo_left"])
     if spent and thing.values["activations"] == count:
         deactivate(thing)
@@ -154,7 +159,9 @@ def deactivate(thing: Object | None) -> None:
                     world.run(block, function, thing)
         finally:
             world.skills_ending.discard(thing)
-    _go_idle(thing)
+            _go_idle(thing)
+    else:
+        _go_idle(thing)
     if world.chain:
         world.skills_ended[thing] = world.fuel
     mention(world, world.ended, thing)

@@ -1,14 +1,16 @@
 """`after` and `every`: a block, its locals and a time."""
 
-from collections.abc import Collection
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, Any
 
 from hoyle import limits
 from hoyle.check import ir
+from hoyle.numbers import SLACK
 from hoyle.runtime.agenda import NEVER
 from hoyle.runtime.cells import Countdown
-from hoyle.runtime.errors import FAULTS, LimitPassed, RuleError
+from hoyle.runtime.errors import FAULTS, LimitPassed
+from hoyle.runtime.graph import Node
+from hoyle.runtime.lines import still
 
 if TYPE_CHECKING:
     from hoyle.runtime.objects import Object
@@ -16,9 +18,12 @@ if TYPE_CHECKING:
 
 
 class Timer:
-    """`due` is a time; while its owner is dormant it is `paused`, and `due` is the time left."""
+    """`due` is a time; while its owner is dormant it is `paused`, and `due` is the time left.
 
-    __slots__ = ("due", "id", "kept", "node", "owner", "paused")
+    An `every` that has no good period has a `rest`, and `due` then means nothing.
+    """
+
+    __slots__ = ("due", "id", "kept", "node", "owner", "paused", "rest")
 
     def __init__(self, id: int, node: ir.Timer, owner: "Object | None", kept: list[Any], due: int) -> None:
         self.id = id
@@ -27,24 +32,73 @@ class Timer:
         self.kept = kept
         self.due = due
         self.paused = owner is not None and not owner.active
+        self.rest: Rest | None = None
 
 
-def _checked(node: ir.Timer, delay: int | None) -> int | None:
-    if node.repeats and delay is not None and delay <= 0:
-        raise RuleError("empty-period", "`every` needs a time above 0")
-    return delay
+class Rest(Node):
+    """Starts an `every` anew once its period is good. One that draws by chance is tried once a tick."""
+
+    __slots__ = ("rank", "timer", "watched")
+
+    def __init__(self, world: "World", timer: Timer) -> None:
+        super().__init__(world)
+        self.timer, self.rank = timer, timer.id
+        self.watched = world.engine.timer(timer.node).watched_delay
+        timer.rest = self
+        self.wake()
+
+    def wake(self) -> None:
+        if self.watched is not None:
+            self.invalidate()
+        else:
+            self.until = self.world.tick + 1
+            self.world.expiries.book(self, self.until)
+
+    def invalidate(self) -> None:
+        if not (self.retired or self.timer.paused):
+            self.world.resting[self] = None
+
+    def _work_out(self, world: "World", owner: "Object | None") -> Any:
+        assert self.watched is not None
+        period = self.watched(world, owner, *self.timer.kept)
+        return period is not None and period > 0 and still(period)
+
+    def refresh(self) -> None:
+        world, timer = self.world, self.timer
+        if self.retired or timer.paused:
+            return
+        if period := self.evaluate(self._work_out, timer.owner) if self.watched else _period(world, timer):
+            self.retire()
+            timer.rest, timer.due = None, world.now + period
+            keep(world, timer)
+        elif self.watched is None:
+            self.wake()
+
+
+def _period(world: "World", timer: Timer) -> int:
+    """That of an `every`, or 0 if it must rest."""
+    try:
+        period: int = world.engine.timer(timer.node).delay(world, timer.owner, *timer.kept) or 0
+    except FAULTS as fault:
+        world.record(fault, timer.node.place)
+        return 0
+    return max(0, period)
 
 
 def set_timer(
-    world: "World", node: ir.Timer, owner: "Object | None", kept: list[Any], delay: int | None
+    world: "World", node: ir.Timer, owner: "Object | None", kept: list[Any], delay: int | None = 0
 ) -> None:
-    delay = _checked(node, delay)
+    """`delay` is that of an `after`."""
     if delay is None or (owner is not None and owner.gone):
         return
     if len(world.timers) >= limits.OBJECTS:
         raise LimitPassed(f"the world passed the limit on the number of timers, {limits.OBJECTS:_}")
     world.timers_made += 1
     timer = Timer(world.timers_made, node, owner, kept, max(0, delay))
+    if node.repeats:
+        timer.due = _period(world, timer)
+        if not timer.due:
+            Rest(world, timer)
     if not timer.paused:
         timer.due += world.now
     keep(world, timer)
@@ -54,28 +108,24 @@ def keep(world: "World", timer: Timer) -> None:
     world.timers[timer] = None
     if timer.owner is not None:
         timer.owner.timers[timer] = None
-    if not timer.paused:
-        world.alarms.book(timer, timer.due)
+    world.alarms.book(timer, NEVER if timer.paused or timer.rest else timer.due - SLACK)
 
 
 def cancel(world: "World", timer: Timer) -> None:
     world.timers.pop(timer, None)
     world.alarms.cancel(timer)
+    if timer.rest is not None:
+        timer.rest.retire()
     if timer.owner is not None:
         timer.owner.timers.pop(timer, None)
 
 
-def start_members(thing: "Object", but: Collection[object] = ()) -> None:
-    """Starts those of the object's `every` members that are not running."""
+def start_members(thing: "Object") -> None:
+    """Starts those of the object's `every` members that it does not have yet."""
     running = {timer.node for timer in thing.timers}
     for node in thing.kind.node.timers:
-        if node not in running and node not in but:
-            try:
-                set_timer(
-                    thing.world, node, thing, [], thing.world.engine.timer(node).delay(thing.world, thing)
-                )
-            except FAULTS as fault:
-                thing.world.record(fault, node.place)
+        if node not in running:
+            set_timer(thing.world, node, thing, [])
 
 
 def follow_owner(thing: "Object") -> None:
@@ -85,7 +135,9 @@ def follow_owner(thing: "Object") -> None:
         if timer.paused == thing.active:
             timer.paused = not thing.active
             timer.due += -world.now if timer.paused else world.now
-            world.alarms.book(timer, NEVER if timer.paused else timer.due)
+            keep(world, timer)
+            if timer.rest is not None:
+                timer.rest.wake()
 
 
 def run_timers(world: "World") -> None:
@@ -95,7 +147,7 @@ def run_timers(world: "World") -> None:
         while queue:
             timer = heappop(queue)[2]
             if timer in world.timers and not timer.paused and _take_turn(world, timer):
-                if not timer.paused and timer.due <= world.now:
+                if not timer.paused and timer.due - SLACK <= world.now:
                     heappush(queue, (timer.due, timer.id, timer))
                 else:
                     keep(world, timer)
@@ -106,28 +158,27 @@ def run_timers(world: "World") -> None:
 
 
 def _take_turn(world: "World", timer: Timer) -> bool:
-    """Runs it, and says whether it goes on."""
-    node, delay = timer.node, None
+    """Runs it, and says whether it goes on. After a limit, an `every` rests until the next settling."""
+    node, period = timer.node, 0
     world.fuel -= 3  # Its booking costs more than most blocks do.
-    world.alarms.cancel(timer)
+    if world.now - timer.due <= SLACK:
+        timer.due = world.now  # So the rounding of a period never adds up.
     try:
         world.run(node.body, world.engine.timer(node).body, timer.owner, timer.kept)
         if node.repeats and timer in world.timers:
-            delay = _checked(node, world.engine.timer(node).delay(world, timer.owner, *timer.kept))
-    except FAULTS as fault:
-        world.record(fault, node.place)
+            period = _period(world, timer)
     finally:
-        if delay is None:
+        world.alarms.cancel(timer)  # Its block may have sent its owner to sleep and woken it, which books it.
+        if not node.repeats:
             cancel(world, timer)
-    if delay is None:
-        return False
-    timer.due += delay
-    world.alarms.cancel(timer)  # Its block may have sent its owner to sleep and woken it, which books it.
-    return True
+        elif not period and timer in world.timers:
+            Rest(world, timer)
+    timer.due += period
+    return period > 0
 
 
 def end_countdowns(world: "World") -> None:
     due: list[Countdown] = world.countdowns.take(world.now)
     for cell in sorted(due, key=lambda cell: (cell.deadline, cell.owner.id)):
-        if cell.deadline is not None and cell.deadline <= world.now and cell.spec.when_empty is not None:
+        if cell.deadline is not None and cell.deadline - SLACK <= world.now and cell.spec.when_empty:
             cell.spec.when_empty(cell.owner)

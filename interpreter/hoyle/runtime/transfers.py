@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle.check import ir
 from hoyle.compile.unit import Compiled
-from hoyle.numbers import rounded
+from hoyle.numbers import FINE, in_steps, rounded
 from hoyle.runtime.cells import Cell
 from hoyle.runtime.contributions import Contribution
 from hoyle.runtime.errors import FAULTS
@@ -24,7 +24,11 @@ def _room(source: Cell, target: Cell, overflow: bool) -> tuple[int, int | None]:
     return source.stored() - (source.low or 0), room
 
 
-def transfer(
+def transfer(amount: int | None, *rest: Any) -> None:
+    _move(amount if amount is not None and amount > 0 else None, *rest)
+
+
+def _move(
     amount: int | None,
     giver: "Object | None",
     gives: str,
@@ -37,10 +41,11 @@ def transfer(
     source, target = writable(giver, gives), writable(taker, takes)
     if arriving is OMITTED:
         arriving = amount
-    if source is None or target is None or amount is None or arriving is None or amount <= 0:
+    if source is None or target is None or amount is None or arriving is None:
         return
     available, room = _room(source, target, overflow)
-    part, whole = min(amount, available), amount  # The share of the transfer that takes place.
+    whole = amount or 1  # A slow transfer has ticks on which not even a step leaves.
+    part = min(whole, available)  # Of the whole, the share that takes place.
     if room is not None and arriving > 0 and room * whole < part * arriving:
         part, whole = room, arriving
     if part <= 0:
@@ -52,7 +57,7 @@ def transfer(
 
 
 class FlowWatcher(Contribution):
-    """Keeps the transfers that a line will make on the next tick."""
+    """Keeps the transfers that a line will make on the next tick, with amounts in fine parts of a step."""
 
     __slots__ = ("function", "node", "transfers")
 
@@ -63,10 +68,8 @@ class FlowWatcher(Contribution):
         self.transfers: list[tuple[Any, ...]] = []
 
     def _work_out(self, world: "World", owner: "Object") -> list[tuple[Any, ...]]:
-        top, bottom = self._share(self.node.per)
-
         def a_tick(amount: Any) -> Any:
-            return amount if amount is None or amount is OMITTED else rounded(amount * top, bottom)
+            return amount if amount is None or amount is OMITTED else self._a_tick(amount, self.node.per)
 
         return [
             (
@@ -95,18 +98,25 @@ class FlowWatcher(Contribution):
 def can_flow(flow: FlowWatcher) -> bool:
     for amount, giver, gives, taker, takes, arriving, overflow, _ in flow.transfers:
         source, target = writable(giver, gives), writable(taker, takes)
-        if source is not None and target is not None and amount:
+        if source is not None and target is not None and amount and amount > 0:
             available, room = _room(source, target, overflow)
-            takes_room = room is not None and (not isinstance(arriving, int) or arriving > 0)
+            takes_room = room is not None and (amount if arriving is OMITTED else arriving or 0) >= FINE
             if (available > 0 or source.slope > 0) and (not takes_room or room or target.slope < 0):
                 return True
     return False
 
 
 def run_flow(world: "World", flow: FlowWatcher) -> None:
-    for arguments in flow.transfers:
-        if flow.owner.active and not flow.retired:
+    def share(fine: Any) -> Any:
+        """What it takes to bring the total of all ticks so far to the nearest step."""
+        if fine is None or fine is OMITTED:
+            return fine
+        return in_steps(fine * world.tick) - in_steps(fine * (world.tick - 1))
+
+    for amount, giver, gives, taker, takes, arriving, overflow, linked in flow.transfers:
+        if flow.owner.active and not flow.retired and amount is not None and amount > 0:
             try:
-                transfer(*arguments)
+                shares = tuple((thing, name, share(fine)) for thing, name, fine in linked)
+                _move(share(amount), giver, gives, taker, takes, share(arriving), overflow, shares)
             except FAULTS as fault:
                 world.record(fault, flow.node.place)

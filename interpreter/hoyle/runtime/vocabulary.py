@@ -1,5 +1,6 @@
 """All that generated code can name. It reaches nothing else of Python."""
 
+from hoyle import numbers
 from hoyle.runtime import (
     becoming,
     clock_face,
@@ -13,6 +14,7 @@ from hoyle.runtime import (
     mutations,
     objects,
     operators,
+    reactions,
     reading,
     scripting,
     skills,
@@ -28,16 +30,18 @@ from hoyle.values import Map
 _NAMES = {
     becoming: "become",
     clock_face: "watch_now",
-    errors: "Refusal Unmet overworked refusal_by",
+    errors: "Refusal Unmet overworked formulas_too_deep refusal_by",
     events: "emit signal is_spent use_up",
     interactions: "do put attempt",
     lifecycle: "spawn_beside spawn_into move drop destroy",
-    lines: "still times over remainder",
+    lines: "still scale remainder",
     mutations: "remember grant",
     objects: "NOBODY watch_shape",
-    operators: """nothing between close plus minus scaled limited updated effort join merge span turns item_at
+    operators: """nothing between close plus minus limited updated effort join merge span turns item_at
         look_up snapshot arranged listed count_of sum_of min_of max_of first_of pick scanned weighed
         join_nested""",
+    numbers: "quotient",
+    reactions: "settle catch_up",
     reading: """watch read_base read_min read_max read_stage in_stage ancestor items contents is_inside has
         instances singleton signals narrow""",
     scripting: "pause christen wait wait_until expect_refusal measure show",
@@ -45,7 +49,7 @@ _NAMES = {
     statuses: "apply remove",
     timers: "set_timer",
     transfers: "transfer",
-    writing: "write write_sum write_product write_with",
+    writing: "read_for write write_sum write_product write_with",
 }
 
 VOCABULARY: dict[str, object] = {

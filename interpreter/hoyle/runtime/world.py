@@ -17,12 +17,12 @@ from hoyle.runtime.charging import Charger, Trigger
 from hoyle.runtime.contributions import Link, RateWatcher, relink
 from hoyle.runtime.errors import FAULTS, Refusal, RuleError, Runaway, describe, overworked
 from hoyle.runtime.events import Channel, Listener
-from hoyle.runtime.graph import Node, Readable, Source
+from hoyle.runtime.graph import Node, Readable, Readers, Source
 from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.objects import Group, Object
 from hoyle.runtime.reactions import Gate, Invariant, Reaction, Upkeep
-from hoyle.runtime.timers import Timer
+from hoyle.runtime.timers import Rest, Timer
 from hoyle.runtime.transfers import FlowWatcher
 from hoyle.values import short_name
 
@@ -62,6 +62,7 @@ class World:
 
         # The state, beside what objects hold. All the rest is derived from it.
         self.now = self.tick = 0
+        self.idle_since: int | None = None  # When it last acted, if a wait has since ended between ticks.
         self.chance = Chance(seed)
         self.objects: dict[int, Object] = {}
         self.timers: dict[Timer, None] = {}
@@ -90,6 +91,7 @@ class World:
         self.upkeep: dict[Upkeep | Charger, None] = {}
         self.reactions: dict[Reaction, None] = {}
         self.invariants: dict[Invariant, None] = {}
+        self.resting: dict[Rest, None] = {}
         self.rates: dict[RateWatcher, None] = {}
         self.restless: dict[Cell, None] = {}
         self.flows: dict[FlowWatcher, None] = {}
@@ -114,6 +116,8 @@ class World:
         self.chain: list[Running] = []
         self.scenario_chain: list[Running] = []
         self.fuel = self.turns = limits.WORK
+        self.settling = False
+        self._stale: list[Node] | None = None
         self.unborn = 0  # Objects that are getting their first values.
         self.skills_ending: set[Object] = set()
         self.skills_ended: dict[Object, int] = {}  # Each with the fuel that was left when it did.
@@ -177,6 +181,18 @@ class World:
         if self.links:
             relink(self)
 
+    def spread(self, readers: Readers) -> None:
+        """Makes them stale, and so their own readers, without a Python frame for each link of a chain."""
+        if self._stale is not None:
+            self._stale += readers
+            return
+        self._stale = stale = [*readers]
+        try:
+            for reader in stale:
+                reader.invalidate()
+        finally:
+            self._stale = None
+
     def refuel(self) -> None:
         """Starts a tick or a call from outside, with a full budget of work."""
         self.fuel = limits.WORK
@@ -184,12 +200,14 @@ class World:
         if self.skills_ended:
             self.skills_ended.clear()
 
-    def run(self, block: ir.Block, function: Compiled, *arguments: Any, refusable: bool = False) -> None:
-        """Runs a block, which an error abandons. If it is `refusable`, a refusal passes out of it."""
+    def run(
+        self, block: ir.Block, function: Compiled, *arguments: Any, refusable: bool = False
+    ) -> Exception | None:
+        """Runs a block, and gives the error that abandoned it. A refusal passes out of a `refusable` one."""
         chain = self.chain
         if len(chain) >= limits.CALL_DEPTH:
             self.skip(chain, block)
-            return
+            return None
         self.fuel -= 1
         if self.fuel < 0:
             overworked()
@@ -200,8 +218,10 @@ class World:
             if refusable and isinstance(fault, Refusal):
                 raise
             self.abandon(fault, block.place)
+            return fault
         finally:
             chain.pop()
+        return None
 
     def abandon(self, fault: Exception, place: Place) -> None:
         """Deals with an error in the innermost block."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from hoyle.numbers import LARGEST, bounded, multiply, rounded
+from hoyle.numbers import LARGEST, ONE, bounded, in_steps, quotient, rounded, too_large
 from hoyle.runtime.cells import Cell
 from hoyle.runtime.contributions import relink
 from hoyle.runtime.graph import drain, tell
@@ -24,6 +24,12 @@ def writable(thing: "Object | None", name: str) -> Cell | None:
     if cell.ends and cell.ends in thing.world.ranges:
         fit(cell)
     return cell
+
+
+def read_for(written: "Object | None", thing: "Object | None", name: str) -> Any:
+    """A prop on the right side of `=`, whose left side is that of the same name on `written`."""
+    cell = writable(thing, name) if thing is written else None
+    return cell.stored() if cell else thing and thing.values[name]
 
 
 def write(thing: "Object | None", name: str, value: Any) -> None:
@@ -72,9 +78,10 @@ def write_difference(thing: "Object | None", name: str, amount: int | None) -> N
     write_sum(thing, name, amount and -amount)
 
 
-def write_product(thing: "Object | None", name: str, factor: int | None) -> None:
+def write_product(thing: "Object | None", name: str, factor: tuple[int, int] | None) -> None:
+    """`factor` is a top and a bottom."""
     if factor is not None and (cell := writable(thing, name)) and (old := cell.stored()) is not None:
-        put_number(cell, old, multiply(old, factor))
+        put_number(cell, old, quotient(old * factor[0], factor[1] * ONE))
 
 
 def write_with(combine: Callable[..., Any], thing: "Object | None", name: str, more: Any) -> None:
@@ -228,9 +235,14 @@ def handle_ends(world: "World", due: list[Cell]) -> None:
         for cell in pending:
             value = cell.stored()
             if cell.rate and value is not None and cell not in moved and not cell.retired:
-                if not cell.slope:  # It was held at an end, which may now have made way.
-                    value += cell.rate
-                moved[cell] = value - cell.rate
+                if cell.slope:
+                    moved[cell] = value + in_steps(cell.carried() - cell.slope)
+                    cell.rebase()
+                else:  # It was held at an end, which may now have made way.
+                    moved[cell], value = value, value + in_steps(cell.rate)
+                if abs(value) > LARGEST and (cell.high if value > 0 else cell.low) is None:
+                    world.record(too_large(), cell.spec.node.place)
+                    value = moved[cell]
                 cell.slope = 0
                 cell.set_base(value)
                 if cell.sentry is not None:

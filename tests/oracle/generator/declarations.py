@@ -35,7 +35,7 @@ class Declarations(Statements):
 
     def step(self, scope):
         return (
-            self.one("1", "1", "0.5", "2", "0.3", "0.7", "3")
+            self.one("1", "1", "0.5", "2", "0.3", "0.7", "3", "5 / 7", "(1 / 1.1)", "1e-9 / 200")
             if self.maybe(0.85)
             else f"{self.reading(scope)} / 4"
         )

@@ -186,6 +186,7 @@ class Expressions(Dice, Geometry):
             (3, self.literal),
             (3, lambda: f"({part()} {self.one('+', '-')} {part()})"),
             (1.5, lambda: f"({part()} {self.one('*', '/')} {self.one('2', '3', '0.7', '7', '-2')})"),
+            (0.5, lambda: f"({part()} / 7 + {part()} / (abs({part()}) + 1.1) * 11)"),
             (1, lambda: f"{self.one('min', 'max')}({part()}, {part()})"),
             (0.3, lambda: f"clamp({part()}, 2, {part()})"),
             (1, lambda: f"{self.one('abs', 'floor', 'ceil')}({part()} - {self.literal()})"),

@@ -18,6 +18,7 @@ formula risky(top: number, bottom: number) = top / floor(bottom / 4){RISKY}
 event ping(who: thing, var n: number) cancellable
 event pong(who: thing, var n: number)
 action announce() {{ signal beep; signal boop }}
+action assure(who: thing) {{ who.a += 1; expect true; who.b = who.b + who.a }}
 action refuse() {{ require cast == none else nope }}
 singleton type cast {{
   prop p1: thing = none
@@ -41,8 +42,14 @@ class Program(Codex):
         ticks = self.one(
             "1 tick", "2 ticks", "4 ticks", "7 ticks", "12 ticks", "2.5 * 1 tick", "0.3 * 1 tick"
         )
-        if self.maybe(0.7):
+        if self.maybe(0.5):
             return [f"wait {ticks}"]
+        if self.maybe(0.4):
+            parts = [
+                f"wait {self.one('0.3', '0.5', '0.7', '1.5', '2.25')} * 1 tick"
+                for _ in range(self.count(2, 4))
+            ]
+            return [line for part in parts for line in (part, *[self.remark(scope)] * self.maybe(0.3))]
         limit = self.fresh("limit")
         until = f"wait until {self.test(scope.but(runs=False))} or now >= {limit} within 20 ticks"
         return braced("if true", [f"let {limit} = now + {ticks}", until])
@@ -127,7 +134,7 @@ class Program(Codex):
                 (3 * self.has("dormancy") + 2 * self.has("trees"), self.stow),
                 (1.5 * self.has("become"), lambda: [f"become {self.kind()} for {self.one(*CAST)}"]),
                 (1.5 * self.has("skills"), lambda: [self.skill(sure)]),
-                (0.5, lambda: [f"pause({self.one(*CAST)})"]),
+                (0.5, lambda: [f"{self.one('pause', 'assure')}({self.one(*CAST)})"]),
                 (2 * self.has("mutations"), lambda: [self.habit(sure)] * self.count(1, 3)),
                 (1.5 * self.has("interactions") + 4 * self.has("codex"), lambda: [self.interact(sure)]),
                 (bool(self.product), self.craft),

@@ -22,6 +22,7 @@ class Statements(Expressions):
         lines = self.weighted(
             (8, lambda: self.write(scope)),
             (1.5, lambda: f"signal {self.one('beep', 'boop')}"),
+            (0.5, lambda: "settle"),
             (2 * compound, lambda: self.control(scope)),
             (2 * (has("timers") and compound), lambda: self.timer(scope)),
             (1.5 * has("transfers"), lambda: self.transfer(scope)),
@@ -52,7 +53,8 @@ class Statements(Expressions):
     def write(self, scope):
         return self.weighted(
             (7, lambda: f"{self.target(scope)} {self.one('=', '+=', '-=', '-=')} {self.number(scope)}"),
-            (0.5, lambda: f"{self.target(scope)} *= {self.one('0.5', '2', '-1')}"),
+            (0.5, lambda: f"{self.target(scope)} *= {self.one('0.5', '2', '-1', '3 / 7')}"),
+            (1, lambda: f"{(own := self.target(scope))} = min({own} + {self.literal()}, 11)"),
             (1.5, lambda: f"{self.member(scope, 'flag')} = {self.test(scope, 0)}"),
             (0.7, lambda: f"{self.member(scope, 'mood')} = {self.one(*MOODS)}"),
             (1, lambda: f"{self.member(scope, 'mate')} = {self.thing(scope)}"),
@@ -103,10 +105,14 @@ class Statements(Expressions):
         return self.rationed("wound", self.block(f"every {self.period(scope)}", inner))
 
     def period(self, scope):
-        return (
-            self.span()
-            if self.maybe(0.8)
-            else f"max(1, {self.reading(scope.but(runs=False, scenario=False))}) * 1 tick"
+        reading = self.reading(scope.but(runs=False, scenario=False))
+        return self.weighted(
+            (6, self.span),
+            (1, lambda: f"{self.one(9, 15)} ticks / {self.one('2.2', '7')}"),
+            (1, lambda: f"max(1, {reading}) * 1 tick"),
+            (2, lambda: f"floor({reading} - {self.count(0, 6)}) * 1 tick"),
+            (self.has("chance"), lambda: "random_int(-2, 3) * 1 tick"),
+            (self.has("errors"), lambda: f"risky(6, min({reading}, 12)) * 1 tick"),
         )
 
     def transfer(self, scope, amount=None):

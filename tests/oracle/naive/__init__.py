@@ -28,6 +28,8 @@ class NaiveWorld(Expressions, Functions, Grid, Statements, Props, Objects, Event
         self.chance = Chance(seed)
         self.budget = budget
         self.now = 0
+        self.idle_since = None  # When it last acted, if a wait has since ended between ticks.
+        self.settling = False
         self.born = 0
         self.things = []  # Those alive, oldest first.
         self.timers = []  # In the order that they were first set.

@@ -2,27 +2,51 @@
 
 from collections import Counter
 from contextlib import suppress
+from fractions import Fraction
 
 from hoyle.check import ir
-from hoyle.numbers import ONE, rounded
+from hoyle.numbers import FINE, ONE
+from hoyle.trees import walk
+from tests.oracle.naive.expressions import nearest, to_nine_decimals
 from tests.oracle.naive.props import can_move
 from tests.oracle.naive.state import Event, Frame, RuleError, Runaway, Timer
 
 MOST_ROUNDS = 40
+CHANCE = ("random", "random_int", "chance", "choose")
+
+
+def has_run_out(left):
+    return left is not None and to_nine_decimals(left) <= 0
 
 
 class Clock:
     def set_timer(self, source, frame, member=False):
-        delay = self.delay(source, frame)
+        delay = 0 if source.repeats else self.value(source.delay, frame)
         if delay is not None and not (frame.me and frame.me.gone):
             copied = {k: v.record(v.values) if isinstance(v, Event) else v for k, v in frame.locals.items()}
-            self.timers.append(Timer(source, Frame(frame.me, copied), max(0, delay), member))
+            timer = Timer(source, Frame(frame.me, copied), max(0, delay), member)
+            if source.repeats:
+                timer.left = self.period(timer)
+            self.timers.append(timer)
 
-    def delay(self, source, frame):
-        delay = self.value(source.delay, frame)
-        if source.repeats and delay is not None and delay <= 0:
-            raise RuleError("a period must be above 0")
-        return delay
+    def period(self, timer):
+        """None if it must rest."""
+        timer.tried = self.now // self.program.clock
+        try:
+            period = self.value(timer.source.delay, timer.frame)
+        except RuleError as error:
+            period = self.errors.add(error.place or timer.source.place)
+        if period is None or period <= 0:
+            self.reached["timer: every rests"] += 1
+            return None
+        return period
+
+    def restart_timers(self):
+        for timer in [timer for timer in self.timers if timer.left is None and self.running(timer)]:
+            draws = any(getattr(part, "name", None) in CHANCE for part in walk(timer.source.delay))
+            if not draws or timer.tried < self.now // self.program.clock:
+                timer.left = self.period(timer)
+                self.reached["timer: every starts anew"] += timer.left is not None
 
     def pause_countdowns(self):
         """One that is overdue when it is paused will be due when it is resumed."""
@@ -44,11 +68,18 @@ class Clock:
         return timer.frame.me is None or timer.frame.me.awake
 
     def advance(self, time):
-        for timer in filter(self.running, self.timers):
-            timer.left -= time - self.now
+        for timer in self.timers:
+            if not self.running(timer):
+                timer.tried = time // self.program.clock
+            elif timer.left is not None:
+                timer.left -= time - self.now
         for thing, name in self.countdowns():
             thing.stored[name] -= time - self.now
         self.now = time
+
+    def catch_up(self):
+        self.idle_since = None
+        self.settle()
 
     def wait(self, span, until=lambda: False):
         """Says whether `until` came to hold."""
@@ -57,9 +88,14 @@ class Clock:
         while not until():
             next_tick = (self.now // clock + 1) * clock
             if next_tick > end:
+                if end > self.now and self.idle_since is None:
+                    self.idle_since = self.now
                 self.advance(end)
-                self.settle()
                 return until()
+            if self.idle_since is not None:
+                self.reached["a wait goes on from between ticks"] += 1
+                self.advance(self.idle_since)
+                self.idle_since = None
             self.tick(next_tick)
         self.reached["wait until: comes to hold"] += 1
         return True
@@ -99,12 +135,32 @@ class Clock:
         }
         for thing, prop in before:
             self.reached["rate"] += 1
-            thing.stored[prop.name] += sums[thing, prop.name]
+            thing.stored[prop.name] += self.steps_moved(thing, prop.name, sums[thing, prop.name])
         self.range_ends(before)
         for owner, shapes, parts in transfers:
             if owner.awake and owner.shapes == shapes:
                 self.reached["transfer on a tick"] += 1
-                self.transfer(*parts)
+                self.flow(*parts)
+
+    def steps_moved(self, thing, name, rate):
+        """What is short of a step is carried to the next tick, unless an end holds the value."""
+        value, (low, high) = thing.stored[name], thing.ends.get(name, (None, None))
+        end = high if rate > 0 else low
+        if (end is not None and (value - end) * rate >= 0) or (None not in (low, high) and high <= low):
+            return nearest(rate)
+        total = thing.carries.get(name, 0) + rate
+        thing.carries[name] = total - nearest(total)
+        self.reached["rate: part of a step"] += total != nearest(total)
+        return nearest(total)
+
+    def flow(self, node, amount, source, target, arriving, linked):
+        def share(rate):
+            ticks = self.now // self.program.clock
+            return rate and nearest(rate * ticks) - nearest(rate * (ticks - 1))
+
+        if amount is not None and amount > 0:
+            linked = [(thing, name, share(rate)) for thing, name, rate in linked]
+            self.transfer(node, share(amount), source, target, share(arriving), linked, is_slow=True)
 
     def range_ends(self, before):
         """`before` has what each value with a rate was."""
@@ -131,24 +187,25 @@ class Clock:
                 self.emptied(thing, prop.name)
 
     def a_tick(self, amount, line, owner):
-        return amount and rounded(amount * self.program.clock * self.stacks(owner), line.per * ONE)
+        exact = amount and amount * self.program.clock * self.stacks(owner) / (line.per * ONE)
+        return exact and Fraction(nearest(exact * FINE), FINE)
 
     def rates(self, line, owner):
         return [
-            (self.value(line.target.target, frame), self.a_tick(self.value(line.amount, frame), line, owner))
+            (self.value(line.target.target, frame), self.a_tick(self.exact(line.amount, frame), line, owner))
             for frame in self.frames(line.scope, Frame(owner), self.value)
         ]
 
     def flows(self, line, owner):
         for frame in self.frames(line.scope, Frame(owner), self.value):
-            amount, source, target, arriving, linked = self.transfer_parts(line.transfer, frame)
+            amount, source, target, arriving, linked = self.transfer_parts(line.transfer, frame, self.exact)
             amount, arriving = self.a_tick(amount, line, owner), self.a_tick(arriving, line, owner)
             linked = [(thing, name, self.a_tick(whole, line, owner)) for thing, name, whole in linked]
             yield line.transfer, amount, source, target, arriving, linked
 
     def timers_and_countdowns(self):
         def is_due(timer):
-            return timer in self.timers and self.running(timer) and timer.left <= 0
+            return timer in self.timers and self.running(timer) and has_run_out(timer.left)
 
         waiting = list(filter(is_due, self.timers))
         while waiting:
@@ -157,28 +214,26 @@ class Clock:
                 self.fire(timer)
             if not is_due(timer):
                 waiting.remove(timer)
-        due = [(thing, name) for thing, name in self.countdowns() if thing.stored[name] <= 0]
+        due = [(thing, name) for thing, name in self.countdowns() if has_run_out(thing.stored[name])]
         due = [
             (thing, name) for thing, name in due if thing.type.status or thing.type.skill.kind != "passive"
         ]
         for thing, name in sorted(due, key=lambda pair: pair[0].stored[pair[1]]):
-            if (thing, name) in self.countdowns() and thing.stored[name] <= 0:
+            if (thing, name) in self.countdowns() and has_run_out(thing.stored[name]):
                 self.reached["status: runs out" if thing.type.status else "skill: runs out"] += 1
                 (self.destroy if thing.type.status else self.end_skill)(thing)
 
     def fire(self, timer):
         source = timer.source
         self.reached["timer: every" if source.repeats else "timer: after"] += 1
+        if not to_nine_decimals(timer.left):
+            timer.left = 0
         self.nested(source.body, timer.frame, self.guarded)
-        if timer in self.timers:
-            try:
-                period = self.delay(source, timer.frame) if source.repeats else None
-            except RuleError as error:
-                period = self.errors.add(error.place or source.place)
-            if period is None:
-                self.timers.remove(timer)
-            else:
-                timer.left += period
+        if timer in self.timers and source.repeats:
+            period = self.period(timer)
+            timer.left = period and timer.left + period
+        elif timer in self.timers:
+            self.timers.remove(timer)
 
     def triggers(self):
         last = 0
@@ -193,11 +248,19 @@ class Clock:
         self.announce("tick", Event(tuple, []))
 
     def settle(self):
+        if not self.settling and self.idle_since is None:
+            self.settling = True
+            self.run_rounds()
+            self.settling = False
+            self.restart_timers()
+            self.check_invariants()
+
+    def run_rounds(self):
         for _ in range(MOST_ROUNDS):
             self.bring_in_line()
             due = [entry for thing in self.things if thing.awake for entry in self.newly_due(thing)]
             if not due:
-                return self.check_invariants()
+                return
             for thing, member, blocks in due:
                 for block in blocks if thing.awake else ():
                     if member in thing.type.reactions:

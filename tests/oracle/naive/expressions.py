@@ -1,10 +1,12 @@
 """Evaluates expressions: one method for each class of node."""
 
 import operator
+from fractions import Fraction
 
 from hoyle import numbers
 from hoyle.check import ir
 from hoyle.numbers import ONE
+from hoyle.trees import walk
 from hoyle.values import REASON, Map, record_class, symbol
 from tests.oracle.naive.state import Event, Frame, Refusal, RuleError, Runaway, Thing
 
@@ -16,7 +18,7 @@ ARITHMETIC = {
     "mod": numbers.modulo,
     "join": operator.add,
     "merge": lambda a, b: Map({**a, **b}),
-    "..": lambda a, b: tuple(range(a, b + 1, ONE)),
+    "..": lambda a, b: tuple(a + n * ONE for n in range(whole(b - a) + 1)),
 }
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 STAGE_TESTS = {
@@ -25,6 +27,7 @@ STAGE_TESTS = {
     "is at least": operator.ge,
     "is at most": operator.le,
 }
+EXACT = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 LONGEST = 2_000
 METHODS = {cls: f"value_{cls.__name__}" for cls in ir.Expr.__subclasses__()}
 
@@ -41,6 +44,32 @@ def calculate(function, *arguments):
     return result
 
 
+def nearest(fraction):
+    return numbers.rounded(fraction.numerator, fraction.denominator)
+
+
+def to_nine_decimals(steps):
+    return Fraction(nearest(Fraction(steps * 10**9, ONE)), 10**9)
+
+
+def whole(steps):
+    return to_nine_decimals(steps) // 1
+
+
+def exactly(node, operands):
+    """Of an expression of `+ - * /`, as a fraction of 1."""
+    if not ir.is_arithmetic(node):
+        return Fraction(next(operands), ONE)
+    if isinstance(node, ir.Unary):
+        return -exactly(node.operand, operands)
+    left, right = exactly(node.left, operands), exactly(node.right, operands)
+    if node.op == "/" and not right:
+        error = RuleError("division by zero")
+        error.place = node.place
+        raise error
+    return EXACT[node.op](left, right)
+
+
 def type_name(value):
     return value.type.name if isinstance(value, Thing) else value
 
@@ -54,6 +83,15 @@ class Expressions:
         except RuleError as error:
             error.place = error.place or node.place
             raise
+
+    def exact(self, node, frame):
+        """In steps, and not rounded."""
+        self.ran.update(part for part in walk(node) if ir.is_arithmetic(part))
+        operands = [self.value(operand, frame) for operand in ir.operands(node)]
+        return None if None in operands else exactly(node, iter(operands)) * ONE
+
+    def arithmetic(self, node, frame):
+        return calculate(lambda steps: numbers.bounded(nearest(steps)), self.exact(node, frame))
 
     def maybe(self, node, frame):
         return None if node is None else self.value(node, frame)
@@ -96,7 +134,13 @@ class Expressions:
         return next((t for t in above if node.having in t.type.props or node.having in t.type.slots), None)
 
     def value_Read(self, node, frame):
-        return self.read(self.value(node.target, frame), node.name, node.facet)
+        thing = self.value(node.target, frame)
+        prop = thing and not thing.gone and thing.type.props.get(node.name)
+        if node.facet == "value" and frame.writing == (thing, node.name) and prop and not prop.derived:
+            self.reached["a prop is written from itself"] += 1
+            self.follow_range(thing, prop)
+            return self.base(thing, prop)
+        return self.read(thing, node.name, node.facet)
 
     def value_Items(self, node, frame):
         thing = self.value(node.target, frame)
@@ -115,18 +159,19 @@ class Expressions:
         return None if record is None else record[node.index]
 
     def value_Index(self, node, frame):
-        whole, key = self.value(node.target, frame), self.value(node.key, frame)
-        if isinstance(whole, dict):
-            return whole.get(key)
-        if whole is None or key is None or key % ONE or not 0 <= key // ONE < len(whole):
+        items, key = self.value(node.target, frame), self.value(node.key, frame)
+        if isinstance(items, dict):
+            return items.get(key)
+        if items is None or key is None or to_nine_decimals(key) % 1 or not 0 <= whole(key) < len(items):
             return None
-        return whole[key // ONE]
+        return items[whole(key)]
 
     def value_Unary(self, node, frame):
-        operand = self.value(node.operand, frame)
-        return not operand if node.op == "not" else calculate(operator.neg, operand)
+        return not self.value(node.operand, frame) if node.op == "not" else self.arithmetic(node, frame)
 
     def value_Binary(self, node, frame):
+        if node.op in EXACT:
+            return self.arithmetic(node, frame)
         op, left = node.op, self.value(node.left, frame)
         if op == "and":
             return bool(left and self.value(node.right, frame))
@@ -208,7 +253,7 @@ class Expressions:
                 absent = [row for row in rows if row[0][index] is None]
                 rows = sorted(keyed, key=lambda row, index=index: row[0][index], reverse=descends) + absent
             if node.take:
-                rows = rows[: max(0, (self.value(node.take, frame) or 0) // ONE)]
+                rows = rows[: max(0, whole(self.value(node.take, frame) or 0))]
             return iter([self.value(node.item, f) for _, f in rows])
         return (self.value(node.item, f) for f in frames)
 

@@ -1,5 +1,6 @@
 """The built-in functions, which are given no `none`, and calls of an author's own."""
 
+import math
 from itertools import combinations
 
 from hoyle import limits, numbers
@@ -9,6 +10,7 @@ from hoyle.runtime.engine import Engine
 from hoyle.runtime.library import LIBRARY
 from hoyle.runtime.world import World
 from hoyle.values import TYPE, short_name, symbol
+from tests.oracle.naive.expressions import nearest, to_nine_decimals, whole
 from tests.oracle.naive.state import Frame, Returned, RuleError, Runaway, Thing
 
 MOST_SKIPS = 50
@@ -20,7 +22,7 @@ def allotments(lists, counts, used=()):
         yield ()
         return
     free = [item for item in dict.fromkeys(lists[0] or ()) if item not in used]
-    for taken in combinations(free, max(0, (counts[0] or 0) // ONE) if counts else 0):
+    for taken in combinations(free, max(0, whole(counts[0] or 0)) if counts else 0):
         for rest in allotments(lists[1:], counts[1:], (*used, *taken)):
             yield taken, *rest
 
@@ -29,11 +31,17 @@ class Functions:
     function_min = staticmethod(min)
     function_max = staticmethod(max)
     function_abs = staticmethod(abs)
-    function_floor = staticmethod(numbers.floor)
-    function_ceil = staticmethod(numbers.ceil)
-    function_round = staticmethod(numbers.round_whole)
     function_sqrt = staticmethod(numbers.sqrt)
     function_pow = staticmethod(numbers.power)
+
+    def function_floor(self, value):
+        return whole(value) * ONE
+
+    def function_ceil(self, value):
+        return math.ceil(to_nine_decimals(value)) * ONE
+
+    def function_round(self, value):
+        return nearest(to_nine_decimals(value)) * ONE
 
     def function_clamp(self, value, low, high):
         return max(low, min(value, high))
@@ -87,13 +95,13 @@ class Functions:
         given = [self.maybe(argument, frame) for argument in arguments]
         if function is None:
             return None
-        inner = Frame(me, settles=function.for_scenarios)
+        inner = Frame(me, settles=function.waits)
         for index, (local, default) in enumerate(function.parameters):
             left_out = index >= len(arguments) or arguments[index] is None
             inner.locals[local] = self.maybe(default, inner) if left_out else given[index]
         if function.pure:
             return self.value(function.body.statements[0].value, inner)
-        if function.for_scenarios:
+        if function.waits:
             return self.body(function.body, inner)
         return self.nested(function.body, inner, self.body, function.place)
 

@@ -173,10 +173,7 @@ class Objects:
                 thing.noted[prop] = self.read(thing, prop.name, "stage")
         for source in thing.type.timers:
             if not any(timer.source is source and timer.frame.me is thing for timer in self.timers):
-                try:
-                    self.set_timer(source, Frame(thing), member=True)
-                except RuleError as error:
-                    self.errors.add(error.place or source.place)
+                self.set_timer(source, Frame(thing), member=True)
 
     def freeze(self, thing):
         thing.frozen = {(name, f): self.read(thing, name, f) for name in thing.type.props for f in FACETS}
@@ -261,6 +258,7 @@ class Objects:
             for name in ("active", "time_left", "ammo_left"):
                 del carried[name]
         thing.type, thing.stored, thing.ends, thing.ratios, thing.at_end = type, {}, {}, {}, set()
+        thing.carries = {}
         thing.shapes += 1
         thing.noted = {member: state for member, state in thing.noted.items() if member in type.reactions}
         thing.used &= set(type.handlers)

@@ -9,6 +9,7 @@ from hoyle.check import ir
 from hoyle.numbers import ONE, rounded
 from hoyle.trees import walk
 from hoyle.values import STAGE, symbol
+from tests.oracle.naive.expressions import nearest
 from tests.oracle.naive.state import Frame, RuleError, Runaway
 from tests.oracle.naive.statements import combine, numeric
 
@@ -22,10 +23,6 @@ def clamp(value, low, high):
     if value is not None and low is not None:
         value = max(value, low)
     return value
-
-
-def nearest(fraction):
-    return rounded(fraction.numerator, fraction.denominator)
 
 
 def raised(factor, stacks):
@@ -251,26 +248,24 @@ class Props:
             thing.at_end.discard(name)
             self.hold(thing, prop)
 
-    def transfer_parts(self, node, frame):
-        amount = self.value(node.amount, frame)
+    def transfer_parts(self, node, frame, number):
+        amount = number(node.amount, frame)
         source, target = self.value(node.source.target, frame), self.value(node.target.target, frame)
-        arriving = self.value(node.arriving, frame) if node.arriving else amount
-        linked = [
-            (self.value(read.target, frame), read.name, self.value(n, frame)) for read, n in node.linked
-        ]
+        arriving = number(node.arriving, frame) if node.arriving else amount
+        linked = [(self.value(read.target, frame), read.name, number(n, frame)) for read, n in node.linked]
         return amount, source, target, arriving, linked
 
-    def transfer(self, node, amount, source, target, arriving, linked):
+    def transfer(self, node, amount, source, target, arriving, linked, is_slow=False):
         sides = (source, node.source.name), (target, node.target.name)
         present = [(t, t.type.props[name]) for t, name in sides if t and not t.gone and name in t.type.props]
         for thing, prop in present:
             self.follow_range(thing, prop)
-        if len(present) < 2 or amount is None or arriving is None or amount <= 0:
+        if len(present) < 2 or amount is None or arriving is None or (amount <= 0 and not is_slow):
             return
         has, holds = (self.read(*side, "base") for side in sides)
         if has is None or holds is None:
             return
-        share = min(Fraction(1), Fraction(has - (self.read(*sides[0], "min") or 0), amount))
+        share = min(Fraction(1), Fraction(has - (self.read(*sides[0], "min") or 0), amount or 1))
         high = None if node.overflow else self.read(*sides[1], "max")
         if high is not None and arriving > 0:
             share = min(share, Fraction(high - holds, arriving))

@@ -56,6 +56,7 @@ class Thing:
     unborn: set = field(default_factory=set)  # The first values still to be worked out.
     frozen: dict = field(default_factory=dict)
     ends: dict = field(default_factory=dict)  # The range that each stored value was last brought into.
+    carries: dict = field(default_factory=dict)  # What rates have moved it by, short of a step.
     ratios: dict = field(default_factory=dict)
     at_end: set = field(default_factory=set)  # The props whose `on min` or `on max` is running.
     noted: dict = field(default_factory=dict)  # Each reaction's last stage or truth.
@@ -91,9 +92,10 @@ class Frame:
     me: Thing | None
     locals: dict = field(default_factory=dict)
     settles: bool = False
+    writing: tuple | None = None  # On the right side of `=`: the object and the prop on its left.
 
     def plus(self, local, value):
-        return Frame(self.me, {**self.locals, local: value})
+        return Frame(self.me, {**self.locals, local: value}, writing=self.writing)
 
 
 @dataclass(eq=False)
@@ -108,5 +110,6 @@ class Event:
 class Timer:
     source: ir.Timer
     frame: Frame
-    left: int
+    left: int | None  # None while an `every` rests.
     member: bool
+    tried: int = 0  # The latest tick on which its period was drawn, or on which it slept.

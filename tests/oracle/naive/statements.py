@@ -1,15 +1,38 @@
 """Runs statements: one method for each class of node."""
 
+from dataclasses import replace
+
+from hoyle import numbers
 from hoyle.check import ir
 from hoyle.numbers import ONE
-from tests.oracle.naive.expressions import ARITHMETIC, calculate
+from hoyle.trees import children
+from tests.oracle.naive.expressions import ARITHMETIC, calculate, nearest, whole
 from tests.oracle.naive.state import Broke, Failure, Frame, Refusal, Returned, RuleError
 
 
 def combine(op, old, amount):
     if op == "=":
         return amount
+    if op == "*=" and amount is not None:
+        return calculate(lambda old: numbers.bounded(nearest(old * amount / ONE)), old)
     return old if amount is None else calculate(ARITHMETIC[op.rstrip("=")], old, amount)
+
+
+EFFECTS = ir.Spawn | ir.Move | ir.Destroy | ir.Become | ir.Transfer | ir.Do | ir.Emit | ir.Signal | ir.Timer
+MORE_EFFECTS = ir.Apply | ir.Remove | ir.Grant | ir.Activate | ir.Remember | ir.Settle
+
+
+def acts(node, program, seen):
+    """Whether it may change the world. A scenario's blocks, and actions that wait, answer for themselves."""
+    writes = isinstance(node, ir.Assign) and isinstance(node.target, ir.Read)
+    if writes or isinstance(node, EFFECTS | MORE_EFFECTS):
+        return True
+    called = [node.function] if isinstance(node, ir.Call) else []
+    if isinstance(node, ir.MethodCall):
+        called = [type.functions[node.name] for type in program.types.values() if node.name in type.functions]
+    return any(
+        acts(part, program, seen) for part in children(node) if seen or not isinstance(part, ir.Block)
+    ) or any(acts(f.body, program, {*seen, f}) for f in called if not (f.pure or f.waits or f in seen))
 
 
 def numeric(type):
@@ -23,6 +46,8 @@ class Statements:
 
     def execute(self, statement, frame):
         self.spend()
+        if frame.settles and self.idle_since is not None and acts(statement, self.program, set()):
+            self.catch_up()
         try:
             self.dispatch(statement, frame)
         except (RuleError, Refusal) as error:
@@ -52,15 +77,16 @@ class Statements:
         frame.locals[node.local] = self.value(node.value, frame)
 
     def execute_Assign(self, node, frame):
-        target = node.target
+        target, value = node.target, self.exact if node.op == "*=" else self.value
         if isinstance(target, ir.Read):
             thing = self.value(target.target, frame)
-            self.write(thing, target.name, node.op, self.value(node.value, frame))
+            inner = replace(frame, writing=(thing, target.name)) if node.op == "=" else frame
+            self.write(thing, target.name, node.op, value(node.value, inner))
         elif isinstance(target, ir.LocalOf):
-            amount = self.value(node.value, frame)
+            amount = value(node.value, frame)
             frame.locals[target.local] = combine(node.op, frame.locals[target.local], amount)
         else:
-            values, amount = frame.locals[target.target.local].values, self.value(node.value, frame)
+            values, amount = frame.locals[target.target.local].values, value(node.value, frame)
             if amount is not None or not numeric(target.type):
                 self.reached["event: a field written"] += 1
                 values[target.index] = combine(node.op, values[target.index], amount)
@@ -84,7 +110,7 @@ class Statements:
 
     def execute_Repeat(self, node, frame):
         try:
-            for _ in range((self.value(node.count, frame) or 0) // ONE):
+            for _ in range(whole(self.value(node.count, frame) or 0)):
                 self.spend()
                 self.block(node.body, frame)
         except Broke:
@@ -110,7 +136,14 @@ class Statements:
             draw = self.chance.below(sum(weights))
             while draw >= sum(weights[: chosen + 1]):
                 chosen += 1
-        self.block(node.branches[chosen][1], frame)
+        if any(weights) or node.or_first:
+            self.block(node.branches[chosen][1], frame)
+        else:
+            self.reached["pick: no weight"] += 1
+
+    def execute_Settle(self, node, frame):
+        self.reached["settle: while settling" if self.settling else "settle"] += 1
+        self.settle()
 
     def execute_Require(self, node, frame):
         if not self.value(node.test, frame):
@@ -132,7 +165,7 @@ class Statements:
             self.become(thing, self.program.types[what])
 
     def execute_Transfer(self, node, frame):
-        self.transfer(node, *self.transfer_parts(node, frame))
+        self.transfer(node, *self.transfer_parts(node, frame, self.value))
 
     def execute_Do(self, node, frame, tried=False):
         party = [self.maybe(part, frame) for part in (node.subject, node.instrument, node.agent)]
@@ -174,6 +207,7 @@ class Statements:
         if span and span > 0:
             self.reached["interaction or put that takes time"] += 1
             self.wait(span)
+            self.catch_up()
 
     def execute_Signal(self, node, frame):
         self.signals[node.name] += 1

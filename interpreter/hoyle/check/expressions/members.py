@@ -199,7 +199,7 @@ def settle(
         for key, entry in kinds.owners(keys, space, name.text).items()
         if entry not in meant
     }
-    if not unmeant or isinstance(target, ir.Ancestor):
+    if not unmeant:
         return target, meant
     type, place = ir.ObjectType(keys - unmeant), target.place
 

@@ -34,7 +34,7 @@ class Described(Declared, Placed):
 class Function(Described):
     """A formula, whose body is one `Return`, or an action. A default may read `self` and earlier parameters.
 
-    In an action `for_scenarios`, the world settles after each statement.
+    An action `for_scenarios` that `waits`, by letting time pass, settles the world after each statement.
     """
 
     parameters: tuple[tuple[Local, Expr | None], ...]
@@ -42,6 +42,7 @@ class Function(Described):
     body: Block
     pure: bool
     for_scenarios: bool = False
+    waits: bool = False
 
 
 @node
@@ -144,7 +145,7 @@ class Modifier(Line):
 
 @node
 class Rate(Line):
-    """Each tick adds `amount` * clock / `per`, rounded once; `amount` is negated for `-=`."""
+    """Each tick adds `amount` * clock / `per`, none of it rounded; `amount` is negated for `-=`."""
 
     target: Read
     amount: Expr

@@ -4,7 +4,7 @@ from dataclasses import field
 from typing import TYPE_CHECKING, Any, Literal
 
 from hoyle.check.ir.types import UNKNOWN, Type
-from hoyle.trees import Declared, Placed, node
+from hoyle.trees import Declared, Placed, children, node
 
 if TYPE_CHECKING:
     from hoyle.check.ir.declarations import Function
@@ -151,6 +151,18 @@ class Binary(Expr):
     op: str
     left: Expr
     right: Expr
+
+
+def is_arithmetic(expr: Expr) -> bool:
+    """Whether it is one of `+ - * /`. A whole expression of these is worked out exactly, and rounded once."""
+    return isinstance(expr, Unary | Binary) and expr.op in ("+", "-", "*", "/")
+
+
+def operands(expr: Expr) -> list[Expr]:
+    """What an expression of `+ - * /` is made of. All are evaluated first; if one is `none`, so is it."""
+    if not is_arithmetic(expr):
+        return [expr]
+    return [operand for part in children(expr) if isinstance(part, Expr) for operand in operands(part)]
 
 
 @node

@@ -40,7 +40,11 @@ class Let(Statement):
 
 @node
 class Assign(Statement):
-    """Writes a stored value (`Read`), a `var` (`LocalOf`) or a field of the event being handled (`Field`)."""
+    """Writes a stored value (`Read`), a `var` (`LocalOf`) or a field of the event being handled (`Field`).
+
+    After `=`, a `Read` of the very prop that is written gives its stored value. After `*=`, the value is
+    not rounded.
+    """
 
     target: Expr
     op: Literal["=", "+=", "-=", "*=", "join", "merge"]
@@ -103,9 +107,15 @@ class Halt(Statement):
 
 @node
 class Pick(Statement):
-    """One block by weight."""
+    """One block by weight. If no weight is above 0, none runs, or with `or_first` the first."""
 
     branches: tuple[tuple[Expr, Block], ...]
+    or_first: bool = False
+
+
+@node
+class Settle(Statement):
+    """`settle`."""
 
 
 @node

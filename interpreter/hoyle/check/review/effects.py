@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from hoyle.check import ir
-from hoyle.check.analysis import CHANCE, SCENARIO, WORLD, Analysis, CallSite
+from hoyle.check.analysis import CHANCE, SCENARIO, WAITS, WORLD, Analysis, CallSite
 from hoyle.check.folding import fold
 from hoyle.check.scope import report_effect
 from hoyle.check.tables.entries import Effect, Entry
@@ -42,10 +42,9 @@ def spread_effects(an: Analysis) -> None:
         elif site.caller and any(timed := [_takes_time(an, entry) for entry in site.callees]):
             may_take_time.append(site.caller)
             if all(timed):
-                site.caller.effects.setdefault(
-                    SCENARIO, Effect(site.place, _what_takes_time(site).rstrip(","))
-                )
-    for effect in (CHANCE, WORLD, SCENARIO):
+                cause = Effect(site.place, _what_takes_time(site).rstrip(","))
+                site.caller.effects = {SCENARIO: cause, WAITS: cause} | site.caller.effects
+    for effect in (CHANCE, WORLD, SCENARIO, WAITS):
         reached = [entry for entry in an.function_entries.values() if effect in entry.effects]
         for entry in reached:
             for site in callers.get(entry, ()):
@@ -59,8 +58,8 @@ def spread_effects(an: Analysis) -> None:
             s.caller: 0 for s in callers.get(entry, ()) if s.caller and s.caller not in may_take_time
         }
     for function, entry in an.function_entries.items():
-        is_set_up = SCENARIO in entry.effects or (entry in may_take_time and entry not in for_rules)
-        function.for_scenarios = is_set_up and not function.pure
+        function.waits = WAITS in entry.effects or (entry in may_take_time and entry not in for_rules)
+        function.for_scenarios = function.waits or (SCENARIO in entry.effects and not function.pure)
 
 
 def _reached_from_rules(sites: Sequence[CallSite]) -> set[Entry]:

@@ -287,7 +287,12 @@ def pick(node: nodes.Pick, cx: Scope) -> ir.Statement:
     branches = [
         (cx.value(b.weight, ir.NUMBER, "a weight"), cx.block(b.body, "pick branch")) for b in node.branches
     ]
-    return ir.Pick(tuple(branches), place=node.place)
+    return ir.Pick(tuple(branches), node.or_first, place=node.place)
+
+
+@checks(nodes.Settle)
+def settle(node: nodes.Settle, cx: Scope) -> ir.Statement:
+    return ir.Settle(place=node.place)
 
 
 def requirement(cx: Scope, node: nodes.Require) -> ir.Require:

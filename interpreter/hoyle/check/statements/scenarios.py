@@ -1,9 +1,10 @@
 """The statements of scenarios."""
 
 from hoyle.check import ir
-from hoyle.check.analysis import SCENARIO, WORLD, Mode
+from hoyle.check.analysis import SCENARIO, WAITS, WORLD, Mode
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, checks
+from hoyle.check.tables.entries import Effect
 from hoyle.check.tables.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
@@ -13,6 +14,7 @@ _UNTIL = Mode("the condition of `wait until`", frozenset({WORLD, SCENARIO}))
 @checks(nodes.Wait)
 def wait(node: nodes.Wait, cx: Scope) -> ir.Statement:
     cx.need(SCENARIO, node.place, "`wait`")
+    cx.out.effects.setdefault(WAITS, Effect(node.place, "`wait`"))
     until = cx.inner(_UNTIL).test(node.until) if node.until else None
     span = cx.value(node.span, ir.DURATION, "the time to wait")
     if (fold(cx.an, span) or 0) < 0:

@@ -1,13 +1,16 @@
 """Builds a world from a save. Nothing in the save is run, and nothing that had run is run again."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from hoyle import limits
 from hoyle.check import ir
 from hoyle.compile.analysis import contains
+from hoyle.numbers import FINE, SECOND
 from hoyle.runtime import lifecycle, timers
 from hoyle.runtime.cells import Countdown, make_cell
+from hoyle.runtime.clock import idle_until
 from hoyle.runtime.display import show
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.errors import FAULTS, LimitPassed, describe
@@ -20,6 +23,7 @@ from hoyle.runtime.reading import STATUSES
 from hoyle.runtime.saves.decoding import Misfit
 from hoyle.runtime.saves.format import SaveError, count, damaged, part, shaped, steps, unwrap
 from hoyle.runtime.saves.reading import Entry, Reader, is_log
+from hoyle.runtime.saves.saving import save
 from hoyle.runtime.world import World
 from hoyle.values import short_name
 
@@ -35,6 +39,7 @@ def restore(
     step: bool = False,
     journal: Journal | None = None,
     invariants: bool = True,
+    settles: bool = True,
 ) -> World:
     """What the rules no longer have is an error, or with `drop` is left out.
 
@@ -50,11 +55,25 @@ def restore(
         if restorer.missing and not drop:
             raise SaveError("this save names things that the rules no longer have:", list(restorer.missing))
         restorer.finish()
+        if settles:
+            settle(world)
+        idle_until(world, restorer.now)
     except (*FAULTS, LimitPassed) as fault:
         raise SaveError(f"this save cannot be opened under these rules: {describe(fault)[1]}") from fault
     if report is not None:
         report += [*restorer.missing, *restorer.changed]
     return world
+
+
+def rebuilt(world: World) -> World:
+    """The same state with new caches and queues, for a world in which a call was broken off anywhere."""
+    world.chain.clear()
+    try:
+        return restore(
+            world.engine, save(world), drop=True, invariants=world.checks_invariants, settles=False
+        )
+    except SaveError:  # It holds too much to be written down.
+        return world
 
 
 class _Restorer:
@@ -80,10 +99,12 @@ class _Restorer:
             self._make(entry)
         order = self._parents_first({entry["id"]: entry for entry in entries})
         for thing in order:
+            world.refuel()
             self._give_values(thing)
         # Until all are in, rules see half a world; what they make of it is dropped as the rest arrives.
         with world.quietly():
             for thing in order:
+                world.refuel()
                 self._place(thing)
         world.objects = dict(sorted(world.objects.items()))
         for thing in world.objects.values():
@@ -101,6 +122,7 @@ class _Restorer:
         """Lets what the rules have gained take hold."""
         world = self.world
         for thing in list(world.objects.values()):
+            world.refuel()
             lifecycle.give_first_values(thing)
         for thing, name, old in self.saved:
             cell = thing.cells[name]
@@ -117,18 +139,19 @@ class _Restorer:
                 lifecycle.relocate(thing, slot)
             self.changed[f"{thing} is now {f'in {slot}' if slot else 'gone, as nothing takes it'}"] = None
         for thing in list(world.objects.values()):
+            world.refuel()
             lifecycle.note_birth_stages(thing)
             if thing.kind.node.timers:
-                stopped = part(self.entries[thing], "stopped", list, optional=True)
-                timers.start_members(thing, but=[self.reader.block(str(key), thing) for key in stopped])
-        settle(world)
+                timers.start_members(thing)
 
     def _read_head(self) -> None:
         world, data = self.world, self.data
-        world.now = steps(data.get("now"), "`now`")
-        if not 0 <= world.now < 1 << 128:
+        self.now = steps(data.get("now"), "`now`")
+        since = steps(data["idle_since"], "`idle_since`") if "idle_since" in data else self.now
+        if not 0 <= since <= self.now <= limits.SECONDS * SECOND:
             raise damaged("`now` is out of range")
-        world.tick = world.now // world.clock
+        world.tick = self.now // world.clock
+        world.now = max(since, world.tick * world.clock)
         try:
             world.chance.state = int(part(data, "chance", str), 16) % (1 << 64)
         except ValueError:
@@ -229,10 +252,10 @@ class _Restorer:
         if thing.gone:
             return slot or (Slot(parent, None) if parent else None)
         if parent is not None:
-            if parent.gone:
-                raise damaged(f"{thing} lives inside {parent}, which is gone")
             where = f"the slot `{saved}` of `{short_name(parent.kind.name)}`"
-            if slot is None:
+            if parent.gone:
+                self.missing[f"a place for {thing}, since {parent} is gone"] = None
+            elif slot is None:
                 self.missing[where] = None
             elif (slot.spec is None) != (thing.kind.status is not None) or not (
                 slot.spec is None or "lodged" in entry or slot.spec.accepts(thing.kind.name)
@@ -274,6 +297,14 @@ class _Restorer:
                 raise damaged("a ratio should be three numbers")
             if cell is not None and cell.ends:
                 cell.ends.ratio = (figures[0], figures[1], figures[2])
+        for old, carry in part(entry, "carries", dict, optional=True).items():
+            if (
+                not re.fullmatch(r"-?[0-9]{1,40}", shaped(carry, str, "a carry"))
+                or abs(int(carry)) > FINE // 2
+            ):
+                raise damaged("a carry should be less than half a step")
+            if cell := thing.cell(self.reader.member(thing, old, node.props) or ""):
+                cell.carry = int(carry)
         self.world.relink()
 
     def _timer(self, entry: Entry) -> None:
@@ -289,15 +320,20 @@ class _Restorer:
             raise damaged(f"the timer `{key}` has no owner")
         if (values := self.reader.locals(entry, node)) is None:
             return
-        left = (
-            steps(entry["left"], "`left`")
-            if "left" in entry
-            else steps(entry.get("due"), "`due`") - world.now
-        )
+        rests, left = part(entry, "rests", bool, optional=True), 0
+        if "left" in entry:
+            left = steps(entry["left"], "`left`")
+        elif not rests:
+            left = steps(entry.get("due"), "`due`") - world.now
+        elif not node.repeats:
+            self.reader.lose("the timer", key)
+            return
         timer = timers.Timer(count(entry, "id"), node, owner, values, max(left, -world.now))
         if not self._last_timer < timer.id <= world.timers_made:
             raise damaged(f"the timer id {timer.id} is out of order, or was never given out")
         self._last_timer = timer.id
         if not timer.paused:
             timer.due += world.now
+        if rests:
+            timers.Rest(world, timer)
         timers.keep(world, timer)

@@ -63,6 +63,7 @@ class _Saver:
             "objects_made": world.objects_made,
             "timers_made": world.timers_made,
             "signals": dict(sorted(world.counts.items())),
+            **_filled(idle_since=world.idle_since is not None and show_number(world.idle_since)),
             **_filled(spent=spent, held=values),
         }
         # One block, object or timer a line keeps a save readable and its differences small.
@@ -92,7 +93,9 @@ class _Saver:
         return {
             "id": timer.id,
             "block": self.key(timer.node),
-            "left" if timer.paused else "due": show_number(timer.due),
+            **(
+                {"rests": True} if timer.rest else {"left" if timer.paused else "due": show_number(timer.due)}
+            ),
             **_filled(
                 owner=timer.owner and timer.owner.id,
                 locals={name: self.value(value, local.type) for name, value, local in values},
@@ -130,13 +133,13 @@ class _Saver:
         stages = {
             w.spec.name: w.node.stages[w.state].name if w.state >= 0 else None
             for w in thing.watchers
-            if isinstance(w, StageWatcher) and any(s.on_enter or s.on_exit for s in w.node.stages)
+            if isinstance(w, StageWatcher)
+            and w.state is not None
+            and any(s.on_enter or s.on_exit for s in w.node.stages)
         }
         return _filled(
             displaced=thing.displaced,
-            stopped=[
-                self.key(n) for n in thing.kind.node.timers if all(t.node is not n for t in thing.timers)
-            ],
+            carries={name: str(carry) for name, cell in cells if (carry := cell.carried())},
             running={
                 name: None if cell.deadline is None else show_number(cell.deadline)
                 for name, cell in cells

@@ -85,6 +85,11 @@ class Jump(Statement):
 
 
 @node
+class Settle(Statement):
+    """`settle`."""
+
+
+@node
 class Return(Statement):
     """`return value`."""
 
@@ -101,9 +106,10 @@ class Branch(Node):
 
 @node
 class Pick(Statement):
-    """`pick { branches }`."""
+    """`pick { branches }`. With `or_first`, as in YAML, the first runs if no weight is above 0."""
 
     branches: tuple[Branch, ...]
+    or_first: bool = False
 
 
 @node
