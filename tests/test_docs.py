@@ -170,6 +170,7 @@ def test_how_blocks_add_up():
 def test_every_limit_is_stated():
     stated = "".join(page.read_text("utf-8") for page in PAGES)
     known = {name: value for name, value in vars(limits).items() if name.isupper()}
+    stated = stated.replace("10³⁰⁰", f"{10**300:,}")
     assert [
         name for name, value in known.items() if not re.search(rf"(?<![\d,]){value:,}(?!,?\d)", stated)
     ] == []

@@ -30,7 +30,9 @@ def test_a_root_is_the_nearest_step(n):
 @quick
 @given(steps)
 def test_what_is_shown_reads_back(n):
-    assert numbers.from_decimal(numbers.show_number(n)) == n
+    assert numbers.rounded(*(Fraction(numbers.show_number(n)) * ONE).as_integer_ratio()) == n
+    if abs(n) >= numbers.SMALLEST:
+        assert numbers.from_decimal(numbers.show_number(n)) == n
 
 
 def test_showing():
@@ -47,7 +49,9 @@ def test_showing():
     ]
 
 
-@pytest.mark.parametrize("text", ["1e999999999", "nan", "inf", "ten", "1000000000000000001"])
+@pytest.mark.parametrize(
+    "text", ["1e999999999", "nan", "inf", "ten", "1.0000001e300", "9e-10", "-1e-999999999"]
+)
 def test_what_is_no_number_within_the_limit_is_refused(text):
     with pytest.raises(numbers.NumberError):
         numbers.from_decimal(text)

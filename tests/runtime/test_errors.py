@@ -43,7 +43,7 @@ def test_two_mirrors_name_their_chain_and_the_world_goes_on(outcomes):
           let a = spawn knight
           let b = spawn knight
           strike(a, b)
-          expect a.bruises + b.bruises == 16
+          expect a.bruises + b.bruises == 200
         }
         """,
     )
@@ -52,8 +52,8 @@ def test_two_mirrors_name_their_chain_and_the_world_goes_on(outcomes):
     assert "action strike" in error.message and "test.hoyle:5" in error.message
 
 
-@pytest.mark.parametrize(("depth", "passed"), [(32, True), (33, False)])
-def test_actions_nest_32_deep(outcomes, depth, passed):
+@pytest.mark.parametrize(("depth", "passed"), [(400, True), (401, False)])
+def test_actions_nest_400_deep(outcomes, depth, passed):
     text = f'action dig(n: number) {{ if n > 1 {{ dig(n - 1) }} }}\nscenario "s" {{ dig({depth}) }}'
     assert outcomes(text)[0].passed == passed
 
@@ -94,7 +94,6 @@ def test_a_value_that_nobody_reads_raises_no_error_when_its_object_goes(passes):
             "let x = spawn a; expect refused no { do x.go }",
         ),
         ("untried-refusal", "action f() { require false }\ntype a { on spawn { f() } }", "spawn a"),
-        ("empty-period", "type a { prop gap = 0s; every gap { signal s } }", "spawn a"),
         ("empty-measure", "type a { prop n = 1; prop b: a = none }", "measure m = (spawn a).b.n"),
         ("negative-wait", "type a { prop gap = 0s }", "wait (spawn a).gap - 1s"),
         ("arithmetic", "type a { prop n = -1 }", "let x = sqrt((spawn a).n)"),
@@ -110,9 +109,9 @@ def test_codes(outcomes, code, rules, statements):
         ("work", "", "repeat 1_000_000_000_000 { signal s }"),
         ("work", "action f() { repeat 100_000 { repeat 100_000 { } } }", "f()"),
         ("work", "formula f(n: number) = 1 if n < 2 else f(n - 1) + f(n - 2)", "expect f(99) > 0"),
-        ("deeply", "formula f(n: number) = f(n + 1) + 1", "expect f(0) > 0"),
+        ("1_000 calls deep", "formula f(n: number) = f(n + 1) + 1", "expect f(0) > 0"),
         ("size", "", "var n = 2; repeat 100 { n *= n }"),
-        ("size", "", "var n = 2; repeat 100 { n = n + n }"),
+        ("size", "", "var n = 2; repeat 1000 { n = n + n }"),
         ("size", "type a { prop n = 1; n += n per tick }", "spawn a; wait 1h"),
         ("size", "", "var n = 1000; expect pow(n, n) > 0"),
         ("length", "", "var xs = [1]; repeat 100 { xs = xs + xs }"),
@@ -126,7 +125,7 @@ def test_codes(outcomes, code, rules, statements):
         ),
         ("timers", "action f() { repeat 2 { after 1s { f() } } }", "f(); wait 1h"),
         ("busy ticks", "on tick { signal s }", "wait 9999d"),
-        ("32 deep", "event e()\non e { emit e(); emit e(); emit e() }", "emit e()"),
+        ("400 deep", "event e()\non e { emit e(); emit e(); emit e() }", "emit e()"),
         ("rounds", "type a { prop n = 0; when n == 0 { n = 1 }; when n == 1 { n = 0 } }", "spawn a"),
     ],
 )

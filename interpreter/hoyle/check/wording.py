@@ -44,6 +44,7 @@ SPELLINGS: dict[type, str] = {
     n.For: "for $name in $source< where $where> $body",
     n.Repeat: "repeat $count $body",
     n.Jump: "$word",
+    n.Settle: "settle",
     n.Return: "return< $value>",
     n.Branch: "$weight => $body",
     n.Pick: "pick { $branches }",

@@ -141,8 +141,11 @@ class _Restorer:
         for thing in list(world.objects.values()):
             world.refuel()
             lifecycle.note_birth_stages(thing)
-            if thing.kind.node.timers:
-                timers.start_members(thing)
+        since = world.now
+        idle_until(world, self.now)
+        for thing in [thing for thing in world.objects.values() if thing.kind.node.timers]:
+            timers.start_members(thing)
+        idle_until(world, since)
 
     def _read_head(self) -> None:
         world, data = self.world, self.data
