@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hoyle import codex, program
-from hoyle.codex.data import WORD, Item
+from hoyle.codex.reading.data import WORD, Item
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes, parser
 from hoyle.trees import walk

@@ -14,12 +14,12 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from time import perf_counter
 
-from hoyle.lab.sim.crews import cores, local_crew
-from hoyle.lab.sim.jobs import Job, compiled
-from hoyle.lab.sim.running import Goal, fill
-from hoyle.lab.sim.samples import Sample
-from hoyle.lab.sim.summaries import summarise
 from hoyle.program import load
+from hoyle.sim.jobs import Job, compiled
+from hoyle.sim.running import Goal, fill
+from hoyle.sim.samples import Sample
+from hoyle.sim.summaries import summarise
+from hoyle.sim.workers import cores, local_pool
 
 LEAST_SHARE = 0.85
 
@@ -53,8 +53,8 @@ def main() -> int:
         for workers in (1, given.workers):
             compiled.cache_clear()
             sample, began = Sample(job), perf_counter()
-            with local_crew(workers) as crew:
-                fill([sample], Goal(given.runs), crew)
+            with local_pool(workers) as pool:
+                fill([sample], Goal(given.runs), pool)
             rates.append(given.runs / (perf_counter() - began))
             findings.append(summarise(sample))
         assert findings[0] == findings[1]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 from click import unstyle
 
-from hoyle.lab.rendering import render_diagnostic
+from hoyle.output.diagnostics import render_diagnostic
 
 
 def pytest_configure():
@@ -34,7 +34,7 @@ def require_clean(loaded, warnings=False):
 
 def run_source(text=None, *, files=None, settings=None, seed=0, step=False):
     """The outcome of each scenario of rules that must have no error."""
-    from hoyle.lab.scenarios import run_scenario
+    from hoyle.testing.scenarios import run_scenario
 
     loaded = load_source(text, files=files, settings=settings)
     require_clean(loaded)
@@ -43,7 +43,7 @@ def run_source(text=None, *, files=None, settings=None, seed=0, step=False):
 
 
 def require_passed(outcome, texts):
-    from hoyle.lab.results import Result, render_failure
+    from hoyle.testing.results import Result, render_failure
 
     if not outcome.passed:
         pytest.fail(unstyle(render_failure(Result.of(outcome), texts)), pytrace=False)

@@ -21,8 +21,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from hoyle import limits
-from hoyle.lab.scenarios import run_scenario
 from hoyle.program import Files, ParseCache, load
+from hoyle.testing.scenarios import run_scenario
 from tests.conftest import require_clean, require_passed
 
 ROOT = Path(__file__).parent.parent

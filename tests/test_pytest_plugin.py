@@ -29,8 +29,8 @@ def run(pytester, monkeypatch):
 @pytest.fixture(autouse=True)
 def imported(load):
     """Pytester forgets the modules that a run imports, which would leave two of each class about."""
-    import hoyle.lab.results
-    import hoyle.lab.scenarios  # noqa: F401
+    import hoyle.testing.results
+    import hoyle.testing.scenarios  # noqa: F401
 
     load(RULES).engine()
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from hoyle.lab.scenarios import run_scenario
 from hoyle.program import Loaded, ParseCache, find_plans, load_plan
 from hoyle.program.files import pack_names
+from hoyle.testing.scenarios import run_scenario
 from tests.conftest import require_clean, require_passed
 
 ROOT = Path(__file__).parent.parent

@@ -9,15 +9,15 @@ import seeds
 
 from hoyle import limits
 from hoyle.diagnostics import Diagnostic
-from hoyle.lab.rendering import render_diagnostic
-from hoyle.lab.scenarios import run_scenario
 from hoyle.numbers import NumberError
+from hoyle.output.diagnostics import render_diagnostic
 from hoyle.program import load_texts
 from hoyle.runtime import clock, lifecycle, saves, skills
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.errors import LimitPassed, Refusal, RuleError
 from hoyle.runtime.world import World
 from hoyle.syntax.formatter import format_text
+from hoyle.testing.scenarios import run_scenario
 
 
 def shrink_limits() -> None:

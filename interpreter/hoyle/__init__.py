@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hoyle.api.errors import Refused, RuleError, UnknownName
-    from hoyle.api.happenings import Happening
     from hoyle.api.objects import Object, Option
     from hoyle.api.rules import Rules, load, load_texts
+    from hoyle.api.subscriptions import Happening
     from hoyle.api.values import Record
     from hoyle.api.world import World
     from hoyle.diagnostics import CheckError, Diagnostic
-    from hoyle.lab.why import Why
+    from hoyle.explain import Why
     from hoyle.runtime.saves import SaveError
 
 __all__ = [
@@ -39,13 +39,13 @@ __all__ = [
 # Each is imported when it is first used, so that a command pays only for what it needs.
 _HOMES = {
     "api.errors": ("Refused", "RuleError", "UnknownName"),
-    "api.happenings": ("Happening",),
+    "api.subscriptions": ("Happening",),
     "api.objects": ("Object", "Option"),
     "api.rules": ("Rules", "load", "load_texts"),
     "api.values": ("Record",),
     "api.world": ("World",),
     "diagnostics": ("CheckError", "Diagnostic"),
-    "lab.why": ("Why",),
+    "explain": ("Why",),
     "runtime.saves": ("SaveError",),
 }
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from hoyle.check import ir
+    from hoyle import ir
     from hoyle.program import Loaded
     from hoyle.runtime.engine import Engine
 
@@ -73,7 +73,7 @@ class RuleFile(pytest.Module):
     def collect(self) -> Iterator[pytest.Item]:
         from click import unstyle
 
-        from hoyle.lab.rendering import render_diagnostic
+        from hoyle.output.diagnostics import render_diagnostic
 
         program = self._program()
         loaded, file = program.loaded, program.files.get(self.path.resolve())
@@ -122,9 +122,9 @@ class Scenario(pytest.Function):
     def _play(self) -> None:
         from click import unstyle
 
-        from hoyle.lab.brief import number_data
-        from hoyle.lab.rendering import render_diagnostic
-        from hoyle.lab.scenarios import run_scenario
+        from hoyle.output.diagnostics import render_diagnostic
+        from hoyle.output.rounding import number_data
+        from hoyle.testing.scenarios import run_scenario
 
         seed, step = (self.config.getoption(name) for name in ("hoyle_seed", "hoyle_step"))
         outcome = run_scenario(self.program.engine, self.scenario, seed, step)

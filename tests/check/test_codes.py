@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from hoyle.lab.scenarios import run_scenario
 from hoyle.program.silencing import WARNINGS
 from hoyle.runtime.engine import Engine
+from hoyle.testing.scenarios import run_scenario
 from tests.check.checking import program
 
 ROOT = Path(__file__).parents[2]

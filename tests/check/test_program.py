@@ -2,8 +2,7 @@
 
 import pytest
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.checker import check
 from hoyle.syntax.parser import parse_statements
 from hoyle.trees import walk

@@ -53,7 +53,7 @@ def test_ctrl_c_is_quiet(write, cli, monkeypatch):
         raise KeyboardInterrupt
 
     write({"a.hoyle": PASSING})
-    monkeypatch.setattr("hoyle.lab.scenarios.run_scenario", interrupt)
+    monkeypatch.setattr("hoyle.testing.scenarios.run_scenario", interrupt)
     reply = cli("test", "--format=json")
     assert (reply.status, reply.err.strip(), reply.json["scenarios"]) == (130, "error: interrupted", [])
 
@@ -97,5 +97,5 @@ def test_a_plain_test_imports_no_heavy_library(write):
         "import sys, hoyle.cli; hoyle.cli.main(['test', '--format=json']); sys.exit(' '.join(sys.modules))"
     )
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.split()
-    assert "hoyle.lab.scenarios" in imported
+    assert "hoyle.testing.scenarios" in imported
     assert {"rich", "yaml", "jsonschema", "plotille", "watchfiles"}.isdisjoint(imported)

@@ -64,7 +64,7 @@ def test_a_failure_replaces_an_earlier_report(write, cli, call, rules, more, sai
 def test_a_run_that_is_cut_off_leaves_no_green_report(write, cli, monkeypatch):
     write({"a.hoyle": RULES})
     cli("test", "--junit", "out.xml")
-    monkeypatch.setattr("hoyle.lab.scenarios.run_scenario", lambda *_, **__: sys.exit(9))
+    monkeypatch.setattr("hoyle.testing.scenarios.run_scenario", lambda *_, **__: sys.exit(9))
     with pytest.raises(SystemExit):
         cli("test", "--junit", "out.xml")
     assert JUnitXml.fromfile("out.xml").errors == 1

@@ -13,7 +13,7 @@ import sys
 
 import pytest
 
-from tests.lab.sim.helpers import DICE, RISKY
+from tests.sim.helpers import DICE, RISKY
 
 
 @pytest.fixture(autouse=True)

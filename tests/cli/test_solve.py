@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from tests.lab.sim.helpers import DICE, RISKY
+from tests.sim.helpers import DICE, RISKY
 
 
 @pytest.fixture

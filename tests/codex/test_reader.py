@@ -8,7 +8,7 @@ import yaml
 
 from hoyle import limits
 from hoyle.codex import lower, read
-from hoyle.codex.reader import read_items
+from hoyle.codex.reading.reader import read_items
 from tests.codex.helpers import MILL, errors, marked, said
 
 CLEAN = (MILL / "mill.yaml").read_text("utf-8")
@@ -204,7 +204,7 @@ def test_an_alias_of_the_merge_sign_is_an_ordinary_key():
 def test_pyyaml_without_libyaml_reads_the_same(monkeypatch):
     broken = "a: [1,\nb: {"
     wanted = tree(CLEAN), read_items(broken, "a")[1][0].code
-    monkeypatch.setattr("hoyle.codex.reader._Loader", yaml.SafeLoader)
+    monkeypatch.setattr("hoyle.codex.reading.reader._Loader", yaml.SafeLoader)
     assert (tree(CLEAN), read_items(broken, "a")[1][0].code) == wanted
 
 

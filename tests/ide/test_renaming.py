@@ -3,7 +3,7 @@ import pytest
 from hoyle.ide.renaming import CannotRename, renamable, rename
 from hoyle.ide.view import Point
 from hoyle.ide.workspace import Workspace
-from hoyle.lab.scenarios import run_scenario
+from hoyle.testing.scenarios import run_scenario
 from tests.ide.helpers import CAMP, apply, at, brief, codes, count_of, opened
 
 

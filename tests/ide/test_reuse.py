@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from hoyle.codex import embedded, props, scope
+from hoyle.codex import embedded, scope
+from hoyle.codex.members import props
 from hoyle.ide.workspace import Workspace
 from hoyle.program import Files, load_plan
 from hoyle.program.plans import Plan

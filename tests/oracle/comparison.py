@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.program import ParseCache, build, load_texts
 from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
 from hoyle.runtime.journal import Journal

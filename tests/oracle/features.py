@@ -7,8 +7,8 @@ from typing import Literal, get_args, get_origin
 
 import yaml
 
-from hoyle.check import ir
-from hoyle.codex.shape import codex_schema
+from hoyle import ir
+from hoyle.codex.reading.shape import codex_schema
 from hoyle.runtime.library import LIBRARY
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, walk

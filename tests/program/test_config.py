@@ -2,9 +2,9 @@
 
 import pytest
 
-from hoyle.lab.scenarios import run_scenario
 from hoyle.numbers import ONE
 from hoyle.program import WrongCall, load, load_all
+from hoyle.testing.scenarios import run_scenario
 
 CONSTS = """
     enum mood { calm, wild }

@@ -7,9 +7,9 @@ import pytest
 from click import unstyle
 
 from hoyle.repl.console import Console
-from hoyle.repl.rulebook import Rulebook, find_plan
-from hoyle.repl.session import Session
-from hoyle.repl.typed import inputs
+from hoyle.session.rulebook import Rulebook, find_plan
+from hoyle.session.session import Session
+from hoyle.session.typed import inputs
 
 MILL = """
 clock 15min

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hoyle import limits
-from hoyle.repl.table import Table, Watcher
+from hoyle.session.live import Table, Watcher
 
 
 @pytest.mark.parametrize(

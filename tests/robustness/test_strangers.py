@@ -116,5 +116,5 @@ def test_running_out_of_memory_is_a_message(write, cli, monkeypatch):
         raise MemoryError
 
     write({"mod.hoyle": 'scenario "s" { }'})
-    monkeypatch.setattr("hoyle.lab.scenarios.run_scenario", exhaust)
+    monkeypatch.setattr("hoyle.testing.scenarios.run_scenario", exhaust)
     assert cli("test")[::2] == (1, "error: the rules passed the limit on memory that the system sets\n")

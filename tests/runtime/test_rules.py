@@ -7,7 +7,7 @@ import pytest
 
 import hoyle
 from hoyle import limits
-from hoyle.lab.scenarios import run_scenario
+from hoyle.testing.scenarios import run_scenario
 
 
 @pytest.mark.parametrize(

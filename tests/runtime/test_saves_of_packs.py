@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.program import load
 from hoyle.runtime import saves
 from hoyle.runtime.clock import advance

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from hoyle import limits
 from hoyle.api.errors import Refused, RuleError
 from hoyle.diagnostics import NOWHERE
-from hoyle.lab import failures
-from hoyle.lab.why import why_refused
+from hoyle.explain import failures, why_refused
 from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
 from hoyle.runtime.reactions import catch_up, settle
 from hoyle.runtime.world import World

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hoyle.diagnostics import Diagnostic, did_you_mean
-from hoyle.lab.why import Why
+from hoyle.explain import Why
 from hoyle.values import short_name
 
 

@@ -4,9 +4,9 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from hoyle import ir
 from hoyle.api.errors import Refused, unknown
 from hoyle.api.readings import Changed, Reading
-from hoyle.check import ir
 from hoyle.numbers import ONE, to_float
 from hoyle.runtime import objects, reading
 from hoyle.runtime.writing import write, write_sum

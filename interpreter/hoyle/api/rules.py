@@ -6,11 +6,10 @@ from copy import deepcopy
 from operator import index
 from typing import Any
 
-from hoyle import numbers, program
+from hoyle import ir, numbers, program
 from hoyle.api.errors import unknown
 from hoyle.api.values import to_python, visible_name
 from hoyle.api.world import World
-from hoyle.check import ir
 from hoyle.diagnostics import Diagnostic
 from hoyle.program.files import Files, PathLike
 from hoyle.runtime import saves

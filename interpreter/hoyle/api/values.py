@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hoyle import numbers, values
+from hoyle import ir, numbers, values
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
-from hoyle.check import ir
 from hoyle.runtime import objects
 from hoyle.values import TYPE, Map, Symbol, short_name
 

@@ -5,19 +5,17 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from hoyle import numbers
+from hoyle import explain, ir, numbers
 from hoyle.api import calls
+from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.errors import Refused, RuleError, unknown
-from hoyle.api.happenings import Callback, Subscriptions, announced
-from hoyle.api.importing import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.objects import Object, Option
+from hoyle.api.subscriptions import Callback, Subscriptions, announced
 from hoyle.api.values import Record, to_python
-from hoyle.check import ir
 from hoyle.diagnostics import Diagnostic
-from hoyle.lab import failures, why
-from hoyle.lab.why import Why
-from hoyle.lab.why.evidence import Scene
-from hoyle.lab.why.questions import refusal_of
+from hoyle.explain import Why, failures
+from hoyle.explain.evidence import Scene
+from hoyle.explain.questions import refusal_of
 from hoyle.runtime import (
     becoming,
     clock,
@@ -289,15 +287,17 @@ class World:
         if name is None:
             if inner.kind.node.skill is None:
                 raise TypeError(f'{thing} is no skill, so say what to explain: `world.why(thing, "prop")`')
-            return self._act(why.why_skill, inner, acts=False)
+            return self._act(explain.why_skill, inner, acts=False)
         known = [*inner.kind.props, *inner.kind.node.interactions, *inner.kind.node.mutations]
         if name not in known:
             raise unknown(f"{thing} has no prop, interaction or mutation", name, known)
-        return self._act(why.why_member, inner, name, self._maybe(instrument), self._maybe(agent), acts=False)
+        return self._act(
+            explain.why_member, inner, name, self._maybe(instrument), self._maybe(agent), acts=False
+        )
 
     def history(self, thing: Object, prop: str) -> Why:
         """The writes to a stored value, in a world made with `history=True`."""
-        return why.history_of(self._own(thing), thing._prop(prop).name)
+        return explain.history_of(self._own(thing), thing._prop(prop).name)
 
     def save(self) -> str:
         """Versioned JSON text that holds everything. Equal worlds give equal text."""

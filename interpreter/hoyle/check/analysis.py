@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from hoyle.check import ir
-from hoyle.check.tables.entries import Effect, Entry, Pieces
-from hoyle.check.tables.findings import Findings
-from hoyle.check.tables.fitting import join, join_all
-from hoyle.check.tables.kinds import Kinds
-from hoyle.check.tables.names import Names
-from hoyle.check.tables.survey import Survey
+from hoyle import ir
+from hoyle.check.symbols.entries import Effect, Entry, Pieces
+from hoyle.check.symbols.findings import Findings
+from hoyle.check.symbols.fitting import join, join_all
+from hoyle.check.symbols.kinds import Kinds
+from hoyle.check.symbols.names import Names
+from hoyle.check.symbols.survey import Survey
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 

@@ -7,19 +7,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
 from hoyle.check.clock import settle_clock
 from hoyle.check.declarations.assembly import assemble
 from hoyle.check.declarations.definitions import define, define_record, evaluate
 from hoyle.check.expressions import literals, operators  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
-from hoyle.check.review import effects, idle, inputs, loops, timing, wholes, yaml_names
+from hoyle.check.review import completeness, effects, idle, inputs, loops, timing, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
 from hoyle.check.statements import scenarios as _  # noqa: F401  (Likewise.)
-from hoyle.check.tables.entries import Entry, new_entry
-from hoyle.check.tables.findings import Findings
+from hoyle.check.symbols.entries import Entry, new_entry
+from hoyle.check.symbols.findings import Findings
 from hoyle.diagnostics import Diagnostic, has_errors, in_order
 from hoyle.syntax import nodes
 
@@ -108,7 +107,7 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
 def _review(an: Analysis, scenarios: list[Entry], settings: Mapping[str, nodes.Expr]) -> None:
     effects.spread_effects(an)
     effects.report_effects(an, an.calls, an.out)
-    wholes.check_wholes(an)
+    completeness.check_wholes(an)
     loops.check_loops(an)
     inputs.check_settings(an, settings)
     inputs.check_renames(an)

@@ -1,7 +1,6 @@
 """Settles the length of a tick."""
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.analysis import Analysis, Unit
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, fixed

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.analysis import Analysis
-from hoyle.check.tables.entries import Entry
+from hoyle.check.symbols.entries import Entry
 
 _STEPS = 5_000  # Past this much work a value is left to the engine, which has its own limits.
 
@@ -86,7 +85,7 @@ class _Folder:
                 return {key: item for key, item in pairs if isinstance(key, int | str)}
             case ir.Field(target, index) if isinstance(record := self.fold(target, locals), tuple):
                 return record[index]
-            case ir.Index(target, key):
+            case ir.Subscript(target, key):
                 return _item(self.fold(target, locals), self.fold(key, locals))
             case ir.Builtin(name, arguments):
                 return self.apply(name, *[self.fold(argument, locals) for argument in arguments])

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.check.scope import Scope
-from hoyle.check.tables.entries import BUILT_IN, Declaration, Entry
-from hoyle.check.tables.fitting import spell
-from hoyle.check.tables.kinds import Keys
+from hoyle.check.symbols.entries import BUILT_IN, Declaration, Entry
+from hoyle.check.symbols.fitting import spell
+from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import NOWHERE, Place
 
 T = TypeVar("T")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import ACTS, CHANCE, SCENARIO, WORLD, Analysis, CallSite, Mode, Unit
-from hoyle.check.tables.entries import Declaration, Effect, Entry, Holder
-from hoyle.check.tables.findings import Findings
-from hoyle.check.tables.fitting import AMOUNTS, describe, fits, is_open, join, narrowed
-from hoyle.check.tables.kinds import Keys
+from hoyle.check.symbols.entries import Declaration, Effect, Entry, Holder
+from hoyle.check.symbols.findings import Findings
+from hoyle.check.symbols.fitting import AMOUNTS, describe, fits, is_open, join, narrowed
+from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 from hoyle.values import short_name

@@ -22,7 +22,7 @@ SPELLINGS: dict[type, str] = {
     n.MapType: "[$key: $value]",
     n.TypeType: "type< $bound>",
     n.Member: "$target.$name",
-    n.Index: "$target[$key]",
+    n.Subscript: "$target[$key]",
     n.Argument: "<$label: >$value",
     n.Call: "$callee($arguments)",
     n.Unary: "$op $operand",

@@ -9,7 +9,7 @@ import click
 
 from hoyle.cli import output
 
-# Each is a module of this package with a `command`, imported only when it is called.
+# Each is a module of `commands` with a `command`, imported only when it is called.
 COMMANDS = ("check", "test", "fmt", "run", "repl", "sim", "solve", "init", "schema", "lsp")
 _PATHS = "A PATH is a rule file, a folder of them, or the name of a bundled pack."
 _NO_PATH = "With none, it takes the nearest hoyle.toml, here or above, or else the current folder."
@@ -21,7 +21,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            found: click.Command = import_module(f"hoyle.cli.{cmd_name}").command
+            found: click.Command = import_module(f"hoyle.cli.commands.{cmd_name}").command
             if any(parameter.name == "paths" for parameter in found.params):
                 found.epilog = _PATHS if cmd_name == "repl" else f"{_PATHS} {_NO_PATH}"
             return found

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from hoyle.diagnostics import NOWHERE, Diagnostic
-from hoyle.lab.rendering import diagnostic_data, render_diagnostic
-from hoyle.lab.terminal import counted, echo, paint, plain
+from hoyle.output.diagnostics import diagnostic_data, render_diagnostic
+from hoyle.output.terminal import counted, echo, paint, plain
 
 # The list that a command's JSON reply always has, beside its diagnostics.
 _LISTS = {"test": "scenarios", "run": "scenarios", "sim": "results", "solve": "results"}
@@ -58,7 +58,7 @@ def reply(diagnostics: Iterable[Diagnostic], **more: object) -> None:
 def echo_sarif(diagnostics: Sequence[Diagnostic]) -> None:
     from importlib.metadata import version
 
-    from hoyle.lab.sarif import sarif_log
+    from hoyle.output.sarif import sarif_log
 
     echo_json(sarif_log(diagnostics, version("hoyle")))
 
@@ -100,7 +100,7 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
 
 
 def write_report(path: Path, page: str, form: str) -> None:
-    from hoyle.lab.writing import write_file
+    from hoyle.output.files import write_file
 
     write_file(path, page)
     echo(paint(f"Wrote {path}", "faint"), err=form != "text")

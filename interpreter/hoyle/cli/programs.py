@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic, has_errors, in_order, nearest
-from hoyle.lab.results import matches
-from hoyle.lab.terminal import echo, paint
+from hoyle.output.terminal import echo, paint
 from hoyle.program import Loaded, ParseCache, load_all, plan_around
 from hoyle.program.files import from_here, real
+from hoyle.testing.results import matches
 
 
 class Programs:

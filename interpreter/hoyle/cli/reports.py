@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from hoyle.diagnostics import NOWHERE, Diagnostic
-from hoyle.lab.writing import is_stream, spare_rules, write_file
+from hoyle.output.files import is_stream, spare_rules, write_file
 from hoyle.program import WrongCall
 from hoyle.program.files import real
 
@@ -38,7 +38,7 @@ def write_failure(path: Path, option: str, errors: Sequence[Diagnostic], texts: 
     """A report that says why there is no result."""
     _is_taken(path)
     if option == "--junit":
-        from hoyle.lab.junit import junit_xml
+        from hoyle.testing.junit import junit_xml
 
         write_file(path, junit_xml([], errors, texts))
     else:
@@ -49,11 +49,11 @@ def _failure_page(errors: Sequence[Diagnostic], texts: Mapping[str, str]) -> str
     from importlib.resources import files
     from xml.etree.ElementTree import tostring
 
-    from hoyle.lab.rendering import render_diagnostic
-    from hoyle.lab.report.page import from_terminal, tag
+    from hoyle.output.diagnostics import render_diagnostic
+    from hoyle.web.page import from_terminal, tag
 
     title, style = "This run gave no result", tag("style")
-    style.text = (files("hoyle.lab.report") / "page.css").read_text("utf-8")
+    style.text = (files("hoyle.web") / "page.css").read_text("utf-8")
     head = tag("head", tag("meta", charset="utf-8"), tag("title", title), style)
     main = tag("main", tag("h1", title), (from_terminal(render_diagnostic(d, texts)) for d in errors))
     return "<!doctype html>\n" + tostring(

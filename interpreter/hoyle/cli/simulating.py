@@ -10,22 +10,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.cli import options, output, reports
 from hoyle.cli.programs import Programs
 from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean, in_order
-from hoyle.lab.calls import Call
-from hoyle.lab.rendering import render_diagnostic
-from hoyle.lab.terminal import echo
+from hoyle.output.command_line import Call
+from hoyle.output.diagnostics import render_diagnostic
+from hoyle.output.terminal import echo
 from hoyle.program import Loaded, WrongCall, find_plans
 
 if TYPE_CHECKING:
-    from hoyle.lab.sim.crews import Crew
-    from hoyle.lab.sim.jobs import Job
-    from hoyle.lab.sim.running import Progress
-    from hoyle.lab.sim.samples import Sample
-    from hoyle.lab.sim.studies import Study
+    from hoyle.sim.jobs import Job
+    from hoyle.sim.running import Progress
+    from hoyle.sim.samples import Sample
+    from hoyle.sim.studies import Study
+    from hoyle.sim.workers import Pool
 
 DEFAULT_RUNS = 1_000
 
@@ -80,7 +79,7 @@ class Session:
     form: str
 
     def __post_init__(self) -> None:
-        from hoyle.lab.sim.jobs import PARSED
+        from hoyle.sim.jobs import PARSED
 
         if twice := sorted(self.settings.keys() & self.varied):
             raise WrongCall(f"`{twice[0]}` cannot be both set and varied", "leave it out of --set")
@@ -98,32 +97,32 @@ class Session:
 
     @contextmanager
     def may_stop(self) -> Iterator[None]:
-        from hoyle.lab.sim.crews import CrewLost
+        from hoyle.sim.workers import WorkersLost
 
         try:
             yield
         except KeyboardInterrupt:
             self.stop(130, Diagnostic("interrupted", "stopped by Ctrl-C before all runs were done", NOWHERE))
-        except CrewLost as loss:
+        except WorkersLost as loss:
             self.stop(2, Diagnostic("workers-lost", str(loss), NOWHERE))
 
     @contextmanager
-    def working(self, most: int) -> "Iterator[tuple[Crew, Progress | None]]":
-        """A crew that has use for no more than `most` workers, and a progress bar if someone is watching."""
-        from hoyle.lab.sim.crews import cores, local_crew
+    def working(self, most: int) -> "Iterator[tuple[Pool, Progress | None]]":
+        """A pool that has use for no more than `most` workers, and a progress bar if someone is watching."""
+        from hoyle.sim.workers import cores, local_pool
 
         if self.scheduler is None:
-            hiring = local_crew(min(self.jobs or cores(), most))
+            hiring = local_pool(min(self.jobs or cores(), most))
         else:
-            from hoyle.lab.sim.cluster import cluster_crew
+            from hoyle.sim.cluster import cluster_pool
 
-            hiring = cluster_crew(self.scheduler)
-        with hiring as crew, _bar() if sys.stderr.isatty() else nullcontext() as progress:
-            yield crew, progress
+            hiring = cluster_pool(self.scheduler)
+        with hiring as pool, _bar() if sys.stderr.isatty() else nullcontext() as progress:
+            yield pool, progress
 
     def scenarios(self, wanted: Sequence[str]) -> list[tuple[Loaded, ir.Scenario]]:
         """Those with a wanted measure, or else with any; a whole title wins. With none, the session stops."""
-        from hoyle.lab.sim.jobs import measures_of
+        from hoyle.sim.jobs import measures_of
 
         if not self.programs.ok:
             self.stop(1, *(d for d in self.programs.diagnostics if d.severity == "error"))
@@ -143,7 +142,7 @@ class Session:
 
     def job(self, loaded: Loaded, scenario: ir.Scenario) -> "Job":
         """It has only its own program's paths and settings. Its command has its place if titles repeat."""
-        from hoyle.lab.sim.jobs import Job
+        from hoyle.sim.jobs import Job
 
         call, programs = self.call, self.programs
         if len(programs.all) > 1:
@@ -166,7 +165,7 @@ class Session:
                 echo(render_diagnostic(warning, self.programs.texts) + "\n", err=self.form == "csv")
 
     def tell(self, studies: "Sequence[Study]") -> None:
-        from hoyle.lab.sim.text import render_study
+        from hoyle.sim.reports.text import render_study
 
         for at, study in enumerate(studies):
             echo("\n" * bool(at) + render_study(study, self.programs.texts))
@@ -182,7 +181,7 @@ class Session:
         """If one was asked for. `given` has the command's own options, for the line that reproduces it."""
         if not (self.html and studies):
             return
-        from hoyle.lab.report.sim_page import Telling, sim_page
+        from hoyle.web.sim_page import Telling, sim_page
 
         line = self.call.line(command, self.words, *chain(*given), "--seed", str(self.seed))
         stops = [f"Not complete: {stop.message}." for stop in self.stops]

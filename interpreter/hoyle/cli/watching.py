@@ -9,7 +9,7 @@ import click
 import watchfiles
 
 from hoyle.cli import output
-from hoyle.lab.terminal import echo, paint
+from hoyle.output.terminal import echo, paint
 from hoyle.program import Files, ParseCache, Snapshot, WrongCall, find_plans
 from hoyle.program.files import real
 from hoyle.program.gathering import gather

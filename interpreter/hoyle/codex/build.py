@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from hoyle.codex.data import Item
+from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import Place
 from hoyle.numbers import MINUTE, from_decimal
 from hoyle.syntax import nodes as n

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from hoyle.codex.data import Item
-from hoyle.codex.document import Document
+from hoyle.codex.reading.data import Item
+from hoyle.codex.reading.document import Document
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes as n
 
@@ -38,7 +38,7 @@ _NODE_KINDS: dict[type, str] = {
 
 
 @dataclass(eq=False)
-class Source:
+class TypeSource:
     """A trait, type, status or skill: `body` if it is written in YAML, and `members` for what is in text."""
 
     name: str
@@ -107,20 +107,20 @@ class Catalog:
     """Finds declarations by the names that one file uses for them."""
 
     def __init__(self) -> None:
-        self.sources: list[Source] = []
-        self.by_name: dict[tuple[bool, str], list[Source]] = {}
+        self.sources: list[TypeSource] = []
+        self.by_name: dict[tuple[bool, str], list[TypeSource]] = {}
         self.extensions: dict[str, n.Body] = {}
         self.records: dict[str, tuple[n.Parameter, ...]] = {}
         self.consts: set[str] = set()
-        self.lineages: dict[tuple[object, ...], tuple[Source, ...]] = {}
-        self.mixes: dict[tuple[Source, ...], Entries] = {}
+        self.lineages: dict[tuple[object, ...], tuple[TypeSource, ...]] = {}
+        self.mixes: dict[tuple[TypeSource, ...], Entries] = {}
         self.members: dict[str, set[str]] = {kind: set() for kind in _KINDS.values()}
         # These are asked again and again, and only once all patches are made.
         self.traits_of, self.knows_traits = cache(self._traits_of), cache(self._knows_traits)
         self.written, self.own, self.mixed = cache(self._written), cache(self._own), cache(self._mixed)
         self._finds_traits, self._given = cache(self._all_traits_found), cache(self._given_by)
 
-    def add(self, source: Source, override: bool) -> Source:
+    def add(self, source: TypeSource, override: bool) -> TypeSource:
         self.sources.append(source)
         namesakes = self.by_name.setdefault((source.form == "trait", source.name), [])
         namesakes.insert(0 if override else len(namesakes), source)
@@ -130,7 +130,7 @@ class Catalog:
         for node in declarations:
             if isinstance(node, n.Definition):
                 empty = Item(None, node.place, node.place)
-                source = Source(
+                source = TypeSource(
                     node.name.text, node.form, pack, node.name.place, empty, node.body, node.traits
                 )
                 source.singleton, source.in_yaml = node.singleton, False
@@ -143,10 +143,10 @@ class Catalog:
             elif isinstance(node, n.Const):
                 self.consts.add(node.name.text)
 
-    def add_yaml(self, document: Document) -> list[Source]:
+    def add_yaml(self, document: Document) -> list[TypeSource]:
         self.consts.update(name for name, _ in document.root.entries("consts"))
         return [
-            self.add(Source(name, form, document.pack, body.key, body), body.plain("override", False))
+            self.add(TypeSource(name, form, document.pack, body.key, body), body.plain("override", False))
             for section, form in SECTIONS.items()
             for name, body in document.root.entries(section)
         ]
@@ -161,15 +161,15 @@ class Catalog:
                 self.members[entry.kind].add(entry.name)
 
     @cached_property
-    def tagged(self) -> dict[str, list[Source]]:
+    def tagged(self) -> dict[str, list[TypeSource]]:
         """The declared types that have each tag."""
-        found: dict[str, list[Source]] = {}
+        found: dict[str, list[TypeSource]] = {}
         for source in self.sources:
             for tag in self.tags_of(source) if source.form == "type" else ():
                 found.setdefault(tag.text, []).append(source)
         return found
 
-    def find(self, name: str, pack: str | None, trait: bool = False) -> Source | None:
+    def find(self, name: str, pack: str | None, trait: bool = False) -> TypeSource | None:
         """A file's own pack, or program, hides the others."""
         qualifier, _, name = name.rpartition(".")
         namesakes = self.by_name.get((trait, name), [])
@@ -179,14 +179,14 @@ class Catalog:
     def type_names(self) -> list[str]:
         return [name for trait, name in self.by_name if not trait]
 
-    def _traits_of(self, source: Source) -> tuple[Source, ...]:
+    def _traits_of(self, source: TypeSource) -> tuple[TypeSource, ...]:
         """All its traits, each after those that it builds on."""
         key = source.pack, source if source.form == "trait" else None, *source.trait_names()
         if key not in self.lineages:
             self.lineages[key] = self._lineage(source)
         return self.lineages[key]
 
-    def _lineage(self, source: Source) -> tuple[Source, ...]:
+    def _lineage(self, source: TypeSource) -> tuple[TypeSource, ...]:
         seen, ordered = {source}, []
         stack = [(source, iter(source.trait_names()))]
         while stack:
@@ -199,20 +199,20 @@ class Catalog:
                 stack.append((trait, iter(trait.trait_names())))
         return tuple(ordered[:-1])
 
-    def _knows_traits(self, source: Source) -> bool:
+    def _knows_traits(self, source: TypeSource) -> bool:
         """Whether all that it inherits is known, so that what it lacks is truly missing."""
         return all(map(self._finds_traits, (source, *self.traits_of(source))))
 
-    def _all_traits_found(self, user: Source) -> bool:
+    def _all_traits_found(self, user: TypeSource) -> bool:
         if user.body.damaged or ("traits" in user.body and user.body["traits"].damaged):
             return False
         return all(self.find(name, user.pack, trait=True) for name in user.trait_names())
 
-    def tags_of(self, source: Source) -> list[n.Ident]:
+    def tags_of(self, source: TypeSource) -> list[n.Ident]:
         tags = {tag.text: tag for part in (*self.traits_of(source), source) for tag in part.tags()}
         return list(tags.values())
 
-    def _written(self, source: Source) -> list[Entry]:
+    def _written(self, source: TypeSource) -> list[Entry]:
         """The entries that it gives itself, those with a mistake too."""
         in_yaml = [
             Entry(_KINDS[section], name, section, data)
@@ -222,7 +222,7 @@ class Catalog:
         ]
         return [*in_yaml, *_text_entries(source.members)]
 
-    def inherited(self, source: Source) -> Entries:
+    def inherited(self, source: TypeSource) -> Entries:
         traits = self.traits_of(source)
         if traits in self.mixes:
             return self.mixes[traits]
@@ -235,24 +235,24 @@ class Catalog:
                     entries[key] = entries[key]._replace(first=member.value)
         return entries
 
-    def _given_by(self, trait: Source) -> tuple[Entries, list[n.FirstValue]]:
+    def _given_by(self, trait: TypeSource) -> tuple[Entries, list[n.FirstValue]]:
         entries = (*self.written(trait), *_text_entries(self.extensions.get(trait.name, ())))
         first_values = [member for member in trait.members if isinstance(member, n.FirstValue)]
         return {(entry.kind, entry.name): entry for entry in entries}, first_values
 
-    def _own(self, source: Source) -> list[Entry]:
+    def _own(self, source: TypeSource) -> list[Entry]:
         """The entries that it writes in YAML, each laid over the inherited one of its name."""
         own = [entry for entry in self.written(source) if entry.base is None]
         inherited = self.inherited(source) if own else {}
         return [_laid_over(e, under) if (under := inherited.get((e.kind, e.name))) else e for e in own]
 
-    def _mixed(self, source: Source) -> Entries:
+    def _mixed(self, source: TypeSource) -> Entries:
         """All its entries."""
         own = (*self.written(source), *self.own(source))
         extended = _text_entries(self.extensions.get(source.name, ()))
         return self.inherited(source) | {(entry.kind, entry.name): entry for entry in (*extended, *own)}
 
-    def yaml_props(self, source: Source) -> list[Entry]:
+    def yaml_props(self, source: TypeSource) -> list[Entry]:
         """Those of all its props that YAML says something of."""
         return [entry for entry in self.mixed(source).values() if entry.data.value and entry.kind == "prop"]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from hoyle.codex.data import Item
+from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax.nodes import Node
 from hoyle.trees import walk

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from hoyle.codex import metadata, tables
-from hoyle.codex.catalog import Source
-from hoyle.codex.conditions import requires
-from hoyle.codex.definitions import definition
-from hoyle.codex.document import Document
+from hoyle.codex import metadata, values
+from hoyle.codex.catalog import TypeSource
+from hoyle.codex.members.conditions import requires
+from hoyle.codex.members.definitions import definition
+from hoyle.codex.members.props import enum_of, note_special_props
+from hoyle.codex.members.recipes import MEMBERS, unfinished
 from hoyle.codex.patches import Patcher, path_of
-from hoyle.codex.props import enum_of, note_special_props
-from hoyle.codex.recipes import MEMBERS, unfinished
+from hoyle.codex.reading.document import Document
+from hoyle.codex.reading.shape import Shape
 from hoyle.codex.scope import Context, Scope
-from hoyle.codex.shape import Shape
 from hoyle.codex.variants import variants_of
 from hoyle.diagnostics import CheckError, Diagnostic, Place, in_order
 from hoyle.syntax import nodes as n
@@ -48,7 +48,7 @@ def _lower(context: Context, documents: Sequence[Document]) -> list[n.Module]:
             note_special_props(context, variant)
 
     for document, own, declarations in zip(documents, sources, declared, strict=True):
-        declarations += tables.enums(document.root) + tables.consts(context, document.root)
+        declarations += values.enums(document.root) + values.consts(context, document.root)
         scope = Scope(context, "a recipe", document.pack)
         for source in own:
             declarations += [definition(context, made) for made in (source, *variants[source])]
@@ -86,14 +86,14 @@ def _text_like(context: Context, document: Document) -> list[n.Node]:
         if isinstance(use, n.Use):
             context.report("misplaced", "in YAML, `use` is a key at the top of the file", use.place)
     # The first reading only makes the records known, since a field's default may be another record.
-    context.catalog.add_text([*declarations, *tables.records(Context(), root)], document.pack)
+    context.catalog.add_text([*declarations, *values.records(Context(), root)], document.pack)
     context.lost |= document.lost
-    return declarations + tables.records(context, root)
+    return declarations + values.records(context, root)
 
 
 def _patch(context: Context, documents: Sequence[Document]) -> None:
     catalog, patcher = context.catalog, Patcher()
-    patched: dict[Source, None] = {}
+    patched: dict[TypeSource, None] = {}
     for document in documents:
         for patch in document.root.each("patch_object_defs"):
             name, place = path_of(patch)[0]
@@ -118,7 +118,7 @@ def _patch(context: Context, documents: Sequence[Document]) -> None:
         source.body = Shape(context.diagnostics, context.lost).type_body(source.body)
 
 
-def _survey(context: Context, documents: Sequence[Document], sources: list[Source]) -> None:
+def _survey(context: Context, documents: Sequence[Document], sources: list[TypeSource]) -> None:
     """Gathers what one definition's lowering needs to know of all the others."""
     aside = Context()  # Mistakes are reported when the members are lowered.
     for source in sources:

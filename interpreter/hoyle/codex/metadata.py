@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from hoyle.codex import build
-from hoyle.codex.catalog import Entries, Entry, Source
-from hoyle.codex.data import Item
+from hoyle.codex.catalog import Entries, Entry, TypeSource
+from hoyle.codex.reading.data import Item
 from hoyle.codex.scope import Context
 from hoyle.syntax import nodes as n
 
@@ -71,7 +71,7 @@ def of_files(context: Context, roots: Sequence[Item]) -> dict[str, Any] | None:
     return _merged([metadata_of(root, *_OF_FILES) for root in roots])
 
 
-def of_body(context: Context, source: Source) -> dict[str, Any] | None:
+def of_body(context: Context, source: TypeSource) -> dict[str, Any] | None:
     """The metadata of a type or a trait, with that of its traits."""
     catalog = context.catalog
     parts = [part.body for part in (*catalog.traits_of(source), source) if part.in_yaml]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from hoyle.codex.data import Item
 from hoyle.codex.embedded import locator
+from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt
 
 _VERBS = ("add", "append", "set", "remove")

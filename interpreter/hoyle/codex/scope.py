@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeVar
 from hoyle import limits
 from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
-from hoyle.codex.data import Item
 from hoyle.codex.embedded import Parser, String, parse_inside
+from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, listed, misspelt, while_few
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from hoyle.codex import build
-from hoyle.codex.catalog import Source
-from hoyle.codex.data import Item
+from hoyle.codex.catalog import TypeSource
+from hoyle.codex.reading.data import Item
 from hoyle.codex.scope import Context, Scope
 from hoyle.diagnostics import Note, Place, nearest
 from hoyle.syntax import nodes as n
@@ -14,7 +14,7 @@ _TYPE_SIZE = 50
 _ROW_SIZE = 5
 
 
-def variants_of(context: Context, source: Source) -> list[Source]:
+def variants_of(context: Context, source: TypeSource) -> list[TypeSource]:
     """One type for each axis and each declared type that matches it."""
     axes = source.body.entries("variation_axes")
     if not axes:
@@ -40,7 +40,7 @@ def variants_of(context: Context, source: Source) -> list[Source]:
     return made
 
 
-def _matching(context: Context, source: Source, match: Item) -> list[Source]:
+def _matching(context: Context, source: TypeSource, match: Item) -> list[TypeSource]:
     catalog, wanted = context.catalog, build.match(match)
     context.mention(wanted.name, "tag" if "tag" in match else "type")
     if "tag" in match:
@@ -98,7 +98,7 @@ def destination(scope: Scope, become: Item, subject: n.Expr) -> n.Expr | None:
         context.destinations[scope.pack, title] = const
     if context.destinations[scope.pack, title] is None:
         return None
-    return n.Index(n.Name(title, place=place), build.call("type_of", place, subject), place=place)
+    return n.Subscript(n.Name(title, place=place), build.call("type_of", place, subject), place=place)
 
 
 def _table(scope: Scope, values: dict[str, str], place: Place) -> n.MapOf:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.trees import Placed, children, walk
 
 CHANCE = frozenset({"random", "random_int", "chance", "choose"})
@@ -21,7 +21,7 @@ _FIXED = (
     ir.MapOf,
     ir.RecordOf,
     ir.Field,
-    ir.Index,
+    ir.Subscript,
 )
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import gcd, lcm
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile import build as b
 from hoyle.diagnostics import Place
 from hoyle.numbers import LARGEST, ONE, rounded

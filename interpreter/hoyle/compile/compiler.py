@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter
@@ -263,7 +262,7 @@ class Compiler:
         )
 
     def _gather(
-        self, job: str, line: ir.Line, scope: Scope, entry: Callable[[StatementWriter], list[ast.expr]]
+        self, job: str, line: ir.PassiveLine, scope: Scope, entry: Callable[[StatementWriter], list[ast.expr]]
     ) -> Compiled:
         def write() -> Source:
             writer = StatementWriter(self)
@@ -285,5 +284,5 @@ class Compiler:
         return self._once((job, line), write)
 
 
-def loop_locals(line: ir.Line) -> list[ir.Local]:
+def loop_locals(line: ir.PassiveLine) -> list[ir.Local]:
     return [part.local for part in line.scope if isinstance(part, ir.Loop)]

@@ -8,7 +8,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.arithmetic import FractionWriter
@@ -145,7 +145,7 @@ class ExpressionWriter:
                 return b.item(self.name(local), index)
             case ir.Field(target, index):
                 return self._unless_none([self.expr(target)], lambda record: b.item(record, index))
-            case ir.Index(target, key):
+            case ir.Subscript(target, key):
                 helper = "look_up" if isinstance(target.type, ir.MapType) else "item_at"
                 return b.call(helper, self.expr(target), self.still(key))
             case ir.Query():

@@ -2,7 +2,7 @@
 
 import ast
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter
 

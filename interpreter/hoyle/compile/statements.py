@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter

@@ -19,7 +19,7 @@ from hoyle.grid.maps import glyphs
 from hoyle.numbers import ONE, show_number
 from hoyle.values import record_class
 
-Cell = tuple[int, int]
+_Square = tuple[int, int]
 Progress = record_class("grid.progress", ("position", "path"))
 
 # A push moves by this much at a time, and so ends within this of what stops it.
@@ -36,7 +36,7 @@ class Ground:
         for cost in (*prices.values(), obstacle_cost):
             if cost is not None and cost <= 0:
                 raise GridError(f"the cost of a tile must be above 0, not {show_number(cost)}")
-        self.costs: dict[Cell, int] = {
+        self.costs: dict[_Square, int] = {
             (row, col): prices[glyph] for row, col, glyph in glyphs(rows or ()) if glyph in prices
         }
         self.obstacles = {indexes(tile) for tile in obstacles or () if tile is not None}
@@ -51,7 +51,7 @@ class Ground:
         self.field = lru_cache(maxsize=FIELDS_KEPT)(self._field)
         self.waypoints = lru_cache(maxsize=1024)(self._waypoints)
 
-    def _field(self, goal: Cell) -> dict[Cell, int]:
+    def _field(self, goal: _Square) -> dict[_Square, int]:
         """The least cost of reaching `goal` from each tile that can, and from each tile beside one."""
         field, costs = {goal: 0}, self.costs
         frontier = [(0, goal)]
@@ -67,7 +67,7 @@ class Ground:
                     heappush(frontier, (cost, beside))
         return field
 
-    def route(self, start: Cell, goal: Cell) -> list[Cell] | None:
+    def route(self, start: _Square, goal: _Square) -> list[_Square] | None:
         """The tiles of a cheapest way, both ends included."""
         field = self.field(goal)
         if start not in field:
@@ -82,7 +82,7 @@ class Ground:
             route.append(min(steps, key=lambda step: _preference(cell, step, goal)))
         return route
 
-    def _waypoints(self, start: Cell, goal: Cell) -> tuple[tuple[Pair, ...], set[Cell]] | None:
+    def _waypoints(self, start: _Square, goal: _Square) -> tuple[tuple[Pair, ...], set[_Square]] | None:
         """The corners of the smoothed route, and the tiles that the route itself walks."""
         route = self.route(start, goal)
         if route is None:
@@ -98,17 +98,17 @@ class Ground:
             anchor = reach
         return tuple(kept), walked
 
-    def shortcut(self, start: Pair, end: Pair, walked: set[Cell]) -> bool:
+    def shortcut(self, start: Pair, end: Pair, walked: set[_Square]) -> bool:
         """Whether a straight line keeps to the route's own tiles and the cheapest ground."""
         return all(cell in walked or cell in self.plain for cell in touched(start, end))
 
 
-def _around(cell: Cell) -> tuple[Cell, ...]:
+def _around(cell: _Square) -> tuple[_Square, ...]:
     row, col = cell
     return (row, col + 1), (row + 1, col), (row, col - 1), (row - 1, col)
 
 
-def _preference(cell: Cell, step: Cell, goal: Cell) -> tuple[int, int]:
+def _preference(cell: _Square, step: _Square, goal: _Square) -> tuple[int, int]:
     """Of equally cheap steps, the one most toward the goal, then the one to its left: no compass decides."""
     rows, cols = goal[0] - cell[0], goal[1] - cell[1]
     up, across = step[0] - cell[0], step[1] - cell[1]

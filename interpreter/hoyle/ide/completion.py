@@ -10,7 +10,7 @@ from hoyle.ide.view import Draft, Point, is_in_name, is_yaml
 from hoyle.ide.workspace import Workspace
 from hoyle.ide.yaml_completion import yaml_offers
 from hoyle.syntax import nodes
-from hoyle.syntax.tokens import GiveUp, Source, scan
+from hoyle.syntax.tokens import GiveUp, TokenStream, scan
 from hoyle.syntax.unfinished import ending_of, keywords_after
 
 
@@ -45,7 +45,7 @@ def complete(workspace: Workspace, point: Point) -> Completions:
 
 
 def _tokens(line: str) -> list[str]:
-    source = Source("")
+    source = TokenStream("")
     try:
         scan(source, line)
     except GiveUp:

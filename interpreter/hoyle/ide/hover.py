@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.expressions.library import SIGNATURES
-from hoyle.check.tables.entries import Declaration, Entry
-from hoyle.codex.shape import branches
+from hoyle.check.symbols.entries import Declaration, Entry
+from hoyle.codex.reading.shape import branches
 from hoyle.diagnostics import Place
 from hoyle.ide import yaml_paths
 from hoyle.ide.symbols import heading

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from hoyle.check.tables.entries import Declaration
+from hoyle.check.symbols.entries import Declaration
 from hoyle.diagnostics import Place
 from hoyle.ide.view import Point, View
 from hoyle.ide.workspace import Workspace

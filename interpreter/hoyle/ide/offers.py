@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import SCALARS
-from hoyle.check.tables.entries import Declaration, Entry
-from hoyle.codex.shape import codex_schema
+from hoyle.check.symbols.entries import Declaration, Entry
+from hoyle.codex.reading.shape import codex_schema
 from hoyle.ide.hover import doc_of, signature
 from hoyle.ide.view import Draft, View
 from hoyle.program.files import pack_names

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from hoyle.codex import Document
-from hoyle.codex.data import Item
 from hoyle.codex.patches import fits, path_of
+from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import Place
-from hoyle.program import ParseCache, Source
+from hoyle.program import ParseCache, SourceFile
 from hoyle.program.sources import Parsed
 
 PATCHES = "patch_object_defs"
@@ -18,7 +18,7 @@ class WithoutPatches(ParseCache):
     def __init__(self, cache: ParseCache) -> None:
         self._cache = cache
 
-    def parse(self, source: Source) -> Parsed:
+    def parse(self, source: SourceFile) -> Parsed:
         tree, mistakes = self._cache.parse(source)
         if isinstance(tree, Document) and PATCHES in tree.root:
             rest = {key: item for key, item in tree.root.value.items() if key != PATCHES}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from hoyle.check.tables.entries import Declaration
+from hoyle.check.symbols.entries import Declaration
 from hoyle.diagnostics import NOWHERE, Diagnostic, Place
 from hoyle.ide.navigation import distinct, families
 from hoyle.ide.view import Edit, Point, View, composed, edited, view_with

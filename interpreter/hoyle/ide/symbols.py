@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hoyle.check.tables.entries import kind_of, part_nodes
+from hoyle.check.symbols.entries import kind_of, part_nodes
 from hoyle.diagnostics import Place
 from hoyle.ide.navigation import distinct
 from hoyle.ide.view import View, composed

@@ -8,15 +8,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.index import Reference
-from hoyle.check.tables.entries import Declaration, Entry
+from hoyle.check.symbols.entries import Declaration, Entry
 from hoyle.codex import Document
-from hoyle.codex.data import Item
 from hoyle.codex.patches import path_of
+from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import Place
 from hoyle.ide.patched import PATCHES, WithoutPatches, echoed, echoes
-from hoyle.program import Loaded, ParseCache, Snapshot, Source, build
+from hoyle.program import Loaded, ParseCache, Snapshot, SourceFile, build
 from hoyle.program.config import read_config
 from hoyle.program.files import real
 from hoyle.syntax import nodes
@@ -196,7 +196,7 @@ def view_with(snapshot: Snapshot, cache: ParseCache, texts: Mapping[str, str]) -
 class Draft:
     """One file of a program, for trying other texts in its place without checking the one that it has."""
 
-    def __init__(self, snapshot: Snapshot, cache: ParseCache, source: Source) -> None:
+    def __init__(self, snapshot: Snapshot, cache: ParseCache, source: SourceFile) -> None:
         self.file = source.file
         self._snapshot = snapshot
         self._cache = cache

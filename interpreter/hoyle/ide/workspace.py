@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from hoyle import limits
-from hoyle.codex.shape import codex_schema
+from hoyle.codex.reading.shape import codex_schema
 from hoyle.diagnostics import CheckError, Diagnostic, in_order
 from hoyle.ide.view import Draft, View, is_yaml
 from hoyle.program import Files, ParseCache, Plan, build

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from hoyle.check.tables.entries import Entry
-from hoyle.codex.data import Item
-from hoyle.codex.shape import Schema, branches, codex_schema
+from hoyle.check.symbols.entries import Entry
+from hoyle.codex.reading.data import Item
+from hoyle.codex.reading.shape import Schema, branches, codex_schema
 from hoyle.ide.offers import PROBE, Offer, first_values, offered, site_in, words
 from hoyle.ide.view import Draft, View
 from hoyle.ide.yaml_paths import Spot, spots

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hoyle.codex.data import Item
-from hoyle.codex.reader import read_items
-from hoyle.codex.shape import Schema, branches, codex_schema
+from hoyle.codex.reading.data import Item
+from hoyle.codex.reading.reader import read_items
+from hoyle.codex.reading.shape import Schema, branches, codex_schema
 from hoyle.ide.view import Point
 
 

@@ -3,7 +3,7 @@
 from hoyle.program.files import Files
 from hoyle.program.loader import Loaded, build, load, load_all, load_plan, load_texts
 from hoyle.program.plans import Plan, WrongCall, find_plans, plan_around
-from hoyle.program.sources import ParseCache, Snapshot, Source
+from hoyle.program.sources import ParseCache, Snapshot, SourceFile
 
 __all__ = [
     "Files",
@@ -11,7 +11,7 @@ __all__ = [
     "ParseCache",
     "Plan",
     "Snapshot",
-    "Source",
+    "SourceFile",
     "WrongCall",
     "build",
     "find_plans",

@@ -21,7 +21,7 @@ from hoyle.program.files import (
 )
 from hoyle.program.outside import Given
 from hoyle.program.plans import Plan
-from hoyle.program.sources import ParseCache, Snapshot, Source
+from hoyle.program.sources import ParseCache, Snapshot, SourceFile
 from hoyle.syntax import nodes
 
 
@@ -59,10 +59,10 @@ class _Gathering:
         self.given = given
         self.files = given.files
         self.cache = cache
-        self.sources: dict[Path, Source] = {}
+        self.sources: dict[Path, SourceFile] = {}
         self.named: set[Path] = set()
         self.seen: set[Path | str] = set()
-        self.configs: list[Source] = []
+        self.configs: list[SourceFile] = []
         self.problems: list[Diagnostic] = []
         self.whole = True
         self.depth = 0
@@ -84,7 +84,7 @@ class _Gathering:
             return config
         self.seen.add(real(folder / CONFIG))
         with self.reading():
-            source = Source(shown(folder / CONFIG), self.given.read(folder / CONFIG))
+            source = SourceFile(shown(folder / CONFIG), self.given.read(folder / CONFIG))
             self.configs.append(source)
             config = read_config(source.text, source.file)
         if config.diagnostics:
@@ -125,7 +125,7 @@ class _Gathering:
             return
         self.seen.add(key)
         with self.reading():
-            source = Source(shown(path), self.given.read(path), pack)
+            source = SourceFile(shown(path), self.given.read(path), pack)
             tree, _ = self.cache.parse(source)
             folder = from_here(key.parent) if path.is_symlink() else Path(source.file).parent
             for use in tree.declarations if isinstance(tree, nodes.Module) else tree.uses:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.checker import Checked, check
 from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, has_errors, in_order
 from hoyle.program.config import as_expression

@@ -34,7 +34,7 @@ class Given:
             raise CheckError([Diagnostic("unreadable-file", message, start_of(name), advice)])
         text = self.files.read(path)
         if target.suffix.lower() in (".yaml", ".yml"):
-            from hoyle.codex.document import is_foreign
+            from hoyle.codex.reading.document import is_foreign
 
             if is_foreign(text):
                 message = f"`{name}` lies outside the paths given, and has no key of a codex"

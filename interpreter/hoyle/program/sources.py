@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 Parsed: TypeAlias = "tuple[nodes.Module | Document, list[Diagnostic]]"
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     """One file. It is `named` if a path led to it, and not only a `use`."""
 
     file: str
@@ -34,11 +34,11 @@ class Snapshot(NamedTuple):
     `problems` are those met in finding and reading files. It is not `whole` if one could not be had.
     """
 
-    sources: tuple[Source, ...]
+    sources: tuple[SourceFile, ...]
     settings: tuple[Setting, ...] = ()
     ignore: tuple[tuple[str, Place], ...] = ()
     strict: bool = False
-    configs: tuple[Source, ...] = ()
+    configs: tuple[SourceFile, ...] = ()
     problems: tuple[Diagnostic, ...] = ()
     whole: bool = True
 
@@ -49,14 +49,14 @@ class ParseCache:
     def __init__(self) -> None:
         self._latest: dict[tuple[str, str | None], tuple[str, Parsed]] = {}
 
-    def parse(self, source: Source) -> Parsed:
+    def parse(self, source: SourceFile) -> Parsed:
         key = source.file, source.pack
         if key not in self._latest or self._latest[key][0] != source.text:
             self._latest[key] = source.text, _parse(source)
         return self._latest[key][1]
 
 
-def _parse(source: Source) -> Parsed:
+def _parse(source: SourceFile) -> Parsed:
     if source.file.lower().endswith((".yaml", ".yml")):
         from hoyle import codex
 

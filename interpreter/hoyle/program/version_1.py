@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from pathlib import Path
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.runtime.saves.blocks import Keyed
 from hoyle.runtime.saves.matching import UNKNOWN
 from hoyle.trees import Declared
@@ -38,7 +38,7 @@ _FORMS: dict[type, str] = {
     ir.Items: "Items target name",
     ir.Contents: "Contents target which",
     ir.Field: "Field target index",
-    ir.Index: "Index target",
+    ir.Subscript: "Index target",
     ir.Unary: "Unary op operand",
     ir.Binary: "Binary op left right",
     ir.Between: "Between value low high",

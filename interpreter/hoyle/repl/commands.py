@@ -4,10 +4,10 @@ import re
 import shlex
 
 from hoyle.diagnostics import did_you_mean
-from hoyle.lab.terminal import paint
-from hoyle.repl.mistakes import Mistake, with_note, wrong
-from hoyle.repl.typed import Text
+from hoyle.output.terminal import paint
 from hoyle.repl.views import columns
+from hoyle.session.mistakes import Mistake, with_note, wrong
+from hoyle.session.typed import Text
 
 COMMAND = re.compile(r"\s*:\s*(\w*)")
 

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import FACETS, NAVIGATION
-from hoyle.lab.why.evidence import Scene
+from hoyle.explain.evidence import Scene
 from hoyle.program.files import pack_names
 from hoyle.repl import questions
 from hoyle.repl.commands import COMMANDS
-from hoyle.repl.mistakes import Mistake
-from hoyle.repl.table import Table
-from hoyle.repl.typed import Text, with_numbers_as_names
 from hoyle.repl.views import Views
 from hoyle.runtime.display import show
 from hoyle.runtime.objects import Object
+from hoyle.session.live import Table
+from hoyle.session.mistakes import Mistake
+from hoyle.session.typed import Text, with_numbers_as_names
 from hoyle.syntax.tables import tables
 from hoyle.values import short_name
 

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable
 
 from hoyle import limits
 from hoyle.diagnostics import NOWHERE, Diagnostic, Place
-from hoyle.lab.brief import brief_duration
-from hoyle.lab.recording import Moment
-from hoyle.lab.terminal import paint
-from hoyle.lab.timeline import render_timeline
+from hoyle.output.rounding import brief_duration
+from hoyle.output.terminal import paint
 from hoyle.program import WrongCall
-from hoyle.repl import commands, plots, questions, telling
+from hoyle.repl import commands, plots, questions, replies
 from hoyle.repl.files import FileCommands, about_save
-from hoyle.repl.mistakes import Mistake, with_note, wrong
-from hoyle.repl.session import UNDONE, Outcome, Session
-from hoyle.repl.typed import PROMPT, Text
 from hoyle.repl.views import Views
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.objects import Object
 from hoyle.runtime.saves import SaveError
+from hoyle.session.mistakes import Mistake, with_note, wrong
+from hoyle.session.session import UNDONE, Outcome, Session
+from hoyle.session.typed import PROMPT, Text
+from hoyle.timeline.recording import Moment
+from hoyle.timeline.text import render_timeline
 
 Lines = Iterable[str]
 
@@ -52,7 +52,7 @@ class Console:
                 place = Place(PROMPT, line, column, line, column + 1)
                 raise Mistake([Diagnostic("not-utf8", "this is not UTF-8", place, "save the input as UTF-8")])
             lines = list(self._dispatch(typed))
-            lines[:0], session.unrestored = telling.change_lines(session.unrestored), []
+            lines[:0], session.unrestored = replies.change_lines(session.unrestored), []
             return lines
         except Mistake as caught:
             mistake = caught
@@ -68,7 +68,7 @@ class Console:
                 raise
             mistake = Mistake([session.table.world.diagnose(error, NOWHERE)])
         self.failed = True
-        return telling.diagnostic_lines(mistake.diagnostics, {**session.texts, **mistake.texts})
+        return replies.diagnostic_lines(mistake.diagnostics, {**session.texts, **mistake.texts})
 
     def _dispatch(self, text: Text) -> Lines:
         session, word = self.session, text.text.strip()
@@ -77,22 +77,22 @@ class Console:
             return self._command(_HABITS[word], Text(""))
         if (found := _QUESTION.match(text.text)) and not is_known:
             session.table.world.refuel()
-            ask = questions.explain if found[1] == "why" else questions.history
-            return telling.why_lines(ask(session, text.after(found)))
+            ask = questions.why if found[1] == "why" else questions.history
+            return replies.why_lines(ask(session, text.after(found)))
         if found := commands.COMMAND.match(text.text):
             return self._command(_HABITS.get(found[1], found[1]), text.after(found))
         try:
             outcome = session.run(text)
         except Mistake as mistake:
             raise commands.with_hint_at_colon(mistake, word) from None
-        results = telling.scenario_results(session, outcome)
+        results = replies.scenario_results(session, outcome)
         self.failed |= not all(result.passed for result in results)
-        return [*self._tell(outcome), *telling.result_lines(session, results)]
+        return [*self._tell(outcome), *replies.result_lines(session, results)]
 
     def _tell(self, outcome: Outcome) -> Lines:
         self.failed |= bool(outcome.errors)
         self._moments = [*outcome.moments, *(m for s in outcome.steps for m in s.moments)] or self._moments
-        return telling.outcome_lines(self.session, outcome)
+        return replies.outcome_lines(self.session, outcome)
 
     def _command(self, name: str, text: Text) -> Lines:
         commands.require_well_formed(name, text)

@@ -4,15 +4,15 @@ import os
 from pathlib import Path
 
 from hoyle import limits
-from hoyle.lab.brief import brief_duration
-from hoyle.lab.terminal import counted, paint, plain
-from hoyle.lab.writing import spare_rules, write_file
+from hoyle.output.files import spare_rules, write_file
+from hoyle.output.rounding import brief_duration
+from hoyle.output.terminal import counted, paint, plain
 from hoyle.program.files import real
 from hoyle.repl.commands import misused, words_after
-from hoyle.repl.mistakes import Mistake, with_note, wrong
-from hoyle.repl.session import Outcome, Session
 from hoyle.runtime.saves import SaveError
 from hoyle.runtime.saves.format import unwrap
+from hoyle.session.mistakes import Mistake, with_note, wrong
+from hoyle.session.session import Outcome, Session
 
 
 class FileCommands:
@@ -55,7 +55,7 @@ class FileCommands:
         return f"{counted(len(world.objects), 'object')} at {brief_duration(world.now)}"
 
     def scenario(self) -> list[str]:
-        from hoyle.repl.scenarios import write_scenario
+        from hoyle.session.transcript import write_scenario
 
         name, *title = self._words("scenario", range(1_000)) or [""]
         path = _path(name or "typed at the prompt")

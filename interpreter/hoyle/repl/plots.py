@@ -3,27 +3,26 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from hoyle import limits
-from hoyle.check import ir
-from hoyle.lab.brief import brief_duration, brief_number
-from hoyle.lab.recording import Band, Point, Series, Span
-from hoyle.lab.terminal import paint, room
-from hoyle.repl import questions, telling
+from hoyle import ir, limits
+from hoyle.output.rounding import brief_duration, brief_number
+from hoyle.output.terminal import paint, room
+from hoyle.repl import questions, replies
 from hoyle.repl.commands import misused
-from hoyle.repl.mistakes import insist, wrong
-from hoyle.repl.session import Session, Stretch
-from hoyle.repl.table import Watcher
-from hoyle.repl.typed import PROMPT, Text
 from hoyle.runtime.objects import Object
+from hoyle.session.live import Watcher
+from hoyle.session.mistakes import insist, wrong
+from hoyle.session.session import Session, Stretch
+from hoyle.session.typed import PROMPT, Text
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_input
+from hoyle.timeline.recording import Band, Point, Series, Span
 
 _AHEAD = "`:plot x.p for 1d` looks ahead"
 
 
 def plot(session: Session, text: Text) -> list[str]:
     """`text` has blanks in place of `:plot`."""
-    from hoyle.lab.charts import render_charts
+    from hoyle.timeline.charts import render_charts
 
     props, span = text.split(r"\bfor\b(?!\s+\w+\s+in\b)")
     table = session.twin() if span else session.table
@@ -52,7 +51,7 @@ def plot(session: Session, text: Text) -> list[str]:
     lines += render_charts(moving, table.world.now - start, room(), everything=True)[0 if lines else 1 :]
     origin = f"0 is {'now' if span else 'when it was loaded'}, {brief_duration(start)}"
     origin += "; this is a look ahead, and no time has passed" * bool(span)
-    errors = telling.diagnostic_lines(table.errors() if span else (), session.texts)
+    errors = replies.diagnostic_lines(table.errors() if span else (), session.texts)
     return [*lines, *errors, *[paint(origin, "faint")] * bool(span or start)]
 
 

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from hoyle.check import ir
+from hoyle import explain, ir
 from hoyle.diagnostics import Diagnostic, Place, misspelt
-from hoyle.lab import why
-from hoyle.lab.why import Why
-from hoyle.lab.why.evidence import Scene
+from hoyle.explain import Why
+from hoyle.explain.evidence import Scene
 from hoyle.numbers import show_duration
-from hoyle.repl.mistakes import Mistake, insist, wrong
-from hoyle.repl.session import Session
-from hoyle.repl.table import Table, Watcher
-from hoyle.repl.typed import PROMPT, Text
 from hoyle.runtime.objects import Object
+from hoyle.session.live import Table, Watcher
+from hoyle.session.mistakes import Mistake, insist, wrong
+from hoyle.session.session import Session
+from hoyle.session.typed import PROMPT, Text
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression, parse_input
 
@@ -68,10 +67,10 @@ def prop_of(table: Table, node: nodes.Expr, text: Text) -> tuple[Object, str]:
 def history(session: Session, text: Text) -> list[Why]:
     if not text.text.strip():
         raise wrong("`history` needs a prop", "as in `history x.prop`")
-    return [why.history_of(*prop_of(session.table, expression_in(text), text))]
+    return [explain.history_of(*prop_of(session.table, expression_in(text), text))]
 
 
-def explain(session: Session, text: Text) -> list[Why]:
+def why(session: Session, text: Text) -> list[Why]:
     """`text` has blanks in place of the word `why`."""
     table = session.table
     entries, diagnostics = parse_input(text.text, PROMPT, text.line)
@@ -91,8 +90,8 @@ def explain(session: Session, text: Text) -> list[Why]:
                 return [_of_attempt(session, statement, text)]
             _raise_its_error(session, statement, text, scene, expr)
             held = scene.value(expr) if isinstance(expr, ir.Read) else None
-            of_skill = [why.why_skill(held)] if isinstance(held, Object) and held.kind.node.skill else []
-            return [why.why_expression(table.world, expr, None, scene.locals), *of_skill]
+            of_skill = [explain.why_skill(held)] if isinstance(held, Object) and held.kind.node.skill else []
+            return [explain.why_expression(table.world, expr, None, scene.locals), *of_skill]
         case [nodes.Do() as statement]:
             return _of_do(table, statement, text)
         case [nodes.Activate(node, True) as statement]:
@@ -100,7 +99,7 @@ def explain(session: Session, text: Text) -> list[Why]:
             skill = object_of(table, node, text)
             if skill.kind.node.skill is None:
                 raise _at(node.place, f"{skill} is no skill")
-            return [why.why_skill(skill)]
+            return [explain.why_skill(skill)]
         case [nodes.Move("put") as statement]:
             return [_of_attempt(session, statement, text)]
     raise _at(entries[0].place, "`why` explains one value, condition or attempt", _USAGE)
@@ -124,7 +123,7 @@ def _of_member(table: Table, node: nodes.Expr, text: Text) -> list[Why]:
     """Of an interaction or a mutation, which are no values and so mean nothing to the checker."""
     if isinstance(node, nodes.Name) and node.text not in table.locals:
         holders = [x for x in table.world.objects.values() if node.text in x.kind.node.mutations]
-        return [why.why_mutation(thing, node.text) for thing in holders[:_MOST_EXPLAINED]]
+        return [explain.why_mutation(thing, node.text) for thing in holders[:_MOST_EXPLAINED]]
     if not isinstance(node, nodes.Member):
         return []
     try:
@@ -137,7 +136,7 @@ def _of_member(table: Table, node: nodes.Expr, text: Text) -> list[Why]:
     if name in kind.interactions:
         return _of_interaction(thing, name, None, None)
     if name in kind.mutations:
-        return [why.why_mutation(thing, name)]
+        return [explain.why_mutation(thing, name)]
     others = [*kind.interactions, *kind.mutations]
     near = misspelt("unknown-member", f"{thing} has no `{name}`", node.name.place, name, others)
     try:
@@ -156,9 +155,9 @@ def instruments_for(thing: Object, name: str) -> list[Object]:
 def _of_interaction(thing: Object, name: str, instrument: Object | None, agent: Object | None) -> list[Why]:
     """With no instrument named, it is tried with each that there is."""
     tools = [] if instrument else instruments_for(thing, name)[:_MOST_EXPLAINED]
-    found = ((tool, why.why_interaction(thing, name, tool, agent)) for tool in tools)
+    found = ((tool, explain.why_interaction(thing, name, tool, agent)) for tool in tools)
     return [each._replace(headline=f"with {tool}, {each.headline}") for tool, each in found] or [
-        why.why_interaction(thing, name, instrument, agent)
+        explain.why_interaction(thing, name, instrument, agent)
     ]
 
 

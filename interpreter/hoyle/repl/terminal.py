@@ -19,12 +19,12 @@ from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.styles import Style
 from pygments.token import Keyword, _TokenType
 
-from hoyle.lab.brief import brief_duration
-from hoyle.lab.terminal import counted, echo, paint, plain
+from hoyle.output.rounding import brief_duration
+from hoyle.output.terminal import counted, echo, paint, plain
 from hoyle.repl.completion import complete
 from hoyle.repl.console import Console
-from hoyle.repl.session import UNDONE, Session
-from hoyle.repl.typed import PROMPT, inputs, with_numbers_as_names
+from hoyle.session.session import UNDONE, Session
+from hoyle.session.typed import PROMPT, inputs, with_numbers_as_names
 from hoyle.syntax.formatter import INDENT
 from hoyle.syntax.highlight import HoyleLexer
 from hoyle.syntax.parser import left_open

@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hoyle.check import ir
-from hoyle.lab import why
-from hoyle.lab.brief import brief_duration, brief_number
-from hoyle.lab.terminal import ALERTS, Style, pad, paint, plain, width
-from hoyle.lab.why.evidence import Scene
-from hoyle.lab.why.questions import refusal_of
+from hoyle import explain, ir
+from hoyle.explain.evidence import Scene
+from hoyle.explain.questions import refusal_of
+from hoyle.output.rounding import brief_duration, brief_number
+from hoyle.output.terminal import ALERTS, Style, pad, paint, plain, width
 from hoyle.repl.questions import instruments_for
-from hoyle.repl.table import Table
 from hoyle.runtime import reading
 from hoyle.runtime.display import show
 from hoyle.runtime.errors import Refusal
 from hoyle.runtime.interactions import check_put
 from hoyle.runtime.objects import Object, Slot
+from hoyle.session.live import Table
 from hoyle.values import short_name
 
 _GAUGE = 20
@@ -178,7 +177,7 @@ class Views:
                     scene = Scene(self.world, thing, {slot.item: other} if slot.item else {})
                     yield self._attempt(words, _refusal_to_put(other, thing, name), scene, slot.put_in)
         if node.skill and node.skill.kind != "passive":
-            answer, scene = why.why_skill(thing), Scene(self.world, thing, {})
+            answer, scene = explain.why_skill(thing), Scene(self.world, thing, {})
             state = answer.headline.removeprefix(f"{thing} is ")
             unmet = [require.reason for require in node.skill.requires if scene.fails(require.test)]
             if not (thing.active and self.world.peek(thing, "ready")):
@@ -193,7 +192,7 @@ class Views:
     def _attempt(self, words: str, refusal: Refusal | None, scene: Scene, takes: ir.Expr | None) -> list[str]:
         if refusal is None:
             return _option(words, None, f"takes {scene.shown(takes)}" if takes and scene.value(takes) else "")
-        row = why.why_refused(self.world, refusal).rows[0]
+        row = explain.why_refused(self.world, refusal).rows[0]
         cause = f"{row.text.replace('require', 'needs', 1)}, but {row.remark}" if row.remark else row.text
         return _option(words, f"{refusal.reason}: {cause}")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.runtime import lifecycle, timers
 from hoyle.runtime.contributions import relink
 from hoyle.runtime.errors import RuleError

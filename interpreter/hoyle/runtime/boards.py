@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from hoyle.grid.geometry import Pair
-from hoyle.grid.index import Index, around, covers
+from hoyle.grid.spatial_hash import SpatialHash, around, covers
 from hoyle.runtime.graph import Node, Readable, Source, tell
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.reading import by_age, watch
@@ -31,7 +31,7 @@ class Board(Node):
     def __init__(self, owner: Object) -> None:
         super().__init__(owner.world)
         self.owner = owner
-        self.index = Index[Object]()
+        self.index = SpatialHash[Object]()
         self.tiles: defaultdict[Pair, Source] = defaultdict(Source)
         self.near: defaultdict[Pair | None, Source] = defaultdict(Source)
         self.circles: dict[Node, set[tuple[Pair, int]]] = {}

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile.unit import Compiled
 from hoyle.numbers import ONE, floor
 from hoyle.runtime.cells import Cell, Countdown

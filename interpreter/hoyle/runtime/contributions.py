@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile.unit import Compiled
 from hoyle.numbers import FINE, ONE, rounded
 from hoyle.runtime.cells import Cell

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import show_duration, show_number
 from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node

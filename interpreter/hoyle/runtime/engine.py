@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile import analysis
 from hoyle.compile.compiler import Compiler
 from hoyle.compile.unit import Compiled

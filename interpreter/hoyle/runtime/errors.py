@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile.unit import TooNested
 from hoyle.numbers import NumberError
 from hoyle.values import REASON, symbol

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile.statements import STOPPED
 from hoyle.runtime.errors import FAULTS, overworked
 from hoyle.runtime.graph import Readers, rank_of, tell

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile.unit import Compiled
 from hoyle.diagnostics import did_you_mean
 from hoyle.runtime.clock import advance

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hoyle.check import ir
+    from hoyle import ir
     from hoyle.runtime.errors import Refusal
     from hoyle.runtime.objects import Object
     from hoyle.runtime.world import World

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile import analysis
 from hoyle.compile.compiler import Compiler
 from hoyle.compile.unit import Compiled
@@ -203,7 +203,7 @@ class Kind:
         self.after_destroy: Hook | None = None
         self.wiring: list[Callable[[Object], Any]] = []  # Each makes one watcher for a new object.
 
-    def _add_line(self, compiler: Compiler, line: ir.Line, position: int) -> None:
+    def _add_line(self, compiler: Compiler, line: ir.PassiveLine, position: int) -> None:
         if isinstance(line, ir.Flow):
             self.flows.append((line, compiler.flows(line)))
         elif isinstance(line, ir.Rate):

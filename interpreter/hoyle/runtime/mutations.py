@@ -1,6 +1,6 @@
 """Memories, and gaining and losing mutations. Both are kept in ordinary props."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import ONE
 from hoyle.runtime.census import note_items
 from hoyle.runtime.errors import spend

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import ONE
 from hoyle.runtime.errors import spend
 from hoyle.runtime.graph import Node

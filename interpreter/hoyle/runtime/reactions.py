@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile.unit import Compiled
 from hoyle.runtime.contributions import relink
 from hoyle.runtime.errors import RuleError

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import ONE
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.graph import Node

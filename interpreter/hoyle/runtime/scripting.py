@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.numbers import ONE
 from hoyle.runtime.clock import Condition, advance
 from hoyle.runtime.errors import LimitPassed, Locals, Refusal, RuleError, Unmet

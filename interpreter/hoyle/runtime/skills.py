@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile.compiler import Compiler
 from hoyle.compile.statements import FUEL
 from hoyle.compile.unit import Compiled

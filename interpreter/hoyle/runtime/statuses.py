@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile.statements import CANCELLED
 from hoyle.numbers import ONE
 from hoyle.runtime import mutations

@@ -3,8 +3,7 @@
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.numbers import SLACK
 from hoyle.runtime.agenda import NEVER
 from hoyle.runtime.cells import Countdown

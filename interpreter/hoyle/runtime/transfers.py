@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.compile.unit import Compiled
 from hoyle.numbers import FINE, in_steps, rounded
 from hoyle.runtime.cells import Cell

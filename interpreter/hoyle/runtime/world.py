@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile.unit import Compiled
 from hoyle.diagnostics import NOWHERE, Diagnostic, Note, Place
 from hoyle.numbers import show_duration

@@ -8,7 +8,7 @@ from typing import Any
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes as n
 from hoyle.syntax.mistakes import reserved_name
-from hoyle.syntax.tokens import RESERVED, Source, decimal_comma
+from hoyle.syntax.tokens import RESERVED, TokenStream, decimal_comma
 
 # A list in the making is (those before, the last). It is never changed, for the parser may go back.
 Chain = tuple[Any, Any] | None
@@ -69,7 +69,7 @@ def _node(made: type[n.Node], fields: str = "", **fixed: object) -> Callable[...
 class Builder:
     """A method for each alias in the grammar whose children are not simply its node's fields, in order."""
 
-    def __init__(self, source: Source, at_prompt: bool) -> None:
+    def __init__(self, source: TokenStream, at_prompt: bool) -> None:
         self.source = source
         self.at_prompt = at_prompt
 
@@ -186,7 +186,7 @@ class Builder:
     passive = _node(n.Passive, "name gate body")
     record_memory = _node(n.Memory, "name record keeps")
     interaction = _node(n.Interaction, "name instrument takes body")
-    cell = _node(n.Cell, "accepts height")
+    cell = _node(n.SlotCell, "accepts height")
 
     def stage_none(self, place: Place) -> n.Ident:
         return n.Ident("none", place=place)
@@ -210,7 +210,12 @@ class Builder:
         return n.Prop(name, first, type, low, high, bool(ratio), body or (), place=place)
 
     def slot(
-        self, place: Place, dormant: str | None, name: n.Ident, chain: Chain, cells: tuple[n.Cell, ...] | None
+        self,
+        place: Place,
+        dormant: str | None,
+        name: n.Ident,
+        chain: Chain,
+        cells: tuple[n.SlotCell, ...] | None,
     ) -> n.Node:
         if _any_broken(cells or ()):
             return n.Broken(name, place=place)

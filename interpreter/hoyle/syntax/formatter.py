@@ -2,7 +2,7 @@
 
 from hoyle.diagnostics import Diagnostic, in_order
 from hoyle.syntax.parser import parse_source
-from hoyle.syntax.tokens import DURATION, END, LINE_BREAK, NAME, NUMBER, TEXT, Source, Token
+from hoyle.syntax.tokens import DURATION, END, LINE_BREAK, NAME, NUMBER, TEXT, Token, TokenStream
 
 INDENT = "  "
 
@@ -25,7 +25,7 @@ def format_text(text: str, file: str) -> tuple[str, list[Diagnostic]]:
 class _Writer:
     """Keeps the author's line breaks, and adds one where a block that spans lines shares one."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: TokenStream) -> None:
         self.tokens = source.tokens
         self.comments = sorted(source.comments.values(), key=lambda comment: -comment.line)
         self.lines: list[list[str]] = []

@@ -5,13 +5,13 @@ Only where braces do not pair does indentation count: it shows which one the aut
 
 from hoyle import limits
 from hoyle.diagnostics import Diagnostic, Note
-from hoyle.syntax.tokens import END, NAME, RESERVED, STRAY, Source, Token
+from hoyle.syntax.tokens import END, NAME, RESERVED, STRAY, Token, TokenStream
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DECLARING = frozenset({"type", "trait", "status", "scenario", "extend", "enum", "const", "event"})
 
 
-def lay_out(source: Source, one_line: bool = False) -> None:
+def lay_out(source: TokenStream, one_line: bool = False) -> None:
     """Leaves an END just where a line of the grammar ends, and braces that pair."""
     tokens = _join_lines(source, _pair_brackets(source))
     if one_line:
@@ -22,7 +22,7 @@ def lay_out(source: Source, one_line: bool = False) -> None:
     source.tokens = _close_blocks(source, tokens, max(missing, 0))
 
 
-def _pair_brackets(source: Source) -> list[Token]:
+def _pair_brackets(source: TokenStream) -> list[Token]:
     """The tokens without the line ends inside brackets."""
     tokens, indents = source.tokens, source.indents
     opened: list[tuple[Token, list[int]]] = []  # Each with the ENDs directly inside it.
@@ -75,7 +75,7 @@ def _pair_brackets(source: Source) -> list[Token]:
     return [token for index, token in enumerate(tokens) if index not in dropped]
 
 
-def _mismatch(source: Source, opener: Token, closer: Token) -> None:
+def _mismatch(source: TokenStream, opener: Token, closer: Token) -> None:
     wanted = CLOSERS[opener.value]
     message = f"this `{closer.kind}` cannot close a `{opener.value}`"
     note = Note(f"the `{opener.value}` opens here", source.place(opener))
@@ -84,7 +84,7 @@ def _mismatch(source: Source, opener: Token, closer: Token) -> None:
     source.report(Diagnostic("unclosed", message, place, f"write `{wanted}`", notes=(note,), fix=wanted))
 
 
-def _join_lines(source: Source, tokens: list[Token]) -> list[Token]:
+def _join_lines(source: TokenStream, tokens: list[Token]) -> list[Token]:
     """Reports an `else` or a `{` that opens a line, and reads on as if it stood on the line before."""
     joined: list[Token] = []
     for index, token in enumerate(tokens):
@@ -102,7 +102,7 @@ def _join_lines(source: Source, tokens: list[Token]) -> list[Token]:
     return joined
 
 
-def _open_blocks(source: Source, tokens: list[Token], surplus: int) -> list[Token]:
+def _open_blocks(source: TokenStream, tokens: list[Token], surplus: int) -> list[Token]:
     """For each `}` too many, puts in the `{` that its header lacks, or leaves it out."""
     kept: list[Token] = []
     opened: list[int] = []  # The indentation of each open block's header.
@@ -141,7 +141,7 @@ def _open_blocks(source: Source, tokens: list[Token], surplus: int) -> list[Toke
     return kept
 
 
-def _close_blocks(source: Source, tokens: list[Token], missing: int) -> list[Token]:
+def _close_blocks(source: TokenStream, tokens: list[Token], missing: int) -> list[Token]:
     """Ends the last line of each block, and closes those that the author did not."""
     laid: list[Token] = []
     opened: list[tuple[Token, int]] = []  # Each `{`, with the indentation of its line.

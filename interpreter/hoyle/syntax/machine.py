@@ -9,7 +9,7 @@ from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax.build import Builder, Malformed
 from hoyle.syntax.nodes import Ident
 from hoyle.syntax.tables import tables
-from hoyle.syntax.tokens import END, EOF, NAME, Source, Token, too_long
+from hoyle.syntax.tokens import END, EOF, NAME, Token, TokenStream, too_long
 
 # A state's row, a value, the index of its first token, its depth as a tree, and the stack below.
 # No stack is ever changed, so to go back is only to take up an older one.
@@ -59,7 +59,7 @@ def expected(stack: Stack) -> set[str]:
 
 
 class Machine:
-    def __init__(self, source: Source, tokens: list[Token], at_prompt: bool) -> None:
+    def __init__(self, source: TokenStream, tokens: list[Token], at_prompt: bool) -> None:
         self.source = source
         self.tokens = tokens
         self.builder = Builder(source, at_prompt)

@@ -14,8 +14,8 @@ from hoyle.syntax.tokens import (
     RESERVED,
     TEXT,
     UNIT_WORDS,
-    Source,
     Token,
+    TokenStream,
     decimal_comma,
     shortened,
 )
@@ -63,7 +63,7 @@ _LEVELS = (
 class Context(NamedTuple):
     """The tokens, from which one the parser was reading, at which it stopped, and what may open its line."""
 
-    source: Source
+    source: TokenStream
     tokens: list[Token]
     start: int
     at: int
@@ -75,7 +75,7 @@ def reserved_name(word: str, place: Place) -> Diagnostic:
     return Diagnostic("syntax", f"`{word}` is a reserved word, so it cannot be a name", place, help)
 
 
-def wrong_clause(source: Source, read: list[Token], token: Token) -> Diagnostic | None:
+def wrong_clause(source: TokenStream, read: list[Token], token: Token) -> Diagnostic | None:
     """The mistake, if `token` opens a clause that cannot follow what has been `read`."""
     words = {_spelling(other) for other in read}
     bracket = _open_bracket(read) if token.word == "for" else None

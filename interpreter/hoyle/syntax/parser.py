@@ -6,7 +6,7 @@ from hoyle.diagnostics import Diagnostic, Place, in_order
 from hoyle.syntax import nodes
 from hoyle.syntax.layout import lay_out
 from hoyle.syntax.recovery import read
-from hoyle.syntax.tokens import END, LINE_BREAK, GiveUp, Source, Token, scan
+from hoyle.syntax.tokens import END, LINE_BREAK, GiveUp, Token, TokenStream, scan
 
 
 def parse(text: str, file: str) -> tuple[nodes.Module, list[Diagnostic]]:
@@ -52,7 +52,7 @@ def parse_input(
 
 def left_open(text: str, depth: int = 0) -> int:
     """The brackets and blocks open after `text`, given those open before it. After a stray closer, none."""
-    source = Source("")
+    source = TokenStream("")
     try:
         scan(source, text)
     except GiveUp:
@@ -64,9 +64,9 @@ def left_open(text: str, depth: int = 0) -> int:
     return depth
 
 
-def parse_source(rule: str, text: str, file: str, line: int = 1, column: int = 1) -> tuple[Any, Source]:
+def parse_source(rule: str, text: str, file: str, line: int = 1, column: int = 1) -> tuple[Any, TokenStream]:
     """What a rule of the grammar makes of `text`, or None; and the tokens, with keywords told from names."""
-    source, is_lone = Source(file), rule.startswith("lone_")
+    source, is_lone = TokenStream(file), rule.startswith("lone_")
     try:
         scan(source, text, line, column)
         lay_out(source, one_line=is_lone)

@@ -6,7 +6,7 @@ from hoyle.diagnostics import Diagnostic, nearest
 from hoyle.syntax import mistakes, nodes
 from hoyle.syntax.machine import Machine, Stack, Stuck, accepts, begin, expected
 from hoyle.syntax.tables import tables
-from hoyle.syntax.tokens import BROKEN, END, EOF, NAME, Source, Token
+from hoyle.syntax.tokens import BROKEN, END, EOF, NAME, Token, TokenStream
 
 _PREFIXES = frozenset({"override", "singleton", "dormant", "once"})
 _WITH_MEMBERS = frozenset(
@@ -23,7 +23,7 @@ _DANGLING = frozenset({"+", "-", "*", "/", ",", "=", "==", "??", "and", "or", ".
 Position = tuple[Stack, int]  # With the index of the next token.
 
 
-def read(source: Source, tokens: list[Token], start: str, at_prompt: bool = False) -> Any:
+def read(source: TokenStream, tokens: list[Token], start: str, at_prompt: bool = False) -> Any:
     """The tree of `tokens` from the grammar's rule `start`; None if that has no lines, and is broken."""
     return _Reader(source, [*tokens, Token(EOF, "", 0, 0)], at_prompt).read(begin(start))
 

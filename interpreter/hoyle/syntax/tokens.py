@@ -97,7 +97,7 @@ class GiveUp(Exception):
     """The text is past a limit, which has been reported, and is read no further."""
 
 
-class Source:
+class TokenStream:
     """One text as it is being read: its tokens, its comments and what is wrong with it."""
 
     def __init__(self, file: str) -> None:
@@ -146,15 +146,15 @@ class Source:
         return "\n".join(reversed(found)) or None
 
 
-def scan(source: Source, text: str, line: int = 1, column: int = 1) -> None:
+def scan(source: TokenStream, text: str, line: int = 1, column: int = 1) -> None:
     """Fills `source` with the tokens of `text`, and an END after each line that has any."""
     for number, content in enumerate(LINE_BREAK.split(text.removeprefix("\ufeff")), line):
         if content:
-            _Line(source, content, number, column if number == line else 1).scan()
+            _LineScanner(source, content, number, column if number == line else 1).scan()
 
 
-class _Line:
-    def __init__(self, source: Source, text: str, number: int, column: int) -> None:
+class _LineScanner:
+    def __init__(self, source: TokenStream, text: str, number: int, column: int) -> None:
         self.source = source
         self.text = text.rstrip(" \t")
         self.number = number
@@ -358,7 +358,7 @@ class _Line:
         return token.end - self.column
 
 
-def decimal_comma(source: Source, digits: Place) -> Diagnostic | None:
+def decimal_comma(source: TokenStream, digits: Place) -> Diagnostic | None:
     """The mistake, if what is at `digits` is the second half of something like `0,5`."""
     tokens = source.tokens
     at = bisect_left(tokens, (digits.line, digits.column), key=lambda token: (token.line, token.column))

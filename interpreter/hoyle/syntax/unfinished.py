@@ -5,7 +5,7 @@ from contextlib import suppress
 from hoyle.syntax.build import Malformed
 from hoyle.syntax.machine import Machine, Stack, Stuck, begin, expected
 from hoyle.syntax.tables import tables
-from hoyle.syntax.tokens import END, NAME, STRAY, GiveUp, Source, Token, scan
+from hoyle.syntax.tokens import END, NAME, STRAY, GiveUp, Token, TokenStream, scan
 
 # What a line is ended with, by preference. The operators come last, for they never bring the end nearer.
 _ENDINGS = (
@@ -41,7 +41,7 @@ def _preferred(machine: Machine, stack: Stack) -> tuple[str, Stack | None]:
 
 
 def _read(text: str) -> tuple[Machine, Stack | None]:
-    source = Source("")
+    source = TokenStream("")
     with suppress(GiveUp):
         scan(source, text)
     last_line = text.count("\n") + 1

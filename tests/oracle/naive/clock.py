@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import FINE, ONE
 from hoyle.trees import walk
 from tests.oracle.naive.expressions import nearest, to_nine_decimals

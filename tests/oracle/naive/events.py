@@ -1,6 +1,6 @@
 """Runs handlers, and grants and takes mutations."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.values import MUTATION, symbol
 from tests.oracle.naive.state import Event, Frame
 

@@ -3,8 +3,7 @@
 import operator
 from fractions import Fraction
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.numbers import ONE
 from hoyle.trees import walk
 from hoyle.values import REASON, Map, record_class, symbol

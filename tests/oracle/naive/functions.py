@@ -3,8 +3,7 @@
 import math
 from itertools import combinations
 
-from hoyle import limits, numbers
-from hoyle.check import ir
+from hoyle import ir, limits, numbers
 from hoyle.numbers import ONE
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.library import LIBRARY

@@ -1,6 +1,6 @@
 """Makes, moves, changes and destroys objects."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import ONE
 from tests.oracle.naive.props import FACETS, can_move
 from tests.oracle.naive.state import Frame, Refusal, RuleError, Runaway, Thing

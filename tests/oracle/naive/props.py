@@ -4,8 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.numbers import ONE, rounded
 from hoyle.trees import walk
 from hoyle.values import STAGE, symbol

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.values import short_name
 
 

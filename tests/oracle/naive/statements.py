@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.numbers import ONE
 from hoyle.trees import children
 from tests.oracle.naive.expressions import ARITHMETIC, calculate, nearest, whole

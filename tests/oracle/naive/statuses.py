@@ -1,6 +1,6 @@
 """Applies statuses, by each policy of stacking."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.numbers import ONE
 
 

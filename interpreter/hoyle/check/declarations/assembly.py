@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.declarations.props import described
-from hoyle.check.tables.entries import Entry, Pieces, Shape
-from hoyle.check.tables.findings import Findings
-from hoyle.check.tables.names import GLOBALS
+from hoyle.check.symbols.entries import Entry, Pieces, Shape
+from hoyle.check.symbols.findings import Findings
+from hoyle.check.symbols.names import GLOBALS
 from hoyle.syntax import nodes
 
 _TABLES = ("prop", "slot", "function", "interaction", "mutation")

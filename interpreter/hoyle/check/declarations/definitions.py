@@ -1,7 +1,6 @@
 """Checks each declaration and each member, once."""
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.analysis import Analysis, Unit
 from hoyle.check.declarations.gates import check_gate
 from hoyle.check.declarations.passives import Around, check_handler, check_line
@@ -12,9 +11,9 @@ from hoyle.check.expressions.members import find_members
 from hoyle.check.folding import fold_or_fail
 from hoyle.check.scope import ACTION, FORMULA, IN_SCENARIO, RULE, Scope, drawn, fixed, steady
 from hoyle.check.statements.plain import is_writable, opening_requires, timer, value_for
-from hoyle.check.tables.entries import SKILL_LINES, Declaration, Entry
-from hoyle.check.tables.findings import an as article
-from hoyle.check.tables.fitting import fits, join, spell
+from hoyle.check.symbols.entries import SKILL_LINES, Declaration, Entry
+from hoyle.check.symbols.findings import an as article
+from hoyle.check.symbols.fitting import fits, join, spell
 from hoyle.check.wording import words_of
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis, Unit
 from hoyle.check.expressions.members import path_of
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, steady
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.fitting import AMOUNTS
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.fitting import AMOUNTS
 from hoyle.syntax import nodes
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}

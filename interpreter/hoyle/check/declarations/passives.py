@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.clock import period_length
 from hoyle.check.declarations.gates import check_gate
 from hoyle.check.expressions.lists import collection, knowing
 from hoyle.check.scope import RULE, Fields, Scope, fixed, steady
 from hoyle.check.statements.objects import transfer
 from hoyle.check.statements.plain import declared_type, stored, value_for
-from hoyle.check.tables import built_in
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import quoted
-from hoyle.check.tables.fitting import AMOUNTS, fits
+from hoyle.check.symbols import built_in
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import quoted
+from hoyle.check.symbols.fitting import AMOUNTS, fits
 from hoyle.check.wording import words_of
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
@@ -74,7 +74,7 @@ def check_lines(cx: Scope, body: Sequence[nodes.Node], around: Around) -> None:
 
 
 def check_line(cx: Scope, node: nodes.Node, around: Around) -> None:
-    line: ir.Line | None = None
+    line: ir.PassiveLine | None = None
     match node:
         case nodes.Modify():
             line = _modifier(cx.inner(steady("a modifier")), node, around)
@@ -117,7 +117,7 @@ def _changeable(cx: Scope, node: nodes.Expr, verb: str, want: ir.Type | None) ->
     return target
 
 
-def _modifier(cx: Scope, node: nodes.Modify, around: Around) -> ir.Line | None:
+def _modifier(cx: Scope, node: nodes.Modify, around: Around) -> ir.PassiveLine | None:
     target = _changeable(cx, node.target, "modified", None if node.op == "=" else ir.NUMBER)
     if not target:
         cx.expr(node.value, ir.UNKNOWN)
@@ -132,7 +132,7 @@ def _modifier(cx: Scope, node: nodes.Modify, around: Around) -> ir.Line | None:
     return ir.Modifier(around.scope, around.origin, target, node.op, value, place=node.place)
 
 
-def _rate(cx: Scope, node: nodes.Rate, around: Around) -> ir.Line | None:
+def _rate(cx: Scope, node: nodes.Rate, around: Around) -> ir.PassiveLine | None:
     target = _changeable(cx, node.target, "given a rate", ir.NUMBER)
     if not target:
         cx.expr(node.amount, ir.UNKNOWN)

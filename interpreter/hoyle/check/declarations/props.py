@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.declarations.passives import Around, check_line, check_lines, guarded
 from hoyle.check.expressions.members import find_on_kinds
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, drawn, fixed, steady
-from hoyle.check.tables import built_in
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import quoted
-from hoyle.check.tables.fitting import AMOUNTS, is_open
+from hoyle.check.symbols import built_in
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import quoted
+from hoyle.check.symbols.fitting import AMOUNTS, is_open
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 
@@ -186,7 +185,7 @@ def define_slot(cx: Scope, entry: Entry) -> ir.Slot:
     slot.cell_height = whole_count(cx, node.cell_height, "the height of a cell", 0)
     if node.cells is not None:
         slot.cells = tuple(
-            ir.Cell(
+            ir.SlotCell(
                 types(kinds.any_of(cell.accepts, cx.pack, cx.aside().out)),
                 whole_count(cx, cell.height, "the height of a cell", 0),
                 place=cell.place,

@@ -1,6 +1,6 @@
 """Lowers the lines of statuses, skills and mutations onto rates, handlers and reactions."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.clock import period_length
 from hoyle.check.declarations.gates import check_gate
 from hoyle.check.declarations.passives import Around, check_hearing, check_lines, guarded, report_misplaced
@@ -9,9 +9,9 @@ from hoyle.check.expressions.members import find_members
 from hoyle.check.expressions.words import mutation_value
 from hoyle.check.scope import Scope, drawn, steady
 from hoyle.check.statements.plain import requirement
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import quoted
-from hoyle.check.tables.kinds import NO_KINDS, Keys
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import quoted
+from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.check.wording import words_of
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes

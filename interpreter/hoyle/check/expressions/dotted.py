@@ -1,6 +1,6 @@
 """What a name after a dot means: a pack's global, an enum's member, a field, a facet or a member."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import WORLD
 from hoyle.check.expressions.members import (
     FACETS,
@@ -19,9 +19,9 @@ from hoyle.check.expressions.words import (
     nearby_holds,
 )
 from hoyle.check.scope import Scope, checks, unknown
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import quoted
-from hoyle.check.tables.names import GLOBALS
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import quoted
+from hoyle.check.symbols.names import GLOBALS
 from hoyle.syntax import nodes
 
 

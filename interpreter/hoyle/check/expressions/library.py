@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.analysis import CHANCE, SCENARIO, WORLD
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.lists import alike, collection
@@ -11,7 +10,7 @@ from hoyle.check.expressions.members import navigate
 from hoyle.check.expressions.predicates import kinds_meant
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
-from hoyle.check.tables.fitting import AMOUNTS
+from hoyle.check.symbols.fitting import AMOUNTS
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 
@@ -87,7 +86,7 @@ def _highest(cx: Scope, odds: ir.Expr) -> int:
     match odds:
         case ir.Conditional(_, then, otherwise):
             return max(_highest(cx, then), _highest(cx, otherwise))
-        case ir.Index(table) if isinstance(items := fold(cx.an, table), tuple | dict):
+        case ir.Subscript(table) if isinstance(items := fold(cx.an, table), tuple | dict):
             return max(filter(None, items.values() if isinstance(items, dict) else items), default=0)
         case ir.LocalOf(local) if (bound := cx.locals.get(local.name)) and not bound.mutable:
             return next((_highest(cx, let.value) for let in reversed(cx.out.lets) if let.local is local), 0)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.check.expressions.members import ANY_LIST, path_of
 from hoyle.check.expressions.words import enums_with, is_bare_word
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, checks, unknown
-from hoyle.check.tables.fitting import AMOUNTS, is_open, join
+from hoyle.check.symbols.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
 
@@ -96,8 +95,8 @@ def map_of(node: nodes.MapOf, cx: Scope, want: ir.Type | None) -> ir.Expr:
     return ir.MapOf(entries, type=_bounded(cx, ir.MapType(key_type, item_type), node), place=node.place)
 
 
-@checks(nodes.Index)
-def index(node: nodes.Index, cx: Scope, want: ir.Type | None) -> ir.Expr:
+@checks(nodes.Subscript)
+def index(node: nodes.Subscript, cx: Scope, want: ir.Type | None) -> ir.Expr:
     target = cx.expr(node.target)
     if isinstance(target.type, ir.ListType):
         key, type = cx.value(node.key, ir.NUMBER, "a position in a list"), target.type.item
@@ -110,7 +109,7 @@ def index(node: nodes.Index, cx: Scope, want: ir.Type | None) -> ir.Expr:
         if not is_open(target.type):
             cx.mismatch(target, "a list or a map", "what stands before `[`")
         return unknown(node.place)
-    return ir.Index(target, key, type=cx.an.kinds.live(type), place=node.place)
+    return ir.Subscript(target, key, type=cx.an.kinds.live(type), place=node.place)
 
 
 def collection(cx: Scope, node: nodes.Expr, what: str) -> tuple[ir.Expr, ir.Type]:

@@ -1,7 +1,6 @@
 """Numbers, durations, texts, bools and `none`."""
 
-from hoyle import numbers
-from hoyle.check import ir
+from hoyle import ir, numbers
 from hoyle.check.clock import tick_length
 from hoyle.check.scope import Scope, checks, unknown
 from hoyle.syntax import nodes

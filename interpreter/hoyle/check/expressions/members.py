@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.scope import Scope, unknown
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import Loose
-from hoyle.check.tables.fitting import fits, is_open
-from hoyle.check.tables.kinds import NO_KINDS, Keys
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import Loose
+from hoyle.check.symbols.fitting import fits, is_open
+from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.diagnostics import Note, Place, listed
 from hoyle.syntax import nodes
 

@@ -1,11 +1,11 @@
 """Arithmetic with its units, comparisons, logic and `??`."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.expressions.lists import alike, collection, knowing, ranked, shared_enum
 from hoyle.check.expressions.members import ANY_LIST
 from hoyle.check.expressions.words import is_bare_word
 from hoyle.check.scope import Scope, checks, unknown
-from hoyle.check.tables.fitting import AMOUNTS, is_open, join
+from hoyle.check.symbols.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
 N, D = ir.NUMBER, ir.DURATION

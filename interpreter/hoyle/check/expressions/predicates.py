@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from hoyle import numbers, values
-from hoyle.check import ir
+from hoyle import ir, numbers, values
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, once
 from hoyle.check.expressions.words import is_nearby, nearby_holds
 from hoyle.check.folding import fold
 from hoyle.check.scope import Fields, Scope, checks, fixed, unknown
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import Loose, quoted
-from hoyle.check.tables.fitting import is_open
-from hoyle.check.tables.kinds import NO_KINDS, Keys
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import Loose, quoted
+from hoyle.check.symbols.fitting import is_open
+from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 

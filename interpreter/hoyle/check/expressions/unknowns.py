@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.expressions.members import (
     NAVIGATION,
     VALUES,
@@ -10,7 +10,7 @@ from hoyle.check.expressions.members import (
     field_names,
 )
 from hoyle.check.scope import Scope
-from hoyle.check.tables.findings import an, quoted
+from hoyle.check.symbols.findings import an, quoted
 from hoyle.syntax import nodes
 
 MISSING_ROLES = {

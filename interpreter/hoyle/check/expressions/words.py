@@ -1,7 +1,6 @@
 """What a bare name means."""
 
-from hoyle import values
-from hoyle.check import ir
+from hoyle import ir, values
 from hoyle.check.analysis import WORLD
 from hoyle.check.expressions.members import (
     NAVIGATION,
@@ -14,10 +13,10 @@ from hoyle.check.expressions.members import (
 )
 from hoyle.check.expressions.unknowns import MISSING_ROLES, report_unknown
 from hoyle.check.scope import Fields, Scope, checks, unknown
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import Loose, an, quoted
-from hoyle.check.tables.fitting import join
-from hoyle.check.tables.names import GLOBALS
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import Loose, an, quoted
+from hoyle.check.symbols.fitting import join
+from hoyle.check.symbols.names import GLOBALS
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
 

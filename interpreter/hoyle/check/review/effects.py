@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import CHANCE, SCENARIO, WAITS, WORLD, Analysis, CallSite
 from hoyle.check.folding import fold
 from hoyle.check.scope import report_effect
-from hoyle.check.tables.entries import Effect, Entry
-from hoyle.check.tables.findings import Findings
+from hoyle.check.symbols.entries import Effect, Entry
+from hoyle.check.symbols.findings import Findings
 from hoyle.diagnostics import Note
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis, CallSite
 from hoyle.check.declarations.props import shown
 from hoyle.check.folding import fold
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import Findings
-from hoyle.check.tables.fitting import AMOUNTS
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import Findings
+from hoyle.check.symbols.fitting import AMOUNTS
 from hoyle.diagnostics import Note, Place
 from hoyle.trees import walk
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from hoyle.check.analysis import Analysis
-from hoyle.check.tables.entries import Declaration
-from hoyle.check.tables.names import GLOBALS
+from hoyle.check.symbols.entries import Declaration
+from hoyle.check.symbols.names import GLOBALS
 from hoyle.syntax import nodes
 
 

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.declarations.assembly import Assembler
-from hoyle.check.tables.entries import Entry
+from hoyle.check.symbols.entries import Entry
 from hoyle.diagnostics import Note, Place
 from hoyle.trees import Placed, walk
 

@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.folding import fold
-from hoyle.check.tables.built_in import COUNTDOWNS
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.findings import Findings
+from hoyle.check.symbols.built_in import COUNTDOWNS
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.findings import Findings
 from hoyle.diagnostics import Note
 from hoyle.numbers import ONE, SECOND, show_duration
 from hoyle.syntax import nodes
@@ -70,7 +70,7 @@ def _holders(an: Analysis, value: ir.Expr) -> Sequence[Any]:
 def _flows(an: Analysis, out: Findings) -> Iterator[tuple[Iterable[object], ir.Expr | None]]:
     """Each value that is given to something, after all that may thereby hold it."""
     kinds = an.kinds
-    lines: list[ir.Line] = []
+    lines: list[ir.PassiveLine] = []
     for entry in (*an.names.current, *kinds.defined):
         if entry.kind == "first value" and entry.holder:
             yield kinds.members(entry.holder.kinds, ("prop",), entry.name), entry.value

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.tables.entries import SPACES, Declaration
-from hoyle.check.tables.findings import Loose
+from hoyle.check.symbols.entries import SPACES, Declaration
+from hoyle.check.symbols.findings import Loose
 from hoyle.diagnostics import Diagnostic, Note, Place, edit_distance
 from hoyle.syntax import nodes
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_arguments
 from hoyle.check.expressions.dotted import as_ref
@@ -12,9 +12,9 @@ from hoyle.check.expressions.predicates import concrete, kinds_or_mutation
 from hoyle.check.expressions.words import is_nearby, mutation_value, nearby_holds
 from hoyle.check.scope import Scope, checks
 from hoyle.check.statements.plain import is_writable, stored, value_for
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.fitting import is_open
-from hoyle.check.tables.kinds import NO_KINDS, Keys
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.fitting import is_open
+from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.syntax import nodes
 
 Values = tuple[tuple[str, ir.Expr], ...]

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.calls import DISCARDED
 from hoyle.check.expressions.lists import collection, knowing
 from hoyle.check.expressions.members import field_names
 from hoyle.check.folding import fold
 from hoyle.check.scope import RULE, Scope, checks, drawn
-from hoyle.check.tables import built_in
-from hoyle.check.tables.entries import Entry
-from hoyle.check.tables.fitting import AMOUNTS, is_open, join, spell
+from hoyle.check.symbols import built_in
+from hoyle.check.symbols.entries import Entry
+from hoyle.check.symbols.fitting import AMOUNTS, is_open, join, spell
 from hoyle.check.wording import words_of
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
@@ -61,10 +61,12 @@ def as_stored(cx: Scope, target: ir.Expr, verb: str) -> ir.Read | None:
             cx.out.error(
                 "not-writable", f"`now` cannot be {verb}", place, "in a scenario, `wait` moves it on"
             )
-        elif isinstance(target, ir.Field | ir.Index):
+        elif isinstance(target, ir.Field | ir.Subscript):
             message = f"records, lists and maps are immutable, so a part of one cannot be {verb}"
             example = (
-                "m = m + [key: value]" if isinstance(target, ir.Index) else "r = offset(row: 1, col: r.col)"
+                "m = m + [key: value]"
+                if isinstance(target, ir.Subscript)
+                else "r = offset(row: 1, col: r.col)"
             )
             cx.out.error("not-writable", message, place, f"make a new one, as in `{example}`")
         elif target.type is not ir.UNKNOWN:

@@ -1,11 +1,11 @@
 """The statements of scenarios."""
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.check.analysis import SCENARIO, WAITS, WORLD, Mode
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, checks
-from hoyle.check.tables.entries import Effect
-from hoyle.check.tables.fitting import AMOUNTS, is_open, join
+from hoyle.check.symbols.entries import Effect
+from hoyle.check.symbols.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
 _UNTIL = Mode("the condition of `wait until`", frozenset({WORLD, SCENARIO}))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.saves.matching import TYPED, UNKNOWN, Matcher, digest, home_of
 from hoyle.runtime.saves.naming import Names

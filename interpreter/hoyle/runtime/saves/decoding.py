@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.objects import Object, Slot
 from hoyle.runtime.saves.format import damaged, part, shaped, steps

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.values import short_name
 
 

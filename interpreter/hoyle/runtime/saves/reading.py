@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
-from hoyle.check import ir
+from hoyle import ir
 from hoyle.runtime.engine import Engine
 from hoyle.runtime.kinds import PropSpec
 from hoyle.runtime.objects import Object

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.compile.analysis import contains
 from hoyle.numbers import FINE, SECOND
 from hoyle.runtime import lifecycle, timers

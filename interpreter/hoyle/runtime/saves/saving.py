@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from hoyle import limits
-from hoyle.check import ir
+from hoyle import ir, limits
 from hoyle.numbers import show_number
 from hoyle.runtime.cells import Countdown
 from hoyle.runtime.objects import Object, Slot

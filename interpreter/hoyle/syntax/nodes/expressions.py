@@ -135,7 +135,7 @@ class Member(Expr):
 
 
 @node
-class Index(Expr):
+class Subscript(Expr):
     """`target[key]`."""
 
     target: Expr

@@ -62,7 +62,7 @@ class FirstValue(Node):
 
 
 @node
-class Cell(Node):
+class SlotCell(Node):
     """`cell accepts a, b holds height`: room for one stack of objects of the very same type."""
 
     accepts: tuple[Ref, ...] = ()
@@ -81,7 +81,7 @@ class Slot(Named):
     dormant: bool = False
     cell_count: Expr | None = None
     cell_height: Expr | None = None
-    cells: tuple[Cell, ...] | None = None
+    cells: tuple[SlotCell, ...] | None = None
     capacity: Expr | None = None
     capacity_of: Ident | None = None
     placement: tuple[Ident, ...] | None = None

@@ -1,0 +1,187 @@
+"""A host's values and names, checked and turned into those of the rules."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+from decimal import Decimal
+from numbers import Integral, Rational, Real
+from typing import TYPE_CHECKING, Any
+
+from hoyle import ir, numbers
+from hoyle.api.errors import unknown
+from hoyle.api.objects import Object
+from hoyle.runtime.engine import Engine
+from hoyle.runtime.library import OMITTED
+from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Symbol, short_name, symbol
+
+if TYPE_CHECKING:
+    from hoyle.api.world import World
+
+Duration = str | float | timedelta
+
+_SPAN = re.compile(r"\s*([0-9][0-9_]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)\s*(ms|min|s|h|d|ticks?)(?![a-z])\s*")
+
+
+def full_name(program: ir.Program, name: str, table: Mapping[str, object], what: str) -> str:
+    full = name if name in table else program.names.get(name)
+    if full is None or full not in table:
+        raise unknown(f"there is no {what}", name, table)
+    return full
+
+
+def number(value: object, what: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise TypeError(f"{what} takes a number, not {value!r}")
+    try:
+        if isinstance(value, Integral | Rational):
+            return numbers.given(int(value.numerator) * numbers.ONE, int(value.denominator))
+        return numbers.from_decimal(value if isinstance(value, Decimal) else float(value))
+    except numbers.NumberError as error:
+        raise ValueError(f"{what}: {error}") from None
+
+
+def duration(value: object, clock: int, what: str) -> int:
+    """Of seconds, a `timedelta`, or a text such as `"1h"`, `"1h 30min"` or `"96 ticks"`."""
+    if isinstance(value, timedelta):
+        return value // timedelta(microseconds=1) * (numbers.SECOND // 10**6)
+    if not isinstance(value, str):
+        if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+            raise TypeError(f'{what} takes a duration, such as "15min" or a number of seconds, not {value!r}')
+        return number(value, what)
+    if not value or _SPAN.sub("", value):
+        raise ValueError(
+            f"{what}: {value!r} is no duration; write it as 500ms, 2s, 15min, 1h, 2d or 96 ticks"
+        )
+    try:
+        return sum(
+            numbers.from_decimal(n, numbers.UNITS.get(unit, clock)) for n, unit in _SPAN.findall(value)
+        )
+    except numbers.NumberError as error:
+        raise ValueError(f"{what}: {error}") from None
+
+
+class Importer:
+    """Takes a host's values to the types that the rules want. `what` names the place, for errors."""
+
+    def __init__(self, engine: Engine, world: "World") -> None:
+        self.engine = engine
+        self.program = engine.program
+        self.world = world
+
+    def value(self, value: Any, kind: ir.Type, what: str) -> Any:
+        if value is None:
+            return None
+        if kind == ir.NUMBER:
+            return number(value, what)
+        if kind == ir.DURATION:
+            return duration(value, self.program.clock, what)
+        if (kind == ir.BOOL and isinstance(value, bool)) or (kind == ir.TEXT and type(value) is str):
+            return value
+        if isinstance(kind, ir.ObjectType) and isinstance(value, Object):
+            thing = self.world._for_rules(value)
+            if thing is not None and thing.kind.name not in kind.kinds:
+                raise TypeError(f"{what} cannot be {thing}")
+            return thing
+        if isinstance(value, str):
+            if found := self._symbol(value, kind, what):
+                return found
+        elif isinstance(value, Mapping):
+            if isinstance(kind, ir.MapType):
+                pairs = value.items()
+                return Map((self.value(k, kind.key, what), self.value(v, kind.value, what)) for k, v in pairs)
+            if isinstance(kind, ir.RecordType):
+                record = self.program.records[kind.name]
+                return self.engine.compiler.record(kind.name)(self.fields(record, record.fields, value))
+        elif isinstance(kind, ir.ListType) and isinstance(value, Iterable):
+            return tuple(self.value(item, kind.item, what) for item in value)
+        raise TypeError(f"{what} takes {_described(kind)}, not {value!r}")
+
+    def _symbol(self, name: str, kind: ir.Type, what: str) -> Symbol | None:
+        known: Iterable[str]
+        if isinstance(kind, ir.EnumType):
+            domain, known = kind.name, self.program.enums[kind.name].members
+        elif isinstance(kind, ir.StageType):
+            domain, known = STAGE, kind.names
+        elif kind == ir.REASON:
+            domain, known = REASON, {*self.program.reasons, *ir.BUILT_IN_REASONS}
+        elif isinstance(kind, ir.TypeType):
+            if name in kind.mutations:
+                return symbol(MUTATION, name)
+            domain, known = TYPE, [each for each in kind.kinds if each in self.program.types]
+            name = self.program.names.get(name, name)
+        else:
+            return None
+        if name not in known:
+            raise unknown(f"{what} cannot be", name, known)
+        return symbol(domain, name)
+
+    def fields(
+        self, record: ir.Record, fields: tuple[ir.FieldDef, ...], given: Mapping[str, Any]
+    ) -> list[Any]:
+        title = f"`{short_name(record.name)}`"
+        _require_fit(title, "field", given, {field.name: field.default for field in fields})
+        return [
+            self.value(given[field.name], field.type, f"`{field.name}` of {title}")
+            if field.name in given
+            else self.engine.compiler.fixed(field.default)
+            for field in fields
+        ]
+
+    def arguments(self, function: ir.Function, listed: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
+        title = f"`{short_name(function.name)}`"
+        defaults = {local.name: default for local, default in function.parameters}
+        given = dict(zip(defaults, listed, strict=False))
+        if len(listed) > len(defaults) or named.keys() & given:
+            raise TypeError(f"{title} takes ({', '.join(defaults)}), each once")
+        given |= named
+        _require_fit(title, "parameter", given, defaults)
+        return [
+            self.value(given[local.name], local.type, f"`{local.name}` of {title}")
+            if local.name in given
+            else OMITTED
+            for local, _ in function.parameters
+        ]
+
+    def first_values(
+        self, node: ir.TypeDef, mapped: Mapping[str, Any] | None, named: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        if not isinstance(mapped, Mapping | None):
+            raise TypeError(f"{mapped!r} stands where a dict of first values does; give it with its keyword")
+        title, given = f"`{short_name(node.name)}`", {**(mapped or {}), **named}
+        return {
+            name: self.value(value, writable_prop(node, name, title).type, f"`{name}` of {title}")
+            for name, value in given.items()
+        }
+
+
+def _require_fit(title: str, what: str, given: Mapping[str, Any], defaults: Mapping[str, object]) -> None:
+    """Each name given must be known, and each that has no default must be given."""
+    for name in given:
+        if name not in defaults:
+            raise unknown(f"{title} has no {what}", name, defaults)
+    if absent := [f"`{name}`" for name, default in defaults.items() if default is None and name not in given]:
+        raise TypeError(f"{title} needs a value for {', '.join(absent)}")
+
+
+def writable_prop(node: ir.TypeDef, name: str, owner: object) -> ir.Prop:
+    prop = node.props.get(name)
+    if prop is None:
+        raise unknown(f"{owner} has no prop", name, node.props)
+    if prop.derived or not prop.writable:
+        raise TypeError(
+            f"`{name}` of {owner} is {'derived' if prop.derived else 'kept by Hoyle'}: it takes no value"
+        )
+    return prop
+
+
+def _described(kind: ir.Type) -> str:
+    if isinstance(kind, ir.Scalar):
+        return f"a {kind.name}"
+    if isinstance(kind, ir.EnumType):
+        return "the name of one of its members"
+    return {
+        ir.ObjectType: "an object",
+        ir.ListType: "a list",
+        ir.MapType: "a dict",
+        ir.RecordType: "a dict of fields",
+    }.get(type(kind), "a name")

@@ -1,0 +1,109 @@
+"""Telling a host of events, signals and changes of stage."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from hoyle import ir, values
+from hoyle.api.errors import unknown
+from hoyle.api.objects import Object
+from hoyle.api.values import Record
+from hoyle.runtime import objects
+from hoyle.runtime.engine import observe
+from hoyle.runtime.journal import Journal
+
+if TYPE_CHECKING:
+    from hoyle.api.world import World
+
+Sort = Literal["event", "signal", "stage", "spawn", "destroy"]
+
+
+class Happening(NamedTuple):
+    """`time` is in seconds. An event has `fields`; a signal has the `subject` that gave it, if any.
+
+    For a change of stage, `name` is the prop of `subject`, and `old` and `new` are the stages.
+    """
+
+    kind: Sort
+    name: str
+    time: float
+    subject: Object | None = None
+    fields: Record | None = None
+    old: str | None = None
+    new: str | None = None
+
+
+Callback = Callable[[Happening], object]
+
+
+def announced(program: ir.Program, name: str) -> list[tuple[Sort, str]]:
+    """The signal and the event that a name stands for, each with its full name. It may stand for both."""
+    events = [full for full, record in program.records.items() if record.event]
+    full = program.names.get(name, name)
+    keys: list[tuple[Sort, str]] = [("signal", name)] if name in program.signals else []
+    if full in events:
+        keys.append(("event", full))
+    if not keys:
+        raise unknown("there is no event or signal", name, [*events, *program.signals])
+    return keys
+
+
+class Subscriptions(Journal):
+    """Keeps what happens until the host's call is over, so that a callback finds the world at rest."""
+
+    def __init__(self, world: "World") -> None:
+        self.world = world
+        self.callbacks: dict[tuple[Sort, str | None], dict[object, Callback]] = {}
+        self.waiting: deque[tuple[Callback, Happening]] = deque()
+        self._delivering = False
+
+    def add(self, keys: Sequence[tuple[Sort, str | None]], callback: Callback) -> Callable[[], None]:
+        if not callable(callback):
+            raise TypeError(f"a function to call is wanted here, not {callback!r}")
+        if self.world._inner.journal is None:
+            observe(self.world._inner, self)
+        token = object()
+        for key in keys:
+            self.callbacks.setdefault(key, {})[token] = callback
+
+        def unsubscribe() -> None:
+            for key in keys:
+                self.callbacks[key].pop(token, None)
+
+        return unsubscribe
+
+    def deliver(self) -> None:
+        if self._delivering:
+            return
+        self._delivering = True
+        try:
+            while self.waiting:
+                callback, happening = self.waiting.popleft()
+                callback(happening)
+        finally:
+            self._delivering = False
+
+    def _note(self, kind: Sort, name: str, **parts: Any) -> None:
+        callbacks = [
+            *self.callbacks.get((kind, name), {}).values(),
+            *self.callbacks.get((kind, None), {}).values(),
+        ]
+        if callbacks:
+            told = {key: self.world._export(value) for key, value in parts.items()}
+            happening = Happening(kind, values.short_name(name), self.world.now, **told)
+            self.waiting.extend((callback, happening) for callback in callbacks)
+
+    def emitted(self, event: values.Record) -> None:
+        self._note("event", event.name, fields=event)
+
+    def spawned(self, thing: objects.Object) -> None:
+        self._note("spawn", "spawn", subject=thing)
+
+    def destroyed(self, thing: objects.Object) -> None:
+        self._note("destroy", "destroy", subject=thing)
+
+    def signalled(self, name: str, thing: objects.Object | None) -> None:
+        self._note("signal", name, subject=thing)
+
+    def staged(self, thing: objects.Object, prop: str, old: ir.Stage | None, new: ir.Stage | None) -> None:
+        self._note("stage", prop, subject=thing, old=old and old.name, new=new and new.name)

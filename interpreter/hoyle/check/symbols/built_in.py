@@ -1,0 +1,94 @@
+"""What the language itself declares: four events, and the members of every status and every skill."""
+
+from hoyle.check.symbols.entries import BUILT_IN
+from hoyle.numbers import ONE
+from hoyle.syntax import nodes
+
+WAS_FULL = "was full"
+COUNTDOWNS = frozenset({"remaining", "time_left"})
+READ_ONLY = frozenset({"activations", "active", "ready", WAS_FULL, "mutations"})
+ALERTS = ("safe", "watch", "caution", "danger", "fatal")
+
+# The events that belong to an object or to one of its members, with where a handler of each may stand.
+HOOKS = {
+    "min": "a prop with a range",
+    "max": "a prop with a range",
+    "enter": "a stage",
+    "exit": "a stage",
+    "start": "a skill",
+    "end": "a skill",
+    "gained": "a mutation",
+    "lost": "a mutation",
+}
+PLAIN_EVENTS = ("tick", "spawn", "destroy")
+
+_ZERO, _ONE, _NONE = nodes.Number(0), nodes.Number(ONE), nodes.Nothing()
+
+
+def _named(name: str) -> nodes.NamedType:
+    return nodes.NamedType(nodes.Ref(nodes.Ident(name)))
+
+
+def _prop(name: str, type: str, first: nodes.Expr, low: nodes.Expr | None, doc: str) -> nodes.Prop:
+    return nodes.Prop(nodes.Ident(name), first, _named(type), low, doc=doc)
+
+
+def _event(name: str, doc: str, cancellable: bool = False, **fields: str) -> nodes.Event:
+    parameters = (
+        nodes.Parameter(nodes.Ident(k), _named(v), None, k == "duration") for k, v in fields.items()
+    )
+    return nodes.Event(nodes.Ident(name), tuple(parameters), cancellable, doc=doc)
+
+
+STATUS = nodes.Definition(
+    nodes.Ident("status"),
+    "trait",
+    body=(
+        nodes.Tags((nodes.Ident("status"),)),
+        nodes.Flag("bound"),
+        _prop("source", "any", _NONE, None, "Who applied it."),
+        _prop("stacks", "number", _ONE, _ZERO, "How many stacks it has. At 0 it ends."),
+        _prop("remaining", "duration", _NONE, None, "Its time left, or none if it has no end."),
+    ),
+)
+
+_READY = nodes.Binary(
+    "and", nodes.Binary(">=", nodes.Name("stored"), _ONE), nodes.Unary("not", nodes.Name("active"))
+)
+
+SKILL = nodes.Definition(
+    nodes.Ident("skill"),
+    "trait",
+    body=(
+        nodes.Tags((nodes.Ident("skill"),)),
+        _prop("cost", "number", _ZERO, _ZERO, "The points that make one charge."),
+        _prop("initial", "number", _ZERO, _ZERO, "The points that it is born with."),
+        _prop("charges", "number", _ONE, _ZERO, "The most charges that it can store."),
+        _prop("gain_rate", "number", _ONE, _ZERO, "What every gain of points is multiplied by."),
+        _prop("ammo", "number", _NONE, _ZERO, "The uses that one start gives."),
+        _prop("duration", "duration", _NONE, nodes.Duration(0), "How long it stays active."),
+        _prop("points", "number", nodes.Name("initial"), _ZERO, "The points towards its next charge."),
+        _prop("stored", "number", _ZERO, _ZERO, "The charges that it has."),
+        _prop("ammo_left", "number", _ZERO, _ZERO, "The uses left while it is active."),
+        _prop("time_left", "duration", nodes.Duration(0), None, "The time left while it is active."),
+        _prop("activations", "number", _ZERO, None, "How often it has started."),
+        _prop("active", "bool", nodes.Bool(False), None, "Whether it has started and not yet ended."),
+        _prop(WAS_FULL, "bool", nodes.Bool(False), None, "Whether it had all its charges."),
+        nodes.Derived(nodes.Ident("ready"), _READY, _named("bool"), doc="It has a charge and is not active."),
+    ),
+)
+
+MUTATIONS = nodes.Prop(nodes.Ident("mutations"), nodes.ListOf(), doc="Its mutations, in the order gained.")
+
+_EFFECT = {"target": "any", "source": "any", "effect": "status"}
+
+MODULE = nodes.Module(
+    "",
+    (
+        _event("applying", "Before a status takes hold.", True, **_EFFECT, duration="duration"),
+        _event("applied", "After a status has taken hold.", False, **_EFFECT, entered="bool"),
+        _event("started", "After a skill's `on start`.", skill="skill"),
+        _event("ended", "After a skill's `on end`.", skill="skill"),
+    ),
+    pack=BUILT_IN,
+)

@@ -1,0 +1,95 @@
+"""`hoyle run`: one scenario as a timeline, with charts."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hoyle import limits
+from hoyle.cli import options, output, reports
+from hoyle.cli.programs import Programs
+from hoyle.output.command_line import Call
+from hoyle.output.terminal import counted, echo, paint, room
+from hoyle.testing.results import matches, render_failure, render_result
+from hoyle.timeline.recording import Recording, recording_data
+
+
+@click.command("run")
+@options.playing
+@click.option("--chart", "charts", multiple=True, metavar="WORDS", help="Draw only props with these words.")
+@click.option("--all", "everything", is_flag=True, help="Leave nothing out, however long the run.")
+@options.html
+@options.formats("json")
+def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: str, **playing: Any) -> int:
+    """Show one scenario as a timeline, with charts."""
+    paths, words, settings, seed, step = options.Playing(**playing)
+    programs = Programs(paths, settings)
+    found = programs.scenarios(words)
+    if not (found and programs.ok):
+        diagnostics = programs.diagnostics + [programs.no_scenario(words)] * programs.ok
+        errors = [d for d in diagnostics if d.severity == "error"]
+        if html:
+            reports.write_failure(html, "--html", errors, programs.texts)
+        if form == "json":
+            output.reply(diagnostics, scenarios=[])
+        else:
+            output.echo_diagnostics(errors, programs.texts)
+            programs.hint_at_project()
+        return 1
+
+    from hoyle.timeline.recorder import record
+
+    phrase = (words or "").casefold()
+    titles = [scenario.name.casefold() for _, scenario in found]
+    loaded, scenario = found[
+        min(range(len(found)), key=lambda n: (titles[n] != phrase, phrase not in titles[n]))
+    ]
+    recording = record(loaded.engine(), scenario, seed, step)
+    if charts:
+        chosen = [s for s in recording.series if any(matches(s.title, wanted) for wanted in charts)]
+        if not chosen:
+            moved = ", ".join(series.title for series in recording.series[:12]) or "none"
+            raise click.BadParameter(
+                f"no prop that moved has those words; these moved: {moved}", param_hint="--chart"
+            )
+        recording = recording._replace(series=chosen)
+    if form == "text":
+        _tell(recording, programs, everything, bool(charts))
+        if len(found) > 1:
+            advice = f"-k WORDS chooses among {counted(len(found), 'scenario')}; `hoyle test` lists them"
+            echo(paint(advice, "faint"))
+    if html:
+        from hoyle.web.run_page import run_page
+
+        more = [part for chart in charts for part in ("--chart", chart)] + ["--all"] * everything
+        line = Call(paths, settings).line(
+            "run", scenario.name, *more, *["--step"] * step, "--seed", str(seed)
+        )
+        output.write_report(html, run_page(recording, programs.texts, line, everything), form)
+    if form == "json":
+        output.reply(programs.diagnostics, **recording_data(recording))
+    return int(not recording.result.passed)
+
+
+def _tell(recording: Recording, programs: Programs, everything: bool, wants_charts: bool) -> None:
+    from hoyle.timeline.charts import render_charts
+    from hoyle.timeline.text import is_told_in_frames, render_timeline, with_gaps
+
+    result = recording.result
+    echo(paint(result.name, "strong"))
+    echo(paint(recording.extent, "faint") + "\n")
+    moments, series = recording.moments, recording.series
+    if not everything and is_told_in_frames(moments):
+        advice = "This is just what it shows. --all adds all that happened, and --chart WORDS a chart."
+        echo(paint(advice, "faint") + "\n")
+        moments, series = with_gaps(moments, (m.kind == "show" for m in moments)), series * wants_charts
+    columns = room()
+    lines = render_timeline(moments, everything, columns)
+    if recording.unrecorded:
+        lines.append(
+            paint(f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}", "warn")
+        )
+    echo("\n".join([*lines, *render_charts(series, recording.end, columns, everything), ""]))
+    if not result.passed:
+        echo(render_failure(result, programs.texts) + "\n")
+    echo(render_result(result))

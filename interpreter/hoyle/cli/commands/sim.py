@@ -1,0 +1,79 @@
+"""`hoyle sim`: is it balanced?"""
+
+import re
+from typing import Any
+
+import click
+
+from hoyle.cli import options, simulating
+from hoyle.output.terminal import counted, echo, paint
+from hoyle.program import WrongCall
+
+_RUNS_UNTIL_ERROR = 100_000
+
+
+@click.command("sim")
+@click.option(
+    "--runs", type=simulating.RUNS, help="How many runs; 1000 unless given. With --until-error, the most."
+)
+@click.option(
+    "--until-error", "error", metavar="SIZE", help="Run until each mean is known to within this, such as 1%."
+)
+@click.option(
+    "--sweep",
+    "sweeps",
+    multiple=True,
+    callback=options.pairs_of,
+    metavar="NAME=VALUES",
+    help="Try a const at each of 0..8, 0..8:2 or 1,2,5. Several make a grid.",
+)
+@click.option(
+    "--measure", "only", multiple=True, metavar="NAME", help="Show, and wait for, only this measure."
+)
+@simulating.shared_options
+def command(
+    runs: int | None, error: str | None, sweeps: dict[str, str], only: tuple[str, ...], **shared: Any
+) -> int:
+    """Run scenarios many times, and sum up their measures."""
+    from hoyle.sim import running, studies
+    from hoyle.sim.jobs import compiled
+    from hoyle.sim.quantities import Quantity
+    from hoyle.sim.reports import data
+    from hoyle.sim.sweeps import Axis
+
+    session = simulating.Session(sweeps, **shared)
+    chosen = session.scenarios(only)
+    if not chosen:
+        return session.close(True, results=[])
+    clock = chosen[0][0].program.clock
+    in_ticks = any(re.search(r"\d *tick", text) for text in (*sweeps.values(), error or ""))
+    if in_ticks and any(loaded.program.clock != clock for loaded, _ in chosen):
+        raise WrongCall(
+            "these programs have different clocks, so a tick has no one length", "write it in `s`"
+        )
+    axes = [Axis.read(const, text, clock) for const, text in sweeps.items()]
+    allowed = None if error is None else Quantity.read(error, clock)
+    if allowed and allowed.value <= 0:
+        raise click.BadParameter("it must be above 0", param_hint="--until-error")
+    goal = running.Goal(runs or (_RUNS_UNTIL_ERROR if allowed else simulating.DEFAULT_RUNS), allowed, only)
+    samples = studies.samples_for([session.job(loaded, scenario) for loaded, scenario in chosen], axes)
+    with session.may_stop():
+        # Most values that a const cannot have are at an end, and are best refused before any run.
+        for sample in (samples[-1], samples[0]) if axes else ():
+            compiled(sample.job.rules, sample.job.values)
+        with session.working(goal.runs * len(samples)) as (pool, progress):
+            running.fill(samples, goal, pool, progress)
+    found = studies.conclude(samples, axes, goal)
+    session.warn(samples)
+
+    if session.form == "text":
+        session.tell(found)
+        if passed_over := len(session.programs.scenarios(session.words)) - len(chosen):
+            echo(paint(f"{counted(passed_over, 'other scenario')} did not run; -k WORDS chooses", "faint"))
+    elif session.form == "csv":
+        click.echo(data.results_csv(found), nl=False)
+    more = [("--sweep", f"{const}={text}") for const, text in sweeps.items()]
+    more += [("--measure", name) for name in only] + [("--until-error", error or "")] * bool(error)
+    session.write_page(found, "sim", [*more, ("--runs", str(goal.runs))])
+    failed = any(finding.failed for study in found for finding in study.findings)
+    return session.close(failed, results=data.results_data(found))

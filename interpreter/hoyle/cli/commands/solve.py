@@ -1,0 +1,76 @@
+"""`hoyle solve`: what value would make it so?"""
+
+from typing import Any
+
+import click
+
+from hoyle.cli import options, simulating
+from hoyle.diagnostics import NOWHERE, Diagnostic
+from hoyle.output.terminal import counted, echo, paint
+
+
+def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[str, str]:
+    return options.pairs_of(context, option, (given,)).popitem()
+
+
+@click.command("solve")
+@click.option(
+    "--vary",
+    required=True,
+    callback=_pair,
+    metavar="NAME=RANGE",
+    help="The const, and where to look: 0..8, or 0..8:1 for whole numbers.",
+)
+@click.option(
+    "--target",
+    required=True,
+    callback=_pair,
+    metavar="MEASURE=MEAN",
+    help="The mean to reach, such as won=50%.",
+)
+@click.option(
+    "--runs",
+    type=simulating.RUNS,
+    default=simulating.DEFAULT_RUNS,
+    help="Runs at each value; 1000 unless given.",
+)
+@simulating.shared_options
+def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared: Any) -> int:
+    """Find the value of a const at which a measure meets a target."""
+    from hoyle.sim import solving
+    from hoyle.sim.quantities import Quantity
+    from hoyle.sim.reports import data, wording
+    from hoyle.sim.sweeps import Span
+
+    session = simulating.Session([vary[0]], **shared)
+    chosen = session.scenarios([target[0]])
+    if not chosen:
+        return session.close(True, solution=None, results=[])
+    loaded, scenario = chosen[0]
+    clock = loaded.program.clock
+    question = solving.Question(
+        vary[0], Span.read(vary[1], clock), target[0], Quantity.read(target[1], clock).value
+    )
+    search, solution = solving.Search(session.job(loaded, scenario), question, runs), None
+    with session.may_stop(), session.working(runs) as (pool, progress):
+        solution = search.run(pool, progress)
+        if solution is None:
+            session.stop(1, Diagnostic("no-figure", f"no run gave the measure `{target[0]}`", NOWHERE))
+
+    studies = search.studies()
+    session.warn(search.samples.values())
+    answer = wording.answer(question, solution, studies[0]) if solution else []
+    answer_data = solution and data.solution_data(question, solution, studies[0])
+    if session.form == "text":
+        session.tell(studies)
+        if len(chosen) > 1:
+            echo("\n" + paint(f"-k WORDS chooses among {counted(len(chosen), 'scenario')}", "faint"))
+        if solution:
+            echo("\n" + paint(answer[0], "strong" if solution.found else "warn"))
+            echo("\n".join(paint(line, None) for line in answer[1:]))
+    elif session.form == "csv" and answer_data:
+        click.echo(data.as_csv([list(answer_data), list(answer_data.values())]), nl=False)
+    given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
+    session.write_page(studies, "solve", given, answer, question.target)
+    failed = not answer_data or not answer_data["found"] or answer_data["all_failed"] > 0
+    return session.close(failed, solution=answer_data, results=data.results_data(studies))

@@ -1,0 +1,1 @@
+"""Lowers the bodies of types, and each kind of member in them."""

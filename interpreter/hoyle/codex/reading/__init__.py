@@ -1,0 +1,1 @@
+"""YAML text to placed values that fit the schema."""

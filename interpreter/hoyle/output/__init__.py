@@ -1,0 +1,1 @@
+"""Text and files for a reader: terminals, diagnostics, rounded numbers and safe writes."""

@@ -1,0 +1,241 @@
+"""A session at the prompt, with no terminal in it. Each input takes effect whole or not at all."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hoyle import ir, limits
+from hoyle.compile.analysis import is_pure
+from hoyle.diagnostics import Diagnostic
+from hoyle.explain import Why
+from hoyle.runtime.display import show
+from hoyle.runtime.history import History
+from hoyle.runtime.saves.format import part, unwrap
+from hoyle.session.live import Step, Table, Typed, Watcher
+from hoyle.session.locals import Locals, locals_in_save
+from hoyle.session.mistakes import Mistake, insist, with_note, wrong
+from hoyle.session.rulebook import Rulebook
+from hoyle.session.typed import PROMPT, Text, with_numbers_as_names
+from hoyle.syntax import nodes
+from hoyle.syntax.parser import parse_input
+from hoyle.timeline.recording import Moment, Series
+
+UNDONE = "the world is as it was before this input"
+
+
+class Said(NamedTuple):
+    """The statements of one input, and the values or the refusal that they gave."""
+
+    text: str
+    answers: tuple[str, ...]
+
+
+class Stretch(NamedTuple):
+    """What one input adds to the plots: the props that moved, and when each new object was made."""
+
+    series: list[Series]
+    births: dict[int, int]
+
+
+class Past(NamedTuple):
+    """How a world came to be, since the time `start`. One that came from a save has no `script`."""
+
+    history: History
+    start: int = 0
+    stretches: tuple[Stretch, ...] = ()
+    script: tuple[Said, ...] | None = ()
+
+
+class State(NamedTuple):
+    """All that a table can be made again from."""
+
+    rules: Rulebook
+    saved: str
+    locals: Locals
+    timers: tuple[Typed, ...]
+    past: Past
+
+
+class Outcome:
+    """What came of an input. `changes` say what gave way to new rules, and `moments` what those set off."""
+
+    def __init__(self, began: int) -> None:
+        self.began = began
+        self.clock: int | None = None  # The new length of a tick, if that has changed.
+        self.can_undo = False
+        self.declarations: list[nodes.Node] = []
+        self.replaced: list[nodes.Node] = []
+        self.changes: list[str] = []
+        self.moments: list[Moment] = []
+        self.steps: list[Step] = []
+        self.warnings: list[Diagnostic] = []
+        self.errors: list[Diagnostic] = []
+
+
+class Session:
+    """Its methods raise `Mistake`, and after any exception the world is as it was."""
+
+    def __init__(self, rules: Rulebook, seed: int = 0) -> None:
+        self.seed = seed
+        self.lines: list[str] = []
+        self.refusal: Why | None = None
+        self.unrestored: list[str] = []  # What the world's own save failed to bring back, for the telling.
+        self._last_input = ""
+        self._table: Table | None = Table.empty(rules, seed)
+        self._undo: deque[tuple[State, str]] = deque(maxlen=limits.UNDO)
+        self._pasts: dict[str, Past] = {}
+        self.state = State(rules, self._table.save(), {}, (), Past(History()))
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.state.rules
+
+    @property
+    def table(self) -> Table:
+        if self._table is None:
+            self._table = self.twin()
+        return self._table
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        return self.rules.loaded.texts | {PROMPT: "\n".join(self.lines)}
+
+    def twin(self) -> Table:
+        """A copy of the table, to look ahead in."""
+        table = Table.restored(*self.state[:4], report=self.unrestored)
+        table.world.history = self.state.past.history
+        table.errors()
+        return table
+
+    def go_back_to(self, state: State) -> None:
+        """For when an input, or the telling of it, was cut short."""
+        self.state, self._table = state, None
+        if self._undo and self._undo[-1][0] is state:
+            self._undo.pop()
+
+    def note(self, text: str) -> Text:
+        """Gives an input its lines in the prompt."""
+        typed = Text(with_numbers_as_names(text), len(self.lines) + 1)
+        self.lines += text.split("\n")
+        self._last_input = text
+        return typed
+
+    def run(self, text: Text) -> Outcome:
+        """Declarations, statements and expressions. The declarations take hold first."""
+        entries, diagnostics = parse_input(text.text, PROMPT, text.line)
+        insist(diagnostics)
+        table, past = self.table, self.state.past
+        outcome = Outcome(table.world.now)
+        statements = [entry for entry in entries if isinstance(entry, nodes.Statement)]
+        outcome.declarations = [entry for entry in entries if not isinstance(entry, nodes.Statement)]
+        if outcome.declarations:
+            rules, outcome.replaced = self.rules.declaring(text, entries)
+            outcome.warnings = [
+                d for d in rules.loaded.diagnostics if d.file == PROMPT and d.line >= text.line
+            ]
+            table, past = self._carried(rules, outcome)
+        changes = bool(outcome.declarations)
+        try:
+            if statements:
+                typed = table.check(statements, text)
+                changes = changes or not _only_reads(typed.block, table.rules.program)
+                past = self._perform(table, past, typed, outcome, changes)
+            if any(error.code == "broken-invariant" for error in outcome.errors):
+                raise Mistake(outcome.errors)
+        except Mistake as mistake:
+            raise (with_note(mistake, UNDONE) if changes else mistake) from None
+        if changes:
+            outcome.can_undo = self._commit(table, past)
+        else:
+            self.state, self._table = self.state._replace(past=past), table
+        return outcome
+
+    def _perform(self, table: Table, past: Past, typed: Typed, outcome: Outcome, changes: bool) -> Past:
+        watcher = Watcher(table.rules.program)
+        routes = [f"let {name} = {table.route_to(thing)}\n" for name, thing in typed.numbered.items()]
+        self._table = None  # It comes back only if all goes well.
+        table.world.history = history = past.history.copy() if changes else past.history
+        try:
+            steps = table.run(typed, watcher)
+        finally:
+            self.refusal = watcher.refusal or self.refusal
+        moments = iter(watcher.named_moments(table))
+        outcome.steps = [step._replace(moments=[next(moments) for _ in step.moments]) for step in steps]
+        outcome.warnings += typed.warnings
+        outcome.errors += table.errors()
+        births = {m.subject: m.time for m in watcher.moments if m.kind == "spawn" and m.subject}
+        stretches = (Stretch(watcher.tracks.changes(), births),) if changes else ()
+        source = "\n".join(typed.text.at(node.place) for node in typed.source.statements)
+        said = Said("".join(routes) + source, answers(steps, table.rules.program))
+        script = None if past.script is None else (*past.script, said)
+        return Past(history, past.start, past.stretches + stretches, script)
+
+    def _carried(self, rules: Rulebook, outcome: Outcome) -> tuple[Table, Past]:
+        """The world under other rules, and its past with the values that those change."""
+        old, past, watcher = self.table, self.state.past, Watcher(rules.program)
+        watcher.look(old.world)
+        timers = old.timers_under(rules)
+        table = Table.restored(rules, self.state.saved, old.locals, timers, True, outcome.changes, watcher)
+        lost = [
+            name for name, value in table.values.items() if value is None and old.values[name] is not None
+        ]
+        if rules.program.clock != old.world.clock:
+            outcome.clock = rules.program.clock
+        outcome.changes += [f"`{name}` is now none" for name in lost]
+        outcome.moments = watcher.named_moments(table)
+        outcome.errors += table.errors()
+        watcher.look(table.world)
+        return table, past._replace(stretches=(*past.stretches, Stretch(watcher.tracks.changes(), {})))
+
+    def _commit(self, table: Table, past: Past) -> bool:
+        """Says whether anything has changed."""
+        state = State(table.rules, table.save(), table.locals, table.timers, past)
+        table.world.history = past.history
+        if changed := state[:2] != self.state[:2]:
+            self._undo.append((self.state, self._last_input))
+        self.state, self._table = state, table
+        return changed
+
+    def adopt(self, rules: Rulebook) -> Outcome:
+        """Lets other rules take over the world."""
+        outcome = Outcome(self.table.world.now)
+        outcome.can_undo = self._commit(*self._carried(rules, outcome))
+        return outcome
+
+    def undo(self) -> str:
+        """Takes back the last input that changed anything, and gives its text."""
+        if not self._undo:
+            raise wrong("there is nothing to undo")
+        self._table = None
+        self.state, text = self._undo.pop()
+        return text
+
+    def save(self) -> str:
+        self._pasts[self.state.saved] = self.state.past
+        return self.state.saved
+
+    def load(self, saved: str, drop: bool = False) -> Outcome:
+        """Raises `SaveError`. A save made in this session brings its history back too."""
+        outcome = Outcome(0)
+        locals = locals_in_save(part(unwrap(saved), "held", dict, optional=True))
+        table = Table.restored(self.rules, saved, locals, self.state.timers, drop, outcome.changes)
+        outcome.began, outcome.errors = table.world.now, table.errors()
+        self._commit(table, self._pasts.get(saved) or Past(History(), table.world.now, script=None))
+        return outcome
+
+
+def answers(steps: Sequence[Step], program: ir.Program) -> tuple[str, ...]:
+    return tuple(
+        str(step.refusal.reason)
+        if step.refusal
+        else show(step.value, step.kind, program)
+        if step.kind
+        else ""
+        for step in steps
+    )
+
+
+def _only_reads(block: ir.Block, program: ir.Program) -> bool:
+    return all(
+        isinstance(s, ir.Evaluate | ir.Show | ir.Expect) and is_pure(s, program) for s in block.statements
+    )

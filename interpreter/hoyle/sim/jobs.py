@@ -1,0 +1,118 @@
+"""The work that travels to a worker, and what comes back."""
+
+import pickle
+import shlex
+import zlib
+from functools import lru_cache
+from threading import Lock
+from time import perf_counter
+from typing import Literal, NamedTuple
+
+from hoyle import ir
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.program import Loaded, ParseCache, Snapshot, WrongCall, build
+from hoyle.runtime.chance import Chance
+from hoyle.runtime.engine import Engine
+from hoyle.testing.scenarios import run_scenario
+from hoyle.trees import walk
+
+Unit = Literal["bool", "number", "duration"]
+Values = tuple[tuple[str, str], ...]
+
+_UNITS: dict[ir.Type, Unit] = {ir.BOOL: "bool", ir.DURATION: "duration"}
+PARSED = ParseCache()
+# A worker of a cluster may have several threads, and an engine compiles as it goes.
+RUNNING = Lock()
+
+
+def seed_of(base: int, index: int) -> int:
+    """The seed of a run. It is short enough to type, and no two runs of one base have the same."""
+    return (Chance(base).bits() + index * 0x9E3779B1) % 2**32
+
+
+class Job(NamedTuple):
+    """A scenario with some consts set. `rules` is a packed snapshot, so that a worker needs no disk.
+
+    `measures` are all that it may give, and `command` is the `hoyle run` that plays just this scenario.
+    """
+
+    rules: bytes
+    title: str
+    place: Place
+    seed: int
+    measures: tuple[str, ...]
+    command: str
+    values: Values = ()
+
+    @classmethod
+    def of(cls, loaded: Loaded, scenario: ir.Scenario, seed: int = 0, command: str = "") -> "Job":
+        rules, measures = zlib.compress(pickle.dumps(loaded.snapshot)), measures_of(scenario, loaded.program)
+        return cls(rules, scenario.name, scenario.place, seed, tuple(measures), command)
+
+    def replay(self, seed: int | str) -> str:
+        settings = (part for const, value in self.values for part in ("--set", f"{const}={value}"))
+        return f"{self.command} {shlex.join([*settings, '--seed', str(seed)])}"
+
+
+class Batch(NamedTuple):
+    """Consecutive runs. For each, `rows` has its measures or, if it failed, its first error.
+
+    `seconds` is the time that they took, and `preparing` the time spent on the rules before them.
+    `warnings` are those of the rules under the job's values.
+    """
+
+    rows: list[dict[str, int] | Diagnostic]
+    units: dict[str, Unit]
+    seconds: float
+    preparing: float = 0
+    warnings: tuple[Diagnostic, ...] = ()
+
+
+@lru_cache(maxsize=8)
+def compiled(rules: bytes, values: Values) -> tuple[Engine, tuple[Diagnostic, ...]]:
+    """The rules, and their warnings. Raises `WrongCall` for values that the rules cannot have."""
+    snapshot: Snapshot = pickle.loads(zlib.decompress(rules))
+    try:
+        loaded = build(snapshot, dict(values), PARSED)
+        return loaded.engine(), tuple(loaded.diagnostics)
+    except WrongCall as wrong:
+        raise WrongCall(f"at {where(values)}, {wrong.message}", wrong.help) from None
+
+
+def where(values: Values) -> str:
+    return ", ".join(f"{const} = {value}" for const, value in values)
+
+
+def run_batch(job: Job, start: int, stop: int) -> Batch:
+    with RUNNING:
+        asked = perf_counter()
+        engine, warnings = compiled(job.rules, job.values)
+        scenario = next(s for s in engine.program.scenarios if s.place == job.place)
+        rows: list[dict[str, int] | Diagnostic] = []
+        types: dict[str, ir.Type] = {}
+        began = perf_counter()
+        for index in range(start, stop):
+            outcome = run_scenario(engine, scenario, seed_of(job.seed, index))
+            rows.append(outcome.measures if outcome.passed else outcome.errors[0])
+            if outcome.passed:
+                for name, kind in outcome.world.measure_types.items():
+                    types[name] = kind if types.get(name, kind) == kind else ir.NUMBER
+        units = {name: _UNITS.get(kind, "number") for name, kind in types.items()}
+        return Batch(rows, units, perf_counter() - began, began - asked, () if start else warnings)
+
+
+def measures_of(scenario: ir.Scenario, program: ir.Program) -> list[str]:
+    """The names of the measures in a scenario and in the actions that it calls."""
+    names: dict[str, None] = {}
+    bodies, seen = [scenario.body], set[ir.Function]()
+    for part in (part for body in bodies for part in walk(body)):
+        called = []
+        if isinstance(part, ir.Measure):
+            names[part.name] = None
+        elif isinstance(part, ir.Call):
+            called = [part.function]
+        elif isinstance(part, ir.MethodCall):
+            called = [t.functions[part.name] for t in program.types.values() if part.name in t.functions]
+        bodies += [function.body for function in called if function not in seen]
+        seen.update(called)
+    return list(names)

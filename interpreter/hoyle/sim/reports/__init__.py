@@ -1,0 +1,1 @@
+"""What a simulation found, as words, tables and data."""

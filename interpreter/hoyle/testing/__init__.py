@@ -1,0 +1,1 @@
+"""Running scenarios, and saying how they went."""

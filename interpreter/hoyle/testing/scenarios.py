@@ -1,0 +1,58 @@
+"""Running one scenario, and saying how it went."""
+
+from typing import NamedTuple
+
+from hoyle import ir
+from hoyle.diagnostics import Diagnostic, Place
+from hoyle.explain import failures
+from hoyle.runtime.engine import Engine
+from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
+from hoyle.runtime.history import History
+from hoyle.runtime.journal import Journal
+from hoyle.runtime.world import World
+
+
+class Outcome(NamedTuple):
+    """`message` and `place` are of the first thing that went wrong; `errors` has each, in order.
+
+    `measures` are in steps. A message's further lines explain its first.
+    """
+
+    scenario: ir.Scenario
+    passed: bool
+    message: str | None
+    place: Place | None
+    measures: dict[str, int]
+    errors: tuple[Diagnostic, ...]
+    world: World
+
+
+def run_scenario(
+    engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
+) -> Outcome:
+    outcome = _run(World(engine, seed, step, journal), scenario, history=journal is not None)
+    if journal is None and outcome.errors and outcome.errors[0].code == "failed-expectation":
+        # Runs are repeatable, so the writes that explain a failure need only be recorded once there is one.
+        explained = _run(World(engine, seed, step), scenario, history=True)
+        # If that passes, the runtime's short ways are at fault, which must not be hidden.
+        return outcome if explained.passed else explained
+    return outcome
+
+
+def _run(world: World, scenario: ir.Scenario, history: bool) -> Outcome:
+    engine, journal = world.engine, world.journal
+    world.history = History() if history else None
+    world.explain_invariant = failures.invariant
+    last: tuple[Diagnostic, ...] = ()
+    try:
+        engine.compiler.block(scenario.body, settles=True)(world, None)
+    except (Unmet, LimitPassed, *FAULTS) as failure:
+        last = (failures.diagnose(world, failure, scenario.place),)
+    if journal is not None:
+        journal.look(world)
+    errors = (*world.errors.values(), *last)
+    if not errors:
+        return Outcome(scenario, True, None, None, world.measures, (), world)
+    return Outcome(
+        scenario, False, failures.in_full(errors[0]), errors[0].place, world.measures, errors, world
+    )

@@ -1,0 +1,1 @@
+"""What happened in one run: recorded, and drawn for a terminal."""
