@@ -89,7 +89,7 @@ class Typist:
 
     def saved(self):
         """Of the very world that the next input will meet."""
-        return self.session.table.save()
+        return self.session.live.save()
 
 
 @pytest.fixture

@@ -36,16 +36,16 @@ from hoyle.repl.completion import complete
 )
 def test_completions(say, before, offered):
     saved = say.saved()
-    found = [each.text for each in complete(say.session.table, before)]
+    found = [each.text for each in complete(say.session.live, before)]
     assert (found[: len(offered)] if before.endswith(".") and offered else found) == offered
     assert say.saved() == saved
 
 
 def test_members_show_their_values(say):
-    assert complete(say.session.table, "1 + m.wat") == [("water", 3, "50, turning")]
+    assert complete(say.session.live, "1 + m.wat") == [("water", 3, "50, turning")]
 
 
 def test_nothing_is_run_to_complete(say):
     saved = say.saved()
-    complete(say.session.table, "m.borrow(5).")
+    complete(say.session.live, "m.borrow(5).")
     assert say.saved() == saved

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hoyle import limits
-from hoyle.session.live import Table, Watcher
+from hoyle.session.live import LiveWorld, Watcher
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,9 @@ def test_an_input_past_the_limit(say):
     assert "limit" in say("1" * (limits.FILE_BYTES + 1), wrong=True)
 
 
-@pytest.mark.parametrize(("owner", "method"), [(Watcher, "staged"), (Table, "save"), (Table, "errors")])
+@pytest.mark.parametrize(
+    ("owner", "method"), [(Watcher, "staged"), (LiveWorld, "save"), (LiveWorld, "errors")]
+)
 def test_ctrl_c_changes_nothing(say, monkeypatch, owner, method):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -7,13 +7,12 @@ from operator import index
 from typing import Any
 
 from hoyle import ir, numbers, program
+from hoyle.api import driver
 from hoyle.api.errors import unknown
 from hoyle.api.values import to_python, visible_name
 from hoyle.api.world import World
 from hoyle.diagnostics import Diagnostic
 from hoyle.program.files import Files, PathLike
-from hoyle.runtime import saves
-from hoyle.runtime import world as runtime
 
 Consts = Mapping[str, object]
 
@@ -25,9 +24,8 @@ def load(
 
     `consts` are as in `Rules.with_consts`. With `confine`, only those folders and the packs are read.
     """
-    if isinstance(
-        confine, str | os.PathLike
-    ):  # Taken as a list, "/mods" would be its letters, and "/" allows all.
+    # Taken as a list, "/mods" would be its letters, and "/" allows all.
+    if isinstance(confine, str | os.PathLike):
         confine = [confine]
     try:
         loaded = program.load(paths, files=Files(confine=confine))
@@ -59,7 +57,7 @@ class Rules:
 
     def world(self, seed: int = 0, *, history: bool = False, invariants: bool = False) -> World:
         """An empty world at time 0. With `invariants`, one that breaks is among its `errors`."""
-        return World(self, runtime.World(self._engine, index(seed), invariants=invariants), history)
+        return World(self, driver.start(self._engine, index(seed), history=history, invariants=invariants))
 
     def restore(
         self, text: str, *, drop: bool = False, history: bool = False, invariants: bool = False
@@ -72,8 +70,10 @@ class Rules:
         if not isinstance(text, str):
             raise TypeError(f"`restore` takes the text of a save, not a {type(text).__name__}")
         changes: list[str] = []
-        inner = saves.restore(self._engine, text, drop=drop, report=changes, invariants=invariants)
-        world = World(self, inner, history)
+        inner = driver.restore(
+            self._engine, text, history=history, invariants=invariants, drop=drop, report=changes
+        )
+        world = World(self, inner)
         world.changes = changes
         return world
 

@@ -1,19 +1,19 @@
 """A world, as a host drives it. It settles after each call, and then tells its subscribers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hoyle import explain, ir, numbers
-from hoyle.api import calls
+from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.errors import Refused, RuleError, unknown
 from hoyle.api.objects import Object, Option
 from hoyle.api.subscriptions import Callback, Subscriptions, announced
 from hoyle.api.values import Record, to_python
 from hoyle.diagnostics import Diagnostic
-from hoyle.explain import Why, failures
+from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.runtime import (
@@ -24,17 +24,16 @@ from hoyle.runtime import (
     lifecycle,
     mutations,
     reading,
-    saves,
     skills,
     statuses,
 )
 from hoyle.runtime import world as runtime
-from hoyle.runtime.engine import observe
+from hoyle.runtime.errors import Refusal
 from hoyle.runtime.graph import Node
-from hoyle.runtime.history import History
 from hoyle.runtime.library import OMITTED
 from hoyle.runtime.objects import Object as Thing
 from hoyle.runtime.operators import snapshot
+from hoyle.runtime.reactions import catch_up
 
 if TYPE_CHECKING:
     from hoyle.api.rules import Rules
@@ -45,13 +44,11 @@ T = TypeVar("T")
 class World:
     """Made by `Rules.world` or `Rules.restore`. Worlds share no state."""
 
-    def __init__(self, rules: "Rules", inner: runtime.World, history: bool) -> None:
+    def __init__(self, rules: "Rules", inner: runtime.World) -> None:
         self.rules = rules
         self.changes: list[str] = []  # What the latest restore or reload dropped, or changed to fit.
         self._inner = inner
         self._subscriptions = Subscriptions(self)
-        inner.history = History() if history else None
-        inner.explain_invariant = failures.invariant
 
     def __repr__(self) -> str:
         return f"<World at {numbers.show_duration(self._inner.now)}, {len(self._inner.objects)} objects>"
@@ -183,13 +180,13 @@ class World:
             roles = {node.instrument: tool, node.agent: self._maybe(agent)}
             with self._calling(acts=False):
                 refusal = refusal_of(inner, name, *roles.values())
+                refused = self._refused(refusal) if refusal else None
                 takes = Scene(inner.world, inner, roles).value(node.takes) if node.takes else 0
             kinds = (
                 None
                 if node.accepts is None
                 else [t for t in self.rules.types() if self._full(t) in node.accepts]
             )
-            refused = calls.refused(self._inner, refusal) if refusal else None
             options.append(Option(name, refused, kinds, numbers.to_float(max(0, takes or 0)), node.doc))
         return options
 
@@ -301,7 +298,7 @@ class World:
 
     def save(self) -> str:
         """Versioned JSON text that holds everything. Equal worlds give equal text."""
-        return saves.save(self._inner)
+        return driver.save(self._inner)
 
     def fork(self) -> "World":
         """A twin to look ahead in, with the same chance to come and no subscribers."""
@@ -312,16 +309,43 @@ class World:
 
     def reload(self, rules: "Rules") -> list[str]:
         """Lets other rules take over. Handles and subscriptions stay good. Returns what no longer fitted."""
-        old = self._inner
         changes: list[str] = []
-        inner = saves.restore(
-            rules._engine, self.save(), drop=True, report=changes, invariants=old.checks_invariants
-        )
-        self.rules, self._inner, self.changes = rules, _taking_over(inner, old), changes
+        self._inner = driver.reload(self._inner, rules._engine, changes)
+        self.rules, self.changes = rules, changes
         return changes
 
-    def _calling(self, acts: bool = True) -> AbstractContextManager[None]:
-        return calls.calling(self, acts)
+    @contextmanager
+    def _calling(self, acts: bool = True) -> Iterator[None]:
+        """Subscribers hear of what happened even if the call ends in `Refused` or `RuleError`."""
+        inner = self._inner
+        failure: Exception | None = None
+        driver.begin(inner)
+        try:
+            with driver.running(inner):  # Explaining a failure runs rules too.
+                try:
+                    with driver.running(inner):
+                        if acts:
+                            catch_up(inner)
+                        yield
+                except driver.Stopped as stop:
+                    if stop.passed_limit:
+                        raise
+                    failure = self._refused(stop.refusal) if stop.refusal else RuleError(stop.diagnose())
+            driver.settle(inner)
+        except driver.Stopped as stop:
+            failure = RuleError(stop.diagnose())
+            self._broken_off()
+        except BaseException:
+            self._broken_off()
+            raise
+        finally:
+            inner.refuel()
+            self._subscriptions.deliver()
+        if failure is not None:
+            raise failure from None
+
+    def _refused(self, refusal: Refusal) -> Refused:
+        return Refused(str(refusal.reason), explain.why_refused(self._inner, refusal))
 
     def _act(self, function: Callable[..., T], *arguments: Any, acts: bool = True) -> T:
         with self._calling(acts):
@@ -334,9 +358,7 @@ class World:
 
     @cached_property
     def _inner(self) -> runtime.World:
-        inner = _taking_over(saves.rebuilt(self._torn), self._torn)
-        inner.errors = self._torn.errors | inner.errors
-        return inner
+        return driver.rebuilt(self._torn)
 
     @property
     def _importer(self) -> Importer:
@@ -400,10 +422,3 @@ class World:
         inner = self._inner
         compiled, acts = inner.engine.compiler.function(function), not (function.pure or function.waits)
         return self._export(self._act(compiled, inner, receiver, *arguments, acts=acts))
-
-
-def _taking_over(new: runtime.World, old: runtime.World) -> runtime.World:
-    new.history, new.explain_invariant = old.history, old.explain_invariant
-    if old.journal is not None and new is not old:
-        observe(new, old.journal)
-    return new

@@ -107,7 +107,7 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
 def _review(an: Analysis, scenarios: list[Entry], settings: Mapping[str, nodes.Expr]) -> None:
     effects.spread_effects(an)
     effects.report_effects(an, an.calls, an.out)
-    completeness.check_wholes(an)
+    completeness.check_types(an)
     loops.check_loops(an)
     inputs.check_settings(an, settings)
     inputs.check_renames(an)

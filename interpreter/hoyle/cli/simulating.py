@@ -47,7 +47,7 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 
 
 RUNS = Count(limits.RUNS, "runs")
-# Their values are for `Session`.
+# Their values are for `Simulation`.
 shared_options = options.together(
     options.paths,
     options.words,
@@ -65,7 +65,7 @@ shared_options = options.together(
 
 
 @dataclass
-class Session:
+class Simulation:
     """One call. It keeps what stopped the runs, so that those which are done can still be told."""
 
     varied: Iterable[str]
@@ -112,16 +112,16 @@ class Session:
         from hoyle.sim.workers import cores, local_pool
 
         if self.scheduler is None:
-            hiring = local_pool(min(self.jobs or cores(), most))
+            opening = local_pool(min(self.jobs or cores(), most))
         else:
             from hoyle.sim.cluster import cluster_pool
 
-            hiring = cluster_pool(self.scheduler)
-        with hiring as pool, _bar() if sys.stderr.isatty() else nullcontext() as progress:
+            opening = cluster_pool(self.scheduler)
+        with opening as pool, _bar() if sys.stderr.isatty() else nullcontext() as progress:
             yield pool, progress
 
     def scenarios(self, wanted: Sequence[str]) -> list[tuple[Loaded, ir.Scenario]]:
-        """Those with a wanted measure, or else with any; a whole title wins. With none, the session stops."""
+        """Those with a wanted measure, or else with any; a whole title wins. With none, it stops."""
         from hoyle.sim.jobs import measures_of
 
         if not self.programs.ok:
@@ -181,12 +181,12 @@ class Session:
         """If one was asked for. `given` has the command's own options, for the line that reproduces it."""
         if not (self.html and studies):
             return
-        from hoyle.web.sim_page import Telling, sim_page
+        from hoyle.web.sim_page import Setup, sim_page
 
         line = self.call.line(command, self.words, *chain(*given), "--seed", str(self.seed))
         stops = [f"Not complete: {stop.message}." for stop in self.stops]
-        telling = Telling(line, self.programs.texts, stops, answer, target)
-        output.write_report(self.html, sim_page(studies, telling), self.form)
+        setup = Setup(line, self.programs.texts, stops, answer, target)
+        output.write_report(self.html, sim_page(studies, setup), self.form)
         self.html = None
 
     def close(self, failed: bool, **reply: object) -> int:

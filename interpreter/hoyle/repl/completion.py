@@ -14,7 +14,7 @@ from hoyle.repl.commands import COMMANDS
 from hoyle.repl.views import Views
 from hoyle.runtime.display import show
 from hoyle.runtime.objects import Object
-from hoyle.session.live import Table
+from hoyle.session.live import LiveWorld
 from hoyle.session.mistakes import Mistake
 from hoyle.session.typed import Text, with_numbers_as_names
 from hoyle.syntax.tables import tables
@@ -38,7 +38,7 @@ class Completion(NamedTuple):
     about: str
 
 
-def complete(table: Table, before: str) -> list[Completion]:
+def complete(live: LiveWorld, before: str) -> list[Completion]:
     """For the text before the cursor."""
     line = with_numbers_as_names(before.rpartition("\n")[2])
     if "#" in (code := re.sub(r'"(?:[^"\\]|\\.)*"', "", line)) or '"' in code:
@@ -46,21 +46,21 @@ def complete(table: Table, before: str) -> list[Completion]:
     line = line[-_LOOKED_AT:]
     head, word = re.split(r"(\w*)$", line, maxsplit=1)[:2]
     found: dict[str, str] = {}
-    table.world.refuel()
-    for name, about in _candidates(table, head):
+    live.world.refuel()
+    for name, about in _candidates(live, head):
         if name.startswith(word) and " " not in name:
             found.setdefault(name, about)
     return [Completion(name, len(word), about) for name, about in found.items()]
 
 
-def _candidates(table: Table, head: str) -> Found:
-    program = table.rules.program
+def _candidates(live: LiveWorld, head: str) -> Found:
+    program = live.rules.program
     last = head.split()[-1] if head[-1:].isspace() and head.strip() else ""
     if head.strip() == ":":
         yield from ((name, does) for name, (_, does) in COMMANDS.items())
     elif found := _MEMBER.search(head):
-        yield from _members(table, found[1], head[: found.start()].split()[-1:])
-    elif (found := _TEST.search(head)) and (named := list(_tested(table, found[1], found[2]))):
+        yield from _members(live, found[1], head[: found.start()].split()[-1:])
+    elif (found := _TEST.search(head)) and (named := list(_tested(live, found[1], found[2]))):
         yield from named
     elif (found := _FIRST_VALUES.search(head)) and (
         node := program.types.get(program.names.get(found[1], ""))
@@ -78,23 +78,23 @@ def _candidates(table: Table, head: str) -> Found:
         for name, node_of_const in sorted(program.consts.items()):
             yield (
                 short_name(name),
-                show(table.rules.engine.compiler.const(name), node_of_const.value.type, program, 30),
+                show(live.rules.engine.compiler.const(name), node_of_const.value.type, program, 30),
             )
     else:
-        yield from _names(table, opens_line=not head.strip())
+        yield from _names(live, opens_line=not head.strip())
 
 
 def _first_line(doc: str | None) -> str:
     return (doc or "").partition("\n")[0]
 
 
-def _names(table: Table, opens_line: bool) -> Found:
-    program = table.rules.program
-    for name, local in sorted(table.locals.items()):
-        yield name, show(table.values[name], local.local.type, program, 30)
+def _names(live: LiveWorld, opens_line: bool) -> Found:
+    program = live.rules.program
+    for name, local in sorted(live.locals.items()):
+        yield name, show(live.values[name], local.local.type, program, 30)
     if opens_line:
         yield from (("why", "explain"), ("history", "list the writes to a prop"))
-    for declaration in sorted(table.rules.loaded.checked.index.globals(), key=lambda d: d.name):
+    for declaration in sorted(live.rules.loaded.checked.index.globals(), key=lambda d: d.name):
         yield declaration.name, declaration.kind
     yield from ((name, "tag") for name in sorted(program.kinds))
     yield from ((name, short_name(enum.name)) for enum in program.enums.values() for name in enum.members)
@@ -105,19 +105,19 @@ def _names(table: Table, opens_line: bool) -> Found:
     )
 
 
-def _evaluated(table: Table, chain: str) -> tuple[Scene, ir.Expr] | None:
+def _evaluated(live: LiveWorld, chain: str) -> tuple[Scene, ir.Expr] | None:
     text = Text(chain)
     try:
-        return questions.checked(table, questions.expression_in(text), text)
+        return questions.checked(live, questions.expression_in(text), text)
     except Mistake:
         return None
 
 
-def _members(table: Table, chain: str, opening: list[str]) -> Found:
-    program, index = table.rules.program, table.rules.loaded.checked.index
-    if enum := program.enums.get(program.names.get(chain, "")) if chain not in table.locals else None:
+def _members(live: LiveWorld, chain: str, opening: list[str]) -> Found:
+    program, index = live.rules.program, live.rules.loaded.checked.index
+    if enum := program.enums.get(program.names.get(chain, "")) if chain not in live.locals else None:
         yield from ((name, chain) for name in enum.members)
-    if not (found := _evaluated(table, chain)):
+    if not (found := _evaluated(live, chain)):
         yield from ((d.name, d.kind) for d in index.globals(chain, only=True))
         return
     scene, expr = found
@@ -125,7 +125,7 @@ def _members(table: Table, chain: str, opening: list[str]) -> Found:
     if not isinstance(thing, Object):
         yield from ((d.name, d.kind) for d in index.after_dot(expr))
         return
-    node, views = thing.kind.node, Views(table)
+    node, views = thing.kind.node, Views(live)
     if opening in (["do"], ["why"]):
         yield from ((name, _first_line(i.doc) or "interaction") for name, i in node.interactions.items())
     for name in node.props if opening != ["do"] else ():
@@ -137,11 +137,11 @@ def _members(table: Table, chain: str, opening: list[str]) -> Found:
     yield from ((name, "") for name in (*NAVIGATION, *(FACETS if isinstance(expr, ir.Read) else ())))
 
 
-def _tested(table: Table, chain: str, test: str) -> Found:
+def _tested(live: LiveWorld, chain: str, test: str) -> Found:
     """What a value can be compared with by name: stages, an enum's members, types and mutations."""
-    if not (found := _evaluated(table, chain)):
+    if not (found := _evaluated(live, chain)):
         return
-    (scene, expr), program = found, table.rules.program
+    (scene, expr), program = found, live.rules.program
     by_name = test.startswith("is") or isinstance(expr.type, ir.StageType)
     if by_name and isinstance(expr, ir.Read):
         owner = scene.value(expr.target)

@@ -66,7 +66,7 @@ class Console:
             session.go_back_to(before)
             if not isinstance(error, (LimitPassed, *FAULTS)) or isinstance(error, TypeError):
                 raise
-            mistake = Mistake([session.table.world.diagnose(error, NOWHERE)])
+            mistake = Mistake([session.live.world.diagnose(error, NOWHERE)])
         self.failed = True
         return replies.diagnostic_lines(mistake.diagnostics, {**session.texts, **mistake.texts})
 
@@ -76,7 +76,7 @@ class Console:
         if word in _HABITS and not is_known:
             return self._command(_HABITS[word], Text(""))
         if (found := _QUESTION.match(text.text)) and not is_known:
-            session.table.world.refuel()
+            session.live.world.refuel()
             ask = questions.why if found[1] == "why" else questions.history
             return replies.why_lines(ask(session, text.after(found)))
         if found := commands.COMMAND.match(text.text):
@@ -96,9 +96,9 @@ class Console:
 
     def _command(self, name: str, text: Text) -> Lines:
         commands.require_well_formed(name, text)
-        self.session.table.world.refuel()
+        self.session.live.world.refuel()
         run: dict[str, Callable[[], Lines]] = {
-            "tree": lambda: Views(self.session.table).tree(self._object(text)),
+            "tree": lambda: Views(self.session.live).tree(self._object(text)),
             "show": lambda: self._show(text),
             "can": lambda: self._can(text),
             "plot": lambda: plots.plot(self.session, text),
@@ -117,22 +117,20 @@ class Console:
     def _object(self, text: Text) -> Object | None:
         if not text.code:
             return None
-        return questions.object_of(self.session.table, questions.expression_in(text), text)
+        return questions.object_of(self.session.live, questions.expression_in(text), text)
 
     def _show(self, text: Text) -> Lines:
         thing = self._object(text)
         assert thing is not None
-        return Views(self.session.table).sheet(thing)
+        return Views(self.session.live).sheet(thing)
 
     def _can(self, text: Text) -> Lines:
         subject, agent = text.split(r"(?<![\w.])(?<!order )by\b")
-        return Views(self.session.table).options(
-            self._object(subject), self._object(agent) if agent else None
-        )
+        return Views(self.session.live).options(self._object(subject), self._object(agent) if agent else None)
 
     def _undo(self) -> Lines:
         first, more, _ = self.session.undo().strip().partition("\n")
-        now = brief_duration(self.session.table.world.now)
+        now = brief_duration(self.session.live.world.now)
         return [paint(f"took back `{first}{' …' * bool(more)}`; now {now}", "faint")]
 
     def _set(self, text: Text) -> Lines:

@@ -51,7 +51,7 @@ class FileCommands:
         return paint(f"loaded {self._extent()}{f', with {names}' * bool(names)}", "faint"), outcome
 
     def _extent(self) -> str:
-        world = self.session.table.world
+        world = self.session.live.world
         return f"{counted(len(world.objects), 'object')} at {brief_duration(world.now)}"
 
     def scenario(self) -> list[str]:

@@ -25,33 +25,33 @@ def plot(session: Session, text: Text) -> list[str]:
     from hoyle.timeline.charts import render_charts
 
     props, span = text.split(r"\bfor\b(?!\s+\w+\s+in\b)")
-    table = session.twin() if span else session.table
-    chosen = [questions.prop_of(table, node, props) for node in _expressions(props)]
+    live = session.twin() if span else session.live
+    chosen = [questions.prop_of(live, node, props) for node in _expressions(props)]
     start, stretches = session.state.past.start, session.state.past.stretches
     if span:
-        node, start, watcher = questions.expression_in(span), table.world.now, Watcher(table.rules.program)
-        table.world.history = None
+        node, start, watcher = questions.expression_in(span), live.world.now, Watcher(live.rules.program)
+        live.world.history = None
         for thing, _ in chosen:
             watcher.tracks.follow(thing)
-        table.run(table.check([nodes.Wait(node, place=node.place)], span), watcher)
+        live.run(live.check([nodes.Wait(node, place=node.place)], span), watcher)
         stretches = (Stretch(watcher.tracks.changes(), {}),)
     else:
-        followed = set(islice(table.world.objects.values(), limits.CHARTED_OBJECTS))
+        followed = set(islice(live.world.objects.values(), limits.CHARTED_OBJECTS))
         if missed := [thing for thing, _ in chosen if not thing.gone and thing not in followed]:
             most = f"{limits.CHARTED_OBJECTS:,}"
             raise wrong(
                 f"the past of {missed[0]} is not kept, as it is not among the oldest {most} objects", _AHEAD
             )
-    if table.world.now == start:
+    if live.world.now == start:
         raise wrong("no time has passed, so there is nothing to plot", _AHEAD)
-    names = table.names()
+    names = live.names()
     series = [_series_of(x, name, names.get(x.id, str(x)), stretches, start) for x, name in chosen]
     moving = [each.after_set_up() for each in series if each.moves]
     lines = [_level_line(each) for each in series if not each.moves]
-    lines += render_charts(moving, table.world.now - start, room(), everything=True)[0 if lines else 1 :]
+    lines += render_charts(moving, live.world.now - start, room(), everything=True)[0 if lines else 1 :]
     origin = f"0 is {'now' if span else 'when it was loaded'}, {brief_duration(start)}"
     origin += "; this is a look ahead, and no time has passed" * bool(span)
-    errors = replies.diagnostic_lines(table.errors() if span else (), session.texts)
+    errors = replies.diagnostic_lines(live.errors() if span else (), session.texts)
     return [*lines, *errors, *[paint(origin, "faint")] * bool(span or start)]
 
 

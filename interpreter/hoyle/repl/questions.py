@@ -8,7 +8,7 @@ from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.numbers import show_duration
 from hoyle.runtime.objects import Object
-from hoyle.session.live import Table, Watcher
+from hoyle.session.live import LiveWorld, Watcher
 from hoyle.session.mistakes import Mistake, insist, wrong
 from hoyle.session.session import Session
 from hoyle.session.typed import PROMPT, Text
@@ -30,11 +30,11 @@ def expression_in(text: Text) -> nodes.Expr:
     return node
 
 
-def checked(table: Table, node: nodes.Expr, text: Text) -> tuple[Scene, ir.Expr]:
-    typed = table.check([nodes.Evaluate(node, place=node.place)], text)
+def checked(live: LiveWorld, node: nodes.Expr, text: Text) -> tuple[Scene, ir.Expr]:
+    typed = live.check([nodes.Evaluate(node, place=node.place)], text)
     (statement,) = typed.block.statements
     assert isinstance(statement, ir.Evaluate)
-    return Scene(table.world, None, table.given(typed)), statement.value
+    return Scene(live.world, None, live.given(typed)), statement.value
 
 
 def _value(scene: Scene, expr: ir.Expr) -> Any:
@@ -50,12 +50,12 @@ def _object(scene: Scene, expr: ir.Expr) -> Object:
     return found
 
 
-def object_of(table: Table, node: nodes.Expr, text: Text) -> Object:
-    return _object(*checked(table, node, text))
+def object_of(live: LiveWorld, node: nodes.Expr, text: Text) -> Object:
+    return _object(*checked(live, node, text))
 
 
-def prop_of(table: Table, node: nodes.Expr, text: Text) -> tuple[Object, str]:
-    scene, expr = checked(table, node, text)
+def prop_of(live: LiveWorld, node: nodes.Expr, text: Text) -> tuple[Object, str]:
+    scene, expr = checked(live, node, text)
     if not isinstance(expr, ir.Read):
         raise _at(node.place, "a prop is wanted here", "write it as `object.prop`")
     thing = _object(scene, expr.target)
@@ -67,12 +67,12 @@ def prop_of(table: Table, node: nodes.Expr, text: Text) -> tuple[Object, str]:
 def history(session: Session, text: Text) -> list[Why]:
     if not text.text.strip():
         raise wrong("`history` needs a prop", "as in `history x.prop`")
-    return [explain.history_of(*prop_of(session.table, expression_in(text), text))]
+    return [explain.history_of(*prop_of(session.live, expression_in(text), text))]
 
 
 def why(session: Session, text: Text) -> list[Why]:
     """`text` has blanks in place of the word `why`."""
-    table = session.table
+    live = session.live
     entries, diagnostics = parse_input(text.text, PROMPT, text.line)
     if diagnostics:  # Perhaps an interaction without its `do`, which fits where the `why` was.
         entries, others = parse_input("do" + text.text[2:], PROMPT, text.line)
@@ -83,20 +83,20 @@ def why(session: Session, text: Text) -> list[Why]:
                 raise wrong("nothing has been refused, so say what to explain", _USAGE)
             return [session.refusal]
         case [nodes.Evaluate(node) as statement]:
-            if found := _of_member(table, node, text):
+            if found := _of_member(live, node, text):
                 return found
-            scene, expr = checked(table, node, text)
+            scene, expr = checked(live, node, text)
             if isinstance(expr, ir.Call | ir.MethodCall) and _is_action(scene, expr):
                 return [_of_attempt(session, statement, text)]
             _raise_its_error(session, statement, text, scene, expr)
             held = scene.value(expr) if isinstance(expr, ir.Read) else None
             of_skill = [explain.why_skill(held)] if isinstance(held, Object) and held.kind.node.skill else []
-            return [explain.why_expression(table.world, expr, None, scene.locals), *of_skill]
+            return [explain.why_expression(live.world, expr, None, scene.locals), *of_skill]
         case [nodes.Do() as statement]:
-            return _of_do(table, statement, text)
+            return _of_do(live, statement, text)
         case [nodes.Activate(node, True) as statement]:
-            table.check([statement], text)
-            skill = object_of(table, node, text)
+            live.check([statement], text)
+            skill = object_of(live, node, text)
             if skill.kind.node.skill is None:
                 raise _at(node.place, f"{skill} is no skill")
             return [explain.why_skill(skill)]
@@ -119,15 +119,15 @@ def _is_action(scene: Scene, call: ir.Call | ir.MethodCall) -> bool:
     return any(not node.functions[call.name].pure for node in types if call.name in node.functions)
 
 
-def _of_member(table: Table, node: nodes.Expr, text: Text) -> list[Why]:
+def _of_member(live: LiveWorld, node: nodes.Expr, text: Text) -> list[Why]:
     """Of an interaction or a mutation, which are no values and so mean nothing to the checker."""
-    if isinstance(node, nodes.Name) and node.text not in table.locals:
-        holders = [x for x in table.world.objects.values() if node.text in x.kind.node.mutations]
+    if isinstance(node, nodes.Name) and node.text not in live.locals:
+        holders = [x for x in live.world.objects.values() if node.text in x.kind.node.mutations]
         return [explain.why_mutation(thing, node.text) for thing in holders[:_MOST_EXPLAINED]]
     if not isinstance(node, nodes.Member):
         return []
     try:
-        thing = object_of(table, node.target, text)
+        thing = object_of(live, node.target, text)
     except Mistake:
         return []
     name, kind = node.name.text, thing.kind.node
@@ -140,7 +140,7 @@ def _of_member(table: Table, node: nodes.Expr, text: Text) -> list[Why]:
     others = [*kind.interactions, *kind.mutations]
     near = misspelt("unknown-member", f"{thing} has no `{name}`", node.name.place, name, others)
     try:
-        checked(table, node, text)
+        checked(live, node, text)
     except Mistake as mistake:
         raise (Mistake([near]) if near.fix and not mistake.diagnostics[0].fix else mistake) from None
     return []
@@ -161,11 +161,11 @@ def _of_interaction(thing: Object, name: str, instrument: Object | None, agent: 
     ]
 
 
-def _of_do(table: Table, node: nodes.Do, text: Text) -> list[Why]:
-    typed = table.check([node], text)
+def _of_do(live: LiveWorld, node: nodes.Do, text: Text) -> list[Why]:
+    typed = live.check([node], text)
     (do,) = typed.block.statements
     assert isinstance(do, ir.Do)
-    scene = Scene(table.world, None, table.given(typed))
+    scene = Scene(live.world, None, live.given(typed))
     thing = _object(scene, do.subject)
     if do.name not in thing.kind.node.interactions:
         raise _at(node.name.place, f"{thing} has no interaction `{do.name}`")

@@ -52,13 +52,13 @@ def outcome_lines(session: Session, outcome: Outcome) -> Iterator[str]:
             yield plain(show(step.value, step.kind, session.rules.program))
         elif isinstance(step.checked, ir.Measure):
             name, kind = step.checked.name, step.checked.value.type
-            figure = session.table.world.measures.get(name)
+            figure = session.live.world.measures.get(name)
             shown = show(bool(figure) if kind == ir.BOOL else figure, kind, session.rules.program)
             yield plain(f"{name} = {shown}")
     yield from diagnostic_lines(outcome.errors, session.texts)
     if outcome.errors and outcome.can_undo:
         yield paint("the world has gone on; `:undo` takes this back", "faint")
-    if (now := session.table.world.now) != outcome.began:
+    if (now := session.live.world.now) != outcome.began:
         yield paint(f"now {brief_duration(now)}", "faint")
 
 

@@ -69,7 +69,7 @@ class _Completer(Completer):
         elif complete_event.completion_requested or re.search(
             r"(?:[^\W\d]\w*|[\])]|#\d+)\.\w*$|^:\w*$", before
         ):
-            for each in complete(self.session.table, before):
+            for each in complete(self.session.live, before):
                 yield Completion(each.text, -each.typed, display_meta=plain(each.about))
 
 
@@ -115,7 +115,7 @@ def _history() -> History:
 
 
 def _status(session: Session) -> str:
-    world = session.table.world
+    world = session.live.world
     return (
         f"now {brief_duration(world.now)} · {counted(len(world.objects), 'object')} · Tab completes · :help"
     )

@@ -14,7 +14,7 @@ from hoyle.runtime.display import show
 from hoyle.runtime.errors import Refusal
 from hoyle.runtime.interactions import check_put
 from hoyle.runtime.objects import Object, Slot
-from hoyle.session.live import Table
+from hoyle.session.live import LiveWorld
 from hoyle.values import short_name
 
 _GAUGE = 20
@@ -43,9 +43,9 @@ def _cut(lines: Iterator[str], advice: str) -> list[str]:
 
 
 class Views:
-    def __init__(self, table: Table) -> None:
-        self.world = table.world
-        self.names = table.names()
+    def __init__(self, live: LiveWorld) -> None:
+        self.world = live.world
+        self.names = live.names()
 
     def _handle(self, thing: Object) -> str:
         """What to type for it."""

@@ -1,1 +1,5 @@
-"""A session at the prompt, with no terminal in it: typed rules and statements on top of a live world."""
+"""A live world under typed rules and statements, with no terminal in it.
+
+The `session` makes each input take effect whole or not at all. It holds a `rulebook`, which is the files'
+rules with the typed declarations, and a `live` world, with the prompt's locals.
+"""

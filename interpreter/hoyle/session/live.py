@@ -5,18 +5,16 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hoyle import ir, limits
-from hoyle.diagnostics import Diagnostic, has_errors
-from hoyle.explain import Why, failures, why_refused
-from hoyle.runtime import saves
-from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
-from hoyle.runtime.history import History
+from hoyle.api import driver
+from hoyle.diagnostics import Diagnostic, Place, has_errors
+from hoyle.explain import Why, why_refused
+from hoyle.runtime.errors import Refusal
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.objects import Object
-from hoyle.runtime.reactions import settle
 from hoyle.runtime.saves.matching import TYPED
 from hoyle.runtime.world import World
 from hoyle.session.locals import Locals, binding, key_in_save, retyped
-from hoyle.session.mistakes import Mistake, insist, wrong
+from hoyle.session.mistakes import Mistake, insist
 from hoyle.session.rulebook import Rulebook
 from hoyle.session.typed import Text
 from hoyle.syntax import nodes
@@ -68,13 +66,13 @@ class Watcher(Recorder):
         if self.world is not None and not self.world.chain:
             self.refusal = why_refused(self.world, refusal)
 
-    def named_moments(self, table: "Table") -> list[Moment]:
-        """With the names of the table's locals for their objects."""
-        self.labels |= {str(value): value.id for value in table.values.values() if isinstance(value, Object)}
-        return self.with_names(table.names())
+    def named_moments(self, live: "LiveWorld") -> list[Moment]:
+        """With the names of the live world's locals for their objects."""
+        self.labels |= {str(value): value.id for value in live.values.values() if isinstance(value, Object)}
+        return self.with_names(live.names())
 
 
-class Table:
+class LiveWorld:
     """`timers` are the inputs that may have set one, which a save's timers are looked for in."""
 
     def __init__(
@@ -82,12 +80,10 @@ class Table:
     ) -> None:
         self.rules, self.world, self.values, self.timers = rules, world, values, tuple(timers)
         self.locals = retyped(locals, values, rules.program)
-        world.explain_invariant = failures.invariant
-        world.history = History()
 
     @classmethod
-    def empty(cls, rules: Rulebook, seed: int) -> "Table":
-        return cls(rules, World(rules.engine, seed, journal=Journal()), {}, {}, ())
+    def empty(cls, rules: Rulebook, seed: int) -> "LiveWorld":
+        return cls(rules, driver.start(rules.engine, seed, history=True, journal=Journal()), {}, {}, ())
 
     @classmethod
     def restored(
@@ -99,11 +95,12 @@ class Table:
         drop: bool = True,
         report: list[str] | None = None,
         journal: Journal | None = None,
-    ) -> "Table":
+    ) -> "LiveWorld":
         held: dict[str, Any] = {key_in_save(*pair): ir.UNKNOWN for pair in locals.items()}
-        world = saves.restore(
+        world = driver.restore(
             rules.engine,
             saved,
+            history=True,
             drop=drop,
             report=report,
             held=held,
@@ -114,7 +111,7 @@ class Table:
 
     def save(self) -> str:
         held = {key_in_save(name, b): (self.values[name], b.local.type) for name, b in self.locals.items()}
-        return saves.save(self.world, held)
+        return driver.save(self.world, held)
 
     def timers_under(self, rules: Rulebook) -> list[Typed]:
         """Those that still check."""
@@ -167,20 +164,21 @@ class Table:
         return {local.local: values[name] for name, local in typed.before.items()}
 
     def run(self, typed: Typed, watcher: Watcher) -> list[Step]:
-        """After a `Mistake` the table is in no state to be used. A lone attempt's refusal is no mistake."""
+        """After a `Mistake` the world is in no state to be used. A lone attempt's refusal is no mistake."""
         world, values, steps = self.world, self.given(typed), []
-        world.journal, world.turns = watcher, limits.WORK
+        world.journal = watcher
+        driver.begin(world)
         watcher.look(world)
         for node, statement in zip(typed.source.statements, typed.block.statements, strict=True):
             told = len(watcher.moments)
             try:
-                step = Step(node, statement, [], *self._perform(statement, values))
-            except (Unmet, LimitPassed, *FAULTS) as failure:
-                if isinstance(failure, Refusal):
-                    watcher.refusal = why_refused(world, failure)
-                if not isinstance(failure, Refusal) or not _is_one_attempt(typed.block):
-                    raise Mistake([*self.errors(), failures.diagnose(world, failure, node.place)]) from None
-                step = Step(node, statement, [], refusal=failure)
+                step = Step(node, statement, [], *self._perform(statement, node.place, values))
+            except driver.Stopped as stop:
+                if stop.refusal:
+                    watcher.refusal = why_refused(world, stop.refusal)
+                if not (stop.refusal and _is_one_attempt(typed.block)):
+                    raise Mistake([*self.errors(), stop.diagnose()]) from None
+                step = Step(node, statement, [], refusal=stop.refusal)
                 self._settle()
             step.moments.extend(watcher.moments[told:])
             steps.append(step)
@@ -192,7 +190,9 @@ class Table:
             self.timers += (typed._replace(numbered={}),)
         return steps
 
-    def _perform(self, statement: ir.Statement, values: dict[ir.Local, Any]) -> tuple[Any, ir.Type | None]:
+    def _perform(
+        self, statement: ir.Statement, place: Place, values: dict[ir.Local, Any]
+    ) -> tuple[Any, ir.Type | None]:
         """Keeps `values` up to date, and gives an expression's value and type."""
         result = None
         if isinstance(statement, ir.Evaluate) and _gives_value(statement.value):
@@ -200,18 +200,14 @@ class Table:
             statement = ir.Let(result, statement.value, place=statement.place)
         if isinstance(statement, ir.Let):
             values[statement.local] = None
-        block = ir.Block((statement,), "prompt", place=statement.place)
-        kept = list(values.values())
-        self.world.refuel()
-        self.rules.engine.compiler.block_keeping(block, list(values), settles=True)(self.world, None, kept)
-        values.update(zip(list(values), kept, strict=True))
+        driver.run(self.world, ir.Block((statement,), "prompt", place=statement.place), place, values)
         return (values.pop(result), result.type) if result else (None, None)
 
     def _settle(self) -> None:
         try:
-            settle(self.world)
-        except LimitPassed as limit:
-            raise wrong(str(limit), code="limit-passed") from None
+            driver.settle(self.world)
+        except driver.Stopped as stop:
+            raise Mistake([stop.diagnose()]) from None
 
     def errors(self) -> list[Diagnostic]:
         """Those in rules since this was last asked."""

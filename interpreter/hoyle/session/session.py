@@ -11,7 +11,7 @@ from hoyle.explain import Why
 from hoyle.runtime.display import show
 from hoyle.runtime.history import History
 from hoyle.runtime.saves.format import part, unwrap
-from hoyle.session.live import Step, Table, Typed, Watcher
+from hoyle.session.live import LiveWorld, Step, Typed, Watcher
 from hoyle.session.locals import Locals, locals_in_save
 from hoyle.session.mistakes import Mistake, insist, with_note, wrong
 from hoyle.session.rulebook import Rulebook
@@ -23,7 +23,7 @@ from hoyle.timeline.recording import Moment, Series
 UNDONE = "the world is as it was before this input"
 
 
-class Said(NamedTuple):
+class Input(NamedTuple):
     """The statements of one input, and the values or the refusal that they gave."""
 
     text: str
@@ -43,11 +43,11 @@ class Past(NamedTuple):
     history: History
     start: int = 0
     stretches: tuple[Stretch, ...] = ()
-    script: tuple[Said, ...] | None = ()
+    script: tuple[Input, ...] | None = ()
 
 
 class State(NamedTuple):
-    """All that a table can be made again from."""
+    """All that a live world can be made again from."""
 
     rules: Rulebook
     saved: str
@@ -79,37 +79,37 @@ class Session:
         self.seed = seed
         self.lines: list[str] = []
         self.refusal: Why | None = None
-        self.unrestored: list[str] = []  # What the world's own save failed to bring back, for the telling.
+        self.unrestored: list[str] = []  # What the world's own save failed to bring back, to be reported.
         self._last_input = ""
-        self._table: Table | None = Table.empty(rules, seed)
+        self._live: LiveWorld | None = LiveWorld.empty(rules, seed)
         self._undo: deque[tuple[State, str]] = deque(maxlen=limits.UNDO)
         self._pasts: dict[str, Past] = {}
-        self.state = State(rules, self._table.save(), {}, (), Past(History()))
+        self.state = State(rules, self._live.save(), {}, (), Past(History()))
 
     @property
     def rules(self) -> Rulebook:
         return self.state.rules
 
     @property
-    def table(self) -> Table:
-        if self._table is None:
-            self._table = self.twin()
-        return self._table
+    def live(self) -> LiveWorld:
+        if self._live is None:
+            self._live = self.twin()
+        return self._live
 
     @property
     def texts(self) -> Mapping[str, str]:
         return self.rules.loaded.texts | {PROMPT: "\n".join(self.lines)}
 
-    def twin(self) -> Table:
-        """A copy of the table, to look ahead in."""
-        table = Table.restored(*self.state[:4], report=self.unrestored)
-        table.world.history = self.state.past.history
-        table.errors()
-        return table
+    def twin(self) -> LiveWorld:
+        """A copy of the live world, to look ahead in."""
+        live = LiveWorld.restored(*self.state[:4], report=self.unrestored)
+        live.world.history = self.state.past.history
+        live.errors()
+        return live
 
     def go_back_to(self, state: State) -> None:
-        """For when an input, or the telling of it, was cut short."""
-        self.state, self._table = state, None
+        """For when an input, or the reply to it, was cut short."""
+        self.state, self._live = state, None
         if self._undo and self._undo[-1][0] is state:
             self._undo.pop()
 
@@ -124,8 +124,8 @@ class Session:
         """Declarations, statements and expressions. The declarations take hold first."""
         entries, diagnostics = parse_input(text.text, PROMPT, text.line)
         insist(diagnostics)
-        table, past = self.table, self.state.past
-        outcome = Outcome(table.world.now)
+        live, past = self.live, self.state.past
+        outcome = Outcome(live.world.now)
         statements = [entry for entry in entries if isinstance(entry, nodes.Statement)]
         outcome.declarations = [entry for entry in entries if not isinstance(entry, nodes.Statement)]
         if outcome.declarations:
@@ -133,72 +133,70 @@ class Session:
             outcome.warnings = [
                 d for d in rules.loaded.diagnostics if d.file == PROMPT and d.line >= text.line
             ]
-            table, past = self._carried(rules, outcome)
+            live, past = self._carried(rules, outcome)
         changes = bool(outcome.declarations)
         try:
             if statements:
-                typed = table.check(statements, text)
-                changes = changes or not _only_reads(typed.block, table.rules.program)
-                past = self._perform(table, past, typed, outcome, changes)
+                typed = live.check(statements, text)
+                changes = changes or not _only_reads(typed.block, live.rules.program)
+                past = self._perform(live, past, typed, outcome, changes)
             if any(error.code == "broken-invariant" for error in outcome.errors):
                 raise Mistake(outcome.errors)
         except Mistake as mistake:
             raise (with_note(mistake, UNDONE) if changes else mistake) from None
         if changes:
-            outcome.can_undo = self._commit(table, past)
+            outcome.can_undo = self._commit(live, past)
         else:
-            self.state, self._table = self.state._replace(past=past), table
+            self.state, self._live = self.state._replace(past=past), live
         return outcome
 
-    def _perform(self, table: Table, past: Past, typed: Typed, outcome: Outcome, changes: bool) -> Past:
-        watcher = Watcher(table.rules.program)
-        routes = [f"let {name} = {table.route_to(thing)}\n" for name, thing in typed.numbered.items()]
-        self._table = None  # It comes back only if all goes well.
-        table.world.history = history = past.history.copy() if changes else past.history
+    def _perform(self, live: LiveWorld, past: Past, typed: Typed, outcome: Outcome, changes: bool) -> Past:
+        watcher = Watcher(live.rules.program)
+        routes = [f"let {name} = {live.route_to(thing)}\n" for name, thing in typed.numbered.items()]
+        self._live = None  # It comes back only if all goes well.
+        live.world.history = history = past.history.copy() if changes else past.history
         try:
-            steps = table.run(typed, watcher)
+            steps = live.run(typed, watcher)
         finally:
             self.refusal = watcher.refusal or self.refusal
-        moments = iter(watcher.named_moments(table))
+        moments = iter(watcher.named_moments(live))
         outcome.steps = [step._replace(moments=[next(moments) for _ in step.moments]) for step in steps]
         outcome.warnings += typed.warnings
-        outcome.errors += table.errors()
+        outcome.errors += live.errors()
         births = {m.subject: m.time for m in watcher.moments if m.kind == "spawn" and m.subject}
         stretches = (Stretch(watcher.tracks.changes(), births),) if changes else ()
         source = "\n".join(typed.text.at(node.place) for node in typed.source.statements)
-        said = Said("".join(routes) + source, answers(steps, table.rules.program))
-        script = None if past.script is None else (*past.script, said)
+        entered = Input("".join(routes) + source, answers(steps, live.rules.program))
+        script = None if past.script is None else (*past.script, entered)
         return Past(history, past.start, past.stretches + stretches, script)
 
-    def _carried(self, rules: Rulebook, outcome: Outcome) -> tuple[Table, Past]:
+    def _carried(self, rules: Rulebook, outcome: Outcome) -> tuple[LiveWorld, Past]:
         """The world under other rules, and its past with the values that those change."""
-        old, past, watcher = self.table, self.state.past, Watcher(rules.program)
+        old, past, watcher = self.live, self.state.past, Watcher(rules.program)
         watcher.look(old.world)
         timers = old.timers_under(rules)
-        table = Table.restored(rules, self.state.saved, old.locals, timers, True, outcome.changes, watcher)
-        lost = [
-            name for name, value in table.values.items() if value is None and old.values[name] is not None
-        ]
+        live = LiveWorld.restored(rules, self.state.saved, old.locals, timers, True, outcome.changes, watcher)
+        lost = [name for name, value in live.values.items() if value is None and old.values[name] is not None]
         if rules.program.clock != old.world.clock:
             outcome.clock = rules.program.clock
         outcome.changes += [f"`{name}` is now none" for name in lost]
-        outcome.moments = watcher.named_moments(table)
-        outcome.errors += table.errors()
-        watcher.look(table.world)
-        return table, past._replace(stretches=(*past.stretches, Stretch(watcher.tracks.changes(), {})))
+        outcome.moments = watcher.named_moments(live)
+        outcome.errors += live.errors()
+        watcher.look(live.world)
+        return live, past._replace(stretches=(*past.stretches, Stretch(watcher.tracks.changes(), {})))
 
-    def _commit(self, table: Table, past: Past) -> bool:
+    def _commit(self, live: LiveWorld, past: Past) -> bool:
         """Says whether anything has changed."""
-        state = State(table.rules, table.save(), table.locals, table.timers, past)
-        table.world.history = past.history
+        state = State(live.rules, live.save(), live.locals, live.timers, past)
+        live.world.history = past.history
         if changed := state[:2] != self.state[:2]:
             self._undo.append((self.state, self._last_input))
-        self.state, self._table = state, table
+        self.state, self._live = state, live
         return changed
 
     def adopt(self, rules: Rulebook) -> Outcome:
         """Lets other rules take over the world."""
-        outcome = Outcome(self.table.world.now)
+        outcome = Outcome(self.live.world.now)
         outcome.can_undo = self._commit(*self._carried(rules, outcome))
         return outcome
 
@@ -206,7 +204,7 @@ class Session:
         """Takes back the last input that changed anything, and gives its text."""
         if not self._undo:
             raise wrong("there is nothing to undo")
-        self._table = None
+        self._live = None
         self.state, text = self._undo.pop()
         return text
 
@@ -218,9 +216,9 @@ class Session:
         """Raises `SaveError`. A save made in this session brings its history back too."""
         outcome = Outcome(0)
         locals = locals_in_save(part(unwrap(saved), "held", dict, optional=True))
-        table = Table.restored(self.rules, saved, locals, self.state.timers, drop, outcome.changes)
-        outcome.began, outcome.errors = table.world.now, table.errors()
-        self._commit(table, self._pasts.get(saved) or Past(History(), table.world.now, script=None))
+        live = LiveWorld.restored(self.rules, saved, locals, self.state.timers, drop, outcome.changes)
+        outcome.began, outcome.errors = live.world.now, live.errors()
+        self._commit(live, self._pasts.get(saved) or Past(History(), live.world.now, script=None))
         return outcome
 
 

@@ -13,10 +13,10 @@ from hoyle.diagnostics import Diagnostic, Place
 from hoyle.program.files import pack_of, real
 from hoyle.runtime.display import show
 from hoyle.runtime.objects import Object
-from hoyle.session.live import Step, Table, Typed, Watcher
+from hoyle.session.live import LiveWorld, Step, Typed, Watcher
 from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.rulebook import Rulebook
-from hoyle.session.session import Said, Session, answers
+from hoyle.session.session import Input, Session, answers
 from hoyle.session.typed import PROMPT, Text, declarations_in
 from hoyle.syntax import nodes
 from hoyle.syntax.formatter import format_text
@@ -52,7 +52,7 @@ def write_scenario(session: Session, path: Path, title: str) -> Written:
     if not script:
         raise wrong("no statement has been typed, so there is no scenario to write")
     replay = _Replay(rules, session.seed)
-    lines = [line for said in script for line in replay.play(said)]
+    lines = [line for entered in script for line in replay.play(entered)]
     settings = {setting.name: setting.value for setting in rules.loaded.snapshot.settings}
     options = [f"--seed={session.seed}"] * bool(session.seed) + [
         f"--set={k}={v}" for k, v in settings.items()
@@ -122,32 +122,32 @@ class _Replay:
 
     def __init__(self, rules: Rulebook, seed: int) -> None:
         self.rules = rules
-        self.table = Table.empty(rules, seed)
+        self.live = LiveWorld.empty(rules, seed)
         self.remarks: list[str] = []
         self.aliases: dict[str, str] = {}
         self.uses: Counter[str] = Counter()
 
-    def play(self, said: Said) -> list[_Statement]:
-        table, text = self.table, Text(said.text)
-        before = (self.rules, table.save(), table.locals, table.timers)
-        names = {number: self.aliases[name] for number, name in table.names().items()}
-        statements = [s for s in parse_input(said.text, PROMPT)[0] if isinstance(s, nodes.Statement)]
+    def play(self, entered: Input) -> list[_Statement]:
+        live, text = self.live, Text(entered.text)
+        before = (self.rules, live.save(), live.locals, live.timers)
+        names = {number: self.aliases[name] for number, name in live.names().items()}
+        statements = [s for s in parse_input(entered.text, PROMPT)[0] if isinstance(s, nodes.Statement)]
         try:
             # The lines that give numbered objects their names are not part of an attempt after them.
-            routes = len(statements) - len(said.answers)
+            routes = len(statements) - len(entered.answers)
             lines, steps = [], []
             for group in filter(None, (statements[:routes], statements[routes:])):
-                typed = table.check(group, text)
-                steps = table.run(typed, Watcher(self.rules.program))
+                typed = live.check(group, text)
+                steps = live.run(typed, Watcher(self.rules.program))
                 lines.append((typed, steps))
-            if errors := table.errors():
+            if errors := live.errors():
                 raise Mistake(errors)
         except Mistake as mistake:
-            self.table = Table.restored(*before)
+            self.live = LiveWorld.restored(*before)
             first = text.at(statements[routes].place).partition("\n")[0]
             self.remarks.append(f"`{first}` is left out: {mistake.diagnostics[0].message}")
             return []
-        for step, old, new in zip(steps, said.answers, answers(steps, self.rules.program), strict=True):
+        for step, old, new in zip(steps, entered.answers, answers(steps, self.rules.program), strict=True):
             if old != new:
                 old, new = old or "no refusal", new or "no refusal"
                 self.remarks.append(f"`{text.at(step.node.place)}` gave {old}, and now gives {new}")

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from hoyle import ir
+from hoyle.api import driver
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.explain import failures
 from hoyle.runtime.engine import Engine
-from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
-from hoyle.runtime.history import History
 from hoyle.runtime.journal import Journal
 from hoyle.runtime.world import World
 
@@ -30,26 +29,25 @@ class Outcome(NamedTuple):
 def run_scenario(
     engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
 ) -> Outcome:
-    outcome = _run(World(engine, seed, step, journal), scenario, history=journal is not None)
+    outcome = _run(
+        driver.start(engine, seed, history=journal is not None, step=step, journal=journal), scenario
+    )
     if journal is None and outcome.errors and outcome.errors[0].code == "failed-expectation":
         # Runs are repeatable, so the writes that explain a failure need only be recorded once there is one.
-        explained = _run(World(engine, seed, step), scenario, history=True)
+        explained = _run(driver.start(engine, seed, history=True, step=step), scenario)
         # If that passes, the runtime's short ways are at fault, which must not be hidden.
         return outcome if explained.passed else explained
     return outcome
 
 
-def _run(world: World, scenario: ir.Scenario, history: bool) -> Outcome:
-    engine, journal = world.engine, world.journal
-    world.history = History() if history else None
-    world.explain_invariant = failures.invariant
+def _run(world: World, scenario: ir.Scenario) -> Outcome:
     last: tuple[Diagnostic, ...] = ()
     try:
-        engine.compiler.block(scenario.body, settles=True)(world, None)
-    except (Unmet, LimitPassed, *FAULTS) as failure:
-        last = (failures.diagnose(world, failure, scenario.place),)
-    if journal is not None:
-        journal.look(world)
+        driver.run(world, scenario.body, scenario.place)
+    except driver.Stopped as stop:
+        last = (stop.diagnose(),)
+    if world.journal is not None:
+        world.journal.look(world)
     errors = (*world.errors.values(), *last)
     if not errors:
         return Outcome(scenario, True, None, None, world.measures, (), world)

@@ -102,7 +102,7 @@ class Series(NamedTuple):
 
 
 class Recording(NamedTuple):
-    """`series` come most telling first. `unrecorded` counts the moments that came after the limit."""
+    """`series` come most informative first. `unrecorded` counts the moments that came after the limit."""
 
     result: Result
     seed: int

@@ -182,7 +182,7 @@ class Tracks:
         return self.finished
 
     def series(self, names: Mapping[int, str]) -> list[Series]:
-        """Those that moved, most telling first. `names` has what some objects are called."""
+        """Those that moved, most informative first. `names` has what some objects are called."""
         moved = (series.after_set_up() for series in self.changes() if series.moves)
         ranked = sorted(moved, key=lambda series: _rank(series, series.subject in names))
         return [series._replace(owner=names.get(series.subject, series.owner)) for series in ranked]

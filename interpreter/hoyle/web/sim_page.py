@@ -13,7 +13,7 @@ from hoyle.web import figures
 from hoyle.web.page import Page, from_terminal, table, tag
 
 
-class Telling(NamedTuple):
+class Setup(NamedTuple):
     """What a page says beside its studies. `stops` are why the runs ended early; the rest is of a solve."""
 
     command: str
@@ -23,22 +23,22 @@ class Telling(NamedTuple):
     target: int | None = None
 
 
-def sim_page(studies: Sequence[Study], telling: Telling) -> str:
+def sim_page(studies: Sequence[Study], setup: Setup) -> str:
     page = Page()
-    articles = [tag("article", _study(page, study, telling)) for study in studies]
-    return page.html(studies[0].job.title, articles, telling.command)
+    articles = [tag("article", _study(page, study, setup)) for study in studies]
+    return page.html(studies[0].job.title, articles, setup.command)
 
 
-def _study(page: Page, study: Study, telling: Telling) -> Iterator[Element]:
+def _study(page: Page, study: Study, setup: Setup) -> Iterator[Element]:
     yield tag("header", tag("h1", study.job.title), tag("p.faint", wording.extent(study)))
-    for caution in (*telling.stops, *wording.cautions(study)):
+    for caution in (*setup.stops, *wording.cautions(study)):
         yield tag("p.caution", caution)
-    if telling.answer:
-        yield tag("div.answer", (tag("p", line) for line in telling.answer))
+    if setup.answer:
+        yield tag("div.answer", (tag("p", line) for line in setup.answer))
     if len(study.findings) == 1:
         yield _point(page, study.findings[0])
     else:
-        curves = [tag("section.card", _curves(page, study, name, telling.target)) for name in study.units]
+        curves = [tag("section.card", _curves(page, study, name, setup.target)) for name in study.units]
         yield tag("div.cards", curves)
         choices = [tag("option", where(finding.job.values)) for finding in study.findings]
         points = [_point(page, finding) for finding in study.findings]
@@ -48,7 +48,7 @@ def _study(page: Page, study: Study, telling: Telling) -> Iterator[Element]:
             other.set("hidden", "")
         heading = tag("label.heading", tag("h2", "The runs at"), tag("select", choices, autocomplete="off"))
         yield tag("div.choice", heading, points)
-    yield from _failures(study, telling)
+    yield from _failures(study, setup)
 
 
 def _curves(page: Page, study: Study, name: str, target: int | None) -> Iterator[Element]:
@@ -78,13 +78,13 @@ def _point(page: Page, finding: Finding) -> Element:
     return tag("div.chosen", tag("div.cards", cards), replay)
 
 
-def _failures(study: Study, telling: Telling) -> Iterator[Element]:
+def _failures(study: Study, setup: Setup) -> Iterator[Element]:
     for way in study.ways_of_failing():
         finding, first = way[0]
         yield tag(
             "section.card",
             tag("h3.bad", "Failed runs"),
-            from_terminal(render_diagnostic(first.error, telling.texts)),
+            from_terminal(render_diagnostic(first.error, setup.texts)),
             tag("ul", (tag("li", wording.failed_runs(*each)) for each in way)),
             tag("p.faint", "Replay it: ", tag("code", finding.job.replay(first.seeds[0]))),
         )

@@ -5,7 +5,7 @@ from hoyle.check.symbols.entries import Entry, Shape
 from hoyle.diagnostics import Note, nearest
 
 
-def check_wholes(an: Analysis) -> None:
+def check_types(an: Analysis) -> None:
     kinds = an.kinds
     for member in kinds.defined:
         is_open, form = member.kind == "prop" and member.value is None, member.only_for

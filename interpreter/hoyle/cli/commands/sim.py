@@ -41,10 +41,10 @@ def command(
     from hoyle.sim.reports import data
     from hoyle.sim.sweeps import Axis
 
-    session = simulating.Session(sweeps, **shared)
-    chosen = session.scenarios(only)
+    simulation = simulating.Simulation(sweeps, **shared)
+    chosen = simulation.scenarios(only)
     if not chosen:
-        return session.close(True, results=[])
+        return simulation.close(True, results=[])
     clock = chosen[0][0].program.clock
     in_ticks = any(re.search(r"\d *tick", text) for text in (*sweeps.values(), error or ""))
     if in_ticks and any(loaded.program.clock != clock for loaded, _ in chosen):
@@ -56,24 +56,24 @@ def command(
     if allowed and allowed.value <= 0:
         raise click.BadParameter("it must be above 0", param_hint="--until-error")
     goal = running.Goal(runs or (_RUNS_UNTIL_ERROR if allowed else simulating.DEFAULT_RUNS), allowed, only)
-    samples = studies.samples_for([session.job(loaded, scenario) for loaded, scenario in chosen], axes)
-    with session.may_stop():
+    samples = studies.samples_for([simulation.job(loaded, scenario) for loaded, scenario in chosen], axes)
+    with simulation.may_stop():
         # Most values that a const cannot have are at an end, and are best refused before any run.
         for sample in (samples[-1], samples[0]) if axes else ():
             compiled(sample.job.rules, sample.job.values)
-        with session.working(goal.runs * len(samples)) as (pool, progress):
+        with simulation.working(goal.runs * len(samples)) as (pool, progress):
             running.fill(samples, goal, pool, progress)
     found = studies.conclude(samples, axes, goal)
-    session.warn(samples)
+    simulation.warn(samples)
 
-    if session.form == "text":
-        session.tell(found)
-        if passed_over := len(session.programs.scenarios(session.words)) - len(chosen):
+    if simulation.form == "text":
+        simulation.tell(found)
+        if passed_over := len(simulation.programs.scenarios(simulation.words)) - len(chosen):
             echo(paint(f"{counted(passed_over, 'other scenario')} did not run; -k WORDS chooses", "faint"))
-    elif session.form == "csv":
+    elif simulation.form == "csv":
         click.echo(data.results_csv(found), nl=False)
     more = [("--sweep", f"{const}={text}") for const, text in sweeps.items()]
     more += [("--measure", name) for name in only] + [("--until-error", error or "")] * bool(error)
-    session.write_page(found, "sim", [*more, ("--runs", str(goal.runs))])
+    simulation.write_page(found, "sim", [*more, ("--runs", str(goal.runs))])
     failed = any(finding.failed for study in found for finding in study.findings)
-    return session.close(failed, results=data.results_data(found))
+    return simulation.close(failed, results=data.results_data(found))

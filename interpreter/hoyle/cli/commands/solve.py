@@ -42,35 +42,35 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
     from hoyle.sim.reports import data, wording
     from hoyle.sim.sweeps import Span
 
-    session = simulating.Session([vary[0]], **shared)
-    chosen = session.scenarios([target[0]])
+    simulation = simulating.Simulation([vary[0]], **shared)
+    chosen = simulation.scenarios([target[0]])
     if not chosen:
-        return session.close(True, solution=None, results=[])
+        return simulation.close(True, solution=None, results=[])
     loaded, scenario = chosen[0]
     clock = loaded.program.clock
     question = solving.Question(
         vary[0], Span.read(vary[1], clock), target[0], Quantity.read(target[1], clock).value
     )
-    search, solution = solving.Search(session.job(loaded, scenario), question, runs), None
-    with session.may_stop(), session.working(runs) as (pool, progress):
+    search, solution = solving.Search(simulation.job(loaded, scenario), question, runs), None
+    with simulation.may_stop(), simulation.working(runs) as (pool, progress):
         solution = search.run(pool, progress)
         if solution is None:
-            session.stop(1, Diagnostic("no-figure", f"no run gave the measure `{target[0]}`", NOWHERE))
+            simulation.stop(1, Diagnostic("no-figure", f"no run gave the measure `{target[0]}`", NOWHERE))
 
     studies = search.studies()
-    session.warn(search.samples.values())
+    simulation.warn(search.samples.values())
     answer = wording.answer(question, solution, studies[0]) if solution else []
     answer_data = solution and data.solution_data(question, solution, studies[0])
-    if session.form == "text":
-        session.tell(studies)
+    if simulation.form == "text":
+        simulation.tell(studies)
         if len(chosen) > 1:
             echo("\n" + paint(f"-k WORDS chooses among {counted(len(chosen), 'scenario')}", "faint"))
         if solution:
             echo("\n" + paint(answer[0], "strong" if solution.found else "warn"))
             echo("\n".join(paint(line, None) for line in answer[1:]))
-    elif session.form == "csv" and answer_data:
+    elif simulation.form == "csv" and answer_data:
         click.echo(data.as_csv([list(answer_data), list(answer_data.values())]), nl=False)
     given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
-    session.write_page(studies, "solve", given, answer, question.target)
+    simulation.write_page(studies, "solve", given, answer, question.target)
     failed = not answer_data or not answer_data["found"] or answer_data["all_failed"] > 0
-    return session.close(failed, solution=answer_data, results=data.results_data(studies))
+    return simulation.close(failed, solution=answer_data, results=data.results_data(studies))

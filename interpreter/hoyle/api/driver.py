@@ -1,0 +1,131 @@
+"""The one way to drive a world, for a host, a scenario and the prompt: start, run, save and reload.
+
+Whatever stops the rules comes out as `Stopped`. After a passed limit, or any other exception, the world's
+caches and queues cannot be trusted: it must be thrown away, or be `rebuilt` before it runs again.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from hoyle import ir, limits
+from hoyle.diagnostics import NOWHERE, Diagnostic, Place
+from hoyle.explain import failures
+from hoyle.runtime import reactions, saves
+from hoyle.runtime.engine import Engine, observe
+from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
+from hoyle.runtime.history import History
+from hoyle.runtime.journal import Journal
+from hoyle.runtime.saves import save
+from hoyle.runtime.world import World
+
+__all__ = ["Stopped", "begin", "rebuilt", "reload", "restore", "run", "running", "save", "settle", "start"]
+
+
+class Stopped(Exception):
+    """A refusal, an unmet expectation, an error or a passed limit came out of the very thing that was run."""
+
+    def __init__(self, world: World, cause: Exception, place: Place) -> None:
+        self.world, self.cause, self.place = world, cause, place
+        self.refusal = cause if isinstance(cause, Refusal) else None
+        self.passed_limit = isinstance(cause, LimitPassed)
+
+    def diagnose(self) -> Diagnostic:
+        """To be asked before the world changes, since it explains things as they stand."""
+        return failures.diagnose(self.world, self.cause, self.place)
+
+
+def start(
+    engine: Engine,
+    seed: int,
+    *,
+    history: bool = False,
+    invariants: bool = True,
+    step: bool = False,
+    journal: Journal | None = None,
+) -> World:
+    return _explained(World(engine, seed, step, journal, invariants), History() if history else None)
+
+
+def restore(
+    engine: Engine,
+    text: str,
+    *,
+    history: bool = False,
+    invariants: bool = True,
+    drop: bool = False,
+    report: list[str] | None = None,
+    held: dict[str, Any] | None = None,
+    blocks: Iterable[ir.Block] = (),
+    journal: Journal | None = None,
+) -> World:
+    """The world of a save, under these rules. The last five are as in `saves.restore`."""
+    world = saves.restore(
+        engine,
+        text,
+        invariants=invariants,
+        drop=drop,
+        report=report,
+        held=held,
+        blocks=blocks,
+        journal=journal,
+    )
+    return _explained(world, History() if history else None)
+
+
+def reload(old: World, engine: Engine, report: list[str]) -> World:
+    """The same world under other rules. What no longer fits is dropped, and put in the `report`."""
+    new = restore(engine, save(old), invariants=old.checks_invariants, drop=True, report=report)
+    return _succeeding(old, new)
+
+
+def rebuilt(old: World) -> World:
+    """The same world, from its stored state alone."""
+    new = _succeeding(old, saves.rebuilt(old))
+    new.errors = old.errors | new.errors
+    return new
+
+
+def begin(world: World) -> None:
+    """Gives the whole budget of work, for one call from a host or one input at the prompt."""
+    world.refuel()
+    world.turns = limits.WORK
+
+
+@contextmanager
+def running(world: World, place: Place = NOWHERE) -> Iterator[None]:
+    """Around anything that runs rules. `place` stands in where a failure has none of its own."""
+    try:
+        yield
+    except (Unmet, LimitPassed, *FAULTS) as cause:
+        raise Stopped(world, cause, place) from None
+
+
+def run(world: World, block: ir.Block, place: Place, locals: dict[ir.Local, Any] | None = None) -> None:
+    """Runs statements, and settles after each. They can use `locals`, which get their new values."""
+    compiler = world.engine.compiler
+    world.refuel()
+    with running(world, place):
+        if locals is None:
+            compiler.block(block, settles=True)(world, None)
+        else:
+            values = list(locals.values())
+            compiler.block_keeping(block, list(locals), settles=True)(world, None, values)
+            locals.update(zip(list(locals), values, strict=True))
+
+
+def settle(world: World) -> None:
+    """Lets the rules react to what has been done."""
+    with running(world):
+        reactions.settle(world)
+
+
+def _explained(world: World, history: History | None) -> World:
+    world.history, world.explain_invariant = history, failures.invariant
+    return world
+
+
+def _succeeding(old: World, new: World) -> World:
+    if old.journal is not None and new is not old:
+        observe(new, old.journal)
+    return _explained(new, old.history)
