@@ -71,9 +71,8 @@ class RuleFile(pytest.Module):
         self.obj.__file__ = str(self.path)
 
     def collect(self) -> Iterator[pytest.Item]:
-        from click import unstyle
-
         from hoyle.output.diagnostics import render_diagnostic
+        from hoyle.output.terminal import unstyle
 
         program = self._program()
         loaded, file = program.loaded, program.files.get(self.path.resolve())
@@ -120,10 +119,9 @@ class Scenario(pytest.Function):
         self.program, self.scenario = program, scenario
 
     def _play(self) -> None:
-        from click import unstyle
-
         from hoyle.output.diagnostics import render_diagnostic
         from hoyle.output.rounding import number_data
+        from hoyle.output.terminal import unstyle
         from hoyle.testing.scenarios import run_scenario
 
         seed, step = (self.config.getoption(name) for name in ("hoyle_seed", "hoyle_step"))

@@ -5,8 +5,6 @@ import re
 import shutil
 from typing import Literal
 
-import click
-
 Style = Literal["bad", "warn", "good", "name", "faint", "strong", "frame", "mild", "grave"]
 
 _STYLES: dict[Style, str] = {
@@ -30,6 +28,7 @@ ALERTS: dict[str, Style | None] = {
 }
 
 _WIDEST = 110
+_STYLING = re.compile(r"\x1b\[[\d;]*m")
 
 # Control characters, and the marks that reorder text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -47,14 +46,18 @@ def paint(text: str, style: Style | None) -> str:
     return f"\x1b[{_STYLES[style]}m{plain(text)}\x1b[0m" if style and text else plain(text)
 
 
+def unstyle(text: str) -> str:
+    return _STYLING.sub("", text)
+
+
 def width(text: str) -> int:
     """The columns that a line takes, painted or not."""
-    text = click.unstyle(text)
+    text = unstyle(text)
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
+    import wcwidth
 
-    return cell_len(text)
+    return wcwidth.width(text)
 
 
 def room() -> int:
@@ -73,6 +76,8 @@ def counted(count: int, noun: str) -> str:
 
 def echo(text: str = "", err: bool = False) -> None:
     """Prints, with colour only on a terminal that has not asked for none."""
+    import click  # Not at the top: a game that explains a value must not load it.
+
     wants_none = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     text = _COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text)
     click.echo(text, err=err, color=False if wants_none else None)

@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from click import unstyle
-
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.numbers import show_number
 from hoyle.output.diagnostics import render_diagnostic
-from hoyle.output.terminal import plain
+from hoyle.output.terminal import plain, unstyle
 from hoyle.testing.results import Result, render_failure
 
 

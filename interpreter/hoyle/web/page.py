@@ -9,9 +9,7 @@ from importlib.resources import files
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
-from click import unstyle
-
-from hoyle.output.terminal import plain
+from hoyle.output.terminal import plain, unstyle
 
 Figure = dict[str, Any]
 
