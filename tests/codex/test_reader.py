@@ -31,13 +31,22 @@ def tree(text):
         CLEAN.replace("\n", "  \n"),
         f"%YAML 1.2\n---\n{CLEAN}...\n",
         f"---\n{CLEAN}---\n",
-        CLEAN.replace("# A mill", "# “A”\u3000\u2028mill"),
+        CLEAN.replace("# A mill", "# “A”\u3000mill"),
         CLEAN.replace("value: still", "'value': \"still\""),
     ],
     ids=["bom", "crlf", "cr", "no last newline", "spaces", "directive", "dashes", "comment", "quotes"],
 )
 def test_a_saved_file_means_what_the_clean_one_does(saved):
     assert tree(saved) == tree(CLEAN)
+
+
+@pytest.mark.parametrize("code", ["0085", "2028", "2029"])
+@pytest.mark.parametrize("line", ["a: one{}two", 'a: "on{}two"', "# note{}a: 1"])
+def test_a_hidden_line_end_is_named(line, code):
+    root, (mistake,), _ = read_items("b: 1\n" + line.format(chr(int(code, 16))), "a.yaml")
+    assert (root, mistake.code, mistake.line, mistake.column) == (None, "character", 2, 7)
+    assert f"U+{code}" in mistake.message
+    assert read_items(f'a: "\\u{code}"', "a.yaml")[0].plain("a") == chr(int(code, 16))
 
 
 @pytest.mark.parametrize("text", ["", "\n", "# nothing\n", "---\n", "object_defs:\ntraits:\n"])

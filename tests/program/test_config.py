@@ -45,6 +45,26 @@ def test_using_a_project_takes_its_paths(write):
     assert [source.file for source in load("x.hoyle").snapshot.sources] == ["lib/a.hoyle", "x.hoyle"]
 
 
+@pytest.mark.parametrize("path", ["game/rules/a.hoyle", "game/rules"])
+def test_a_part_of_a_project_gets_the_settings_that_name_its_consts(write, path):
+    toml = "[settings]\nfee = 3\nother = 4"
+    write({"game/hoyle.toml": toml, "game/rules/a.hoyle": CONSTS, "game/b.hoyle": "const other = 1"})
+    loaded = load(path)
+    assert measures(loaded)["fee"] == 3 * ONE
+    assert [setting.name for setting in loaded.snapshot.settings] == ["fee"]
+    assert measures(load(path, {"fee": 5}))["fee"] == 5 * ONE
+    with pytest.raises(WrongCall, match="no const `other`"):
+        load(path, {"other": 5})
+
+
+@pytest.mark.parametrize("toml", ["[settings]\nfee = true", "[settings]\nfee = ="])
+def test_a_part_of_a_project_hears_of_a_bad_setting(write, toml):
+    write({"hoyle.toml": toml, "a.hoyle": CONSTS})
+    loaded = load("a.hoyle")
+    assert [(d.file, d.line) for d in loaded.diagnostics if d.severity == "error"] == [("hoyle.toml", 2)]
+    assert loaded.texts["hoyle.toml"] == toml
+
+
 def test_settings_are_exact_and_the_caller_wins(write):
     table = 'fee = 0.1\ndelay = "5min"\nname = "Old Tom"\nopen = true\ntemper = "wild"\nodds = [1, 5e-1]'
     write({"hoyle.toml": f"\ufeff[settings]\r\n{table}", "a.hoyle": CONSTS})

@@ -53,7 +53,7 @@ class Programs:
         for loaded in self.all:
             unknown = (d for d in loaded.diagnostics if d.code.startswith("unknown") and not d.fix)
             first = next(unknown, None)
-            if first and not loaded.snapshot.configs and (folder := _folder_with_more(first.file, loaded)):
+            if first and loaded.snapshot.excerpt and (folder := _folder_with_more(first.file, loaded)):
                 advice = f"Only the paths given were loaded. For the whole project, give its folder: {folder}"
                 echo(paint(advice, "faint"))
 

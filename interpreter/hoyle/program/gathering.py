@@ -20,7 +20,7 @@ from hoyle.program.files import (
     start_of,
 )
 from hoyle.program.outside import Given
-from hoyle.program.plans import Plan
+from hoyle.program.plans import Plan, projects_around
 from hoyle.program.sources import ParseCache, Snapshot, SourceFile
 from hoyle.syntax import nodes
 
@@ -33,6 +33,8 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
     else:
         for path in plan.paths:
             found.path(path, named=True)
+        for folder in projects_around(plan, files):
+            config.settings += found.config(from_here(folder)).settings
     if not (found.sources or found.problems):
         message = f"there are no rules in `{plan}`"
         advice = "rules are in .hoyle, .yaml and .yml files; `hoyle init` writes a small project"
@@ -49,6 +51,7 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
         tuple(found.configs),
         tuple(found.problems),
         found.whole,
+        excerpt=not plan.project,
     )
 
 
@@ -78,17 +81,22 @@ class _Gathering:
         except CheckError as error:
             self.lack(*error.diagnostics)
 
-    def project(self, folder: Path, named: bool) -> Config:
+    def config(self, folder: Path) -> Config:
         config = Config(paths=[])
-        if real(folder / CONFIG) in self.seen:
-            return config
-        self.seen.add(real(folder / CONFIG))
         with self.reading():
             source = SourceFile(shown(folder / CONFIG), self.given.read(folder / CONFIG))
-            self.configs.append(source)
             config = read_config(source.text, source.file)
-        if config.diagnostics:
-            self.lack(*config.diagnostics)
+            if source not in self.configs:
+                self.configs.append(source)
+                if config.diagnostics:
+                    self.lack(*config.diagnostics)
+        return config
+
+    def project(self, folder: Path, named: bool) -> Config:
+        if real(folder / CONFIG) in self.seen:
+            return Config(paths=[])
+        self.seen.add(real(folder / CONFIG))
+        config = self.config(folder)
         for name, place in config.packs:
             self.use_pack(name, place, folder)
         if config.paths is None:

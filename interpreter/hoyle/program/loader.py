@@ -172,7 +172,13 @@ def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnost
         modules = modules + lowered
     settings = read_settings(snapshot.settings, modules)
     checked = check(modules, settings.values)
-    across = [*across, *map(settings.placed, [*settings.diagnostics, *checked.diagnostics])]
+    mistakes = [*settings.diagnostics, *checked.diagnostics]
+    if snapshot.excerpt:  # The project's other settings are for the rest of it.
+        unknown = {settings.by_file[d.file].name for d in mistakes if d.code == UNKNOWN}
+        own = tuple(each for each in snapshot.settings if not (each.place and each.name in unknown))
+        mistakes = [d for d in mistakes if d.file not in settings.by_file or settings.by_file[d.file] in own]
+        snapshot = snapshot._replace(settings=own)
+    across = [*across, *map(settings.placed, mistakes)]
     wrong = [d for d in across if d.place == NOWHERE and d.code in (UNKNOWN, BAD)]
     found += [d for d in across if d not in wrong and (snapshot.whole or not _may_follow_on(d))]
     return Loaded(snapshot, modules, checked, in_order(unsilenced(found, snapshot)), cache), wrong

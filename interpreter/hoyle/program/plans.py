@@ -41,6 +41,13 @@ def plan_around(file: PathLike, files: Files | None = None) -> Plan:
     return Plan((project,), project=True) if project else Plan((Path(file),))
 
 
+def projects_around(plan: Plan, files: Files) -> list[Path]:
+    """Those that its rule files and folders lie in. A pack lies in none, and nor does the prompt."""
+    paths = (real(path) for path in plan.paths if is_rule_file(path) or files.is_folder(path))
+    found = (nearest_project(path, files) for path in paths if not pack_of(path))
+    return list(dict.fromkeys(filter(None, found)))
+
+
 def find_plans(paths: Iterable[PathLike], files: Files | None = None, nested: bool = True) -> list[Plan]:
     """One plan for all loose paths, and one for each folder with a hoyle.toml among or under them.
 

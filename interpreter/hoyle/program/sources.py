@@ -32,6 +32,7 @@ class Snapshot(NamedTuple):
     """All that a program is built from, with no need of a disk. `sources` are in reading order.
 
     `problems` are those met in finding and reading files. It is not `whole` if one could not be had.
+    An `excerpt` is a part of a project, so some of the project's settings may name no const of it.
     """
 
     sources: tuple[SourceFile, ...]
@@ -41,6 +42,7 @@ class Snapshot(NamedTuple):
     configs: tuple[SourceFile, ...] = ()
     problems: tuple[Diagnostic, ...] = ()
     whole: bool = True
+    excerpt: bool = False
 
 
 class ParseCache:

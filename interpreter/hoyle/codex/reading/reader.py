@@ -12,7 +12,14 @@ import yaml
 
 from hoyle import limits
 from hoyle.codex.reading.data import BROKEN, WORD, Item
-from hoyle.codex.reading.syntax_errors import LOOK_ALIKE, decimal_comma, explain, look_alike, split_numbers
+from hoyle.codex.reading.syntax_errors import (
+    LOOK_ALIKE,
+    decimal_comma,
+    explain,
+    look_alike,
+    refuse_hidden_line_ends,
+    split_numbers,
+)
 from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt, while_few
 from hoyle.numbers import NumberError, from_decimal, too_large
 
@@ -41,8 +48,6 @@ _TAGS: dict[str, tuple[type, ...]] = {
     _STANDARD_TAG + "bool": (bool,),
     _STANDARD_TAG + "null": (type(None),),
 }
-# Only YAML 1.1 ends a line at these, and no editor does.
-_NOT_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 # PyYAML takes a tab on a blank line for indentation.
 _BLANK_WITH_TAB = re.compile(r"(?m)^ *+\t[ \t]*+$")
 _PROSE_KEYS = ("doc", "unit", "icon", "art")
@@ -50,10 +55,10 @@ _PROSE_KEYS = ("doc", "unit", "icon", "art")
 
 def read_items(text: str, file: str) -> tuple[Item | None, list[Diagnostic], set[str]]:
     """The file's value, or None if it is not YAML; its mistakes; and the names that those hid."""
-    text = _NOT_LINE_ENDS.sub(" ", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
-    text = _BLANK_WITH_TAB.sub("", text)
+    text = _BLANK_WITH_TAB.sub("", re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
     reader = _Reader(text, file)
     try:
+        refuse_hidden_line_ends(text, file)
         return reader.document(), reader.diagnostics, reader.lost
     except yaml.YAMLError as error:
         fatal = [explain(error, text, file)]

@@ -6,7 +6,7 @@ from itertools import accumulate
 import yaml
 
 from hoyle import limits
-from hoyle.diagnostics import Diagnostic, Note, Place
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place
 
 _LOOK_ALIKES = {
     "\u3000": ("a full-width space", " "),
@@ -25,6 +25,13 @@ _LOOK_ALIKES = {
 LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 # Quoted text, prose and comments may hold any character.
 _CODE = re.compile(rf"""\bdoc: .*|"(?:[^"\\]|\\.)*"|'[^']*'|(?:^|[ \t])#.*|({LOOK_ALIKE.pattern})""")
+
+# YAML 1.1 ends a line at these. YAML 1.2 does not, and nor do most editors.
+_HIDDEN_LINE_ENDS = {
+    "\x85": "a next-line character",
+    "\u2028": "a line separator",
+    "\u2029": "a paragraph separator",
+}
 
 _THOUSANDS = re.compile(r"(?<!\w)[0-9]++,0[0-9]")
 # As `1,5`, `1.200,5` or `1,200.5`, perhaps with a unit or inside an expression.
@@ -73,6 +80,18 @@ def look_alike(lines: list[str], start: Place, last_line: int) -> Diagnostic | N
                 hint = "type an ordinary space" if plain == " " else f"type `{plain.strip()}`"
                 return Diagnostic("character", f"this is {name}", place, hint, fix=plain)
     return None
+
+
+def refuse_hidden_line_ends(text: str, file: str) -> None:
+    """Even one in a comment: what follows it may be meant as a line of its own."""
+    if found := re.search(f"[{''.join(_HIDDEN_LINE_ENDS)}]", text):
+        at, code = found.start(), f"{ord(found[0]):04X}"
+        line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+        message = f"this is {_HIDDEN_LINE_ENDS[found[0]]} (U+{code}), which may or may not end the line"
+        hint = f"type a space or a new line; to keep it, write `\\u{code}` inside double quotes"
+        raise CheckError(
+            [Diagnostic("character", message, Place(file, line, column, line, column + 1), hint)]
+        )
 
 
 def split_numbers(runs: list[list[str]], is_spaced: bool) -> list[tuple[int, int]]:
