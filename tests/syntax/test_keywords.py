@@ -16,6 +16,7 @@ CONTEXTUAL = sorted(tables().keywords - RESERVED)
 EVERY_POSITION = """\
 use WORD
 renamed WORD.WORD to WORD
+table WORD: [a] from "a.ods" sheet "a" key WORD
 const WORD = WORD
 enum WORD { WORD, WORD }
 enum e {

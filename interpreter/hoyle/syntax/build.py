@@ -114,6 +114,7 @@ class Builder:
     # Declarations
 
     const = _node(n.Const, "name type value")
+    table = _node(n.Table, "name type path sheet key")
     definition = _node(n.Definition, "form name traits body")
     singleton = _node(n.Definition, "name traits body", form="type", singleton=True)
     skill = _node(n.Definition, "skill name traits body", form="skill")
@@ -126,6 +127,9 @@ class Builder:
             example = "`passive name {`" if isinstance(declared, n.Passive) else "`on hit as name {`"
             raise _malformed(place, "`override` needs the name of what it replaces", f"as in {example}")
         return replace(declared, override=True, place=place)
+
+    def quoted_name(self, place: Place, text: n.Text) -> n.Ident:
+        return n.Ident(text.value, place=text.place)
 
     def use_pack(self, place: Place, name: n.Ident) -> n.Use:
         return n.Use(name.text, place=place)

@@ -99,8 +99,8 @@ def _word_style(piece: re.Match[str], last: str, depth: int) -> Style:
         return style.Keyword.Constant
     if last in ("{", ";", "override"):
         is_keyword = word in _openers() and not _NAME_FOLLOWS.match(text, end)
-    elif last in ("(", ","):
-        is_keyword = word == "var" and text[end + 1 : end + 2].isidentifier()
+    elif last in ("(", ",", "["):
+        is_keyword = word == ("type" if last == "[" else "var") and text[end + 1 : end + 2].isidentifier()
     elif last in (":", "->"):
         is_keyword = word == "type"
     else:

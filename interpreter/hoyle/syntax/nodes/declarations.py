@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from hoyle.syntax.nodes.expressions import Expr, Ident, Node, Ref, TypeExpr
+from hoyle.syntax.nodes.expressions import Expr, Ident, Node, Ref, Text, TypeExpr
 from hoyle.syntax.nodes.members import Body, Named, Parameter, Period
 from hoyle.syntax.nodes.statements import Block
 from hoyle.trees import node
@@ -32,6 +32,16 @@ class Const(Named):
 
     value: Expr
     type: TypeExpr | None = None
+
+
+@node
+class Table(Named):
+    """`table name: type from "path" sheet "name" key column`, which is lowered to a const and its types."""
+
+    type: TypeExpr
+    path: Text
+    sheet: Text | None = None
+    key: Ident | None = None
 
 
 @node
