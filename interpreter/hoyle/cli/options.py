@@ -1,12 +1,13 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from hoyle.cli import output
+from hoyle.program import ParseCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -85,3 +86,12 @@ def formats(*others: str) -> Callable[[F], F]:
     return click.option(
         "--format", "form", type=choice, default="text", callback=prepare, help="The form of the output."
     )
+
+
+def once_or_watching(watch: bool, paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> int:
+    """The exit status of an attempt, which with `watch` is made again on each change until Ctrl-C."""
+    if not watch:
+        return attempt(ParseCache())
+    from hoyle.cli.watching import keep_watch
+
+    return keep_watch(paths, attempt)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,12 +12,12 @@ import click
 
 from hoyle import ir, limits
 from hoyle.cli import options, output, reports
-from hoyle.cli.programs import Programs
-from hoyle.diagnostics import NOWHERE, Diagnostic, did_you_mean, in_order
+from hoyle.diagnostics import NOWHERE, Diagnostic, in_order
 from hoyle.output.command_line import Call
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.output.terminal import echo
-from hoyle.program import Loaded, WrongCall, find_plans
+from hoyle.program import Loaded, WrongCall
+from hoyle.testing.programs import Chosen, Programs
 
 if TYPE_CHECKING:
     from hoyle.sim.jobs import Job
@@ -120,9 +120,9 @@ class Simulation:
         with opening as pool, _bar() if sys.stderr.isatty() else nullcontext() as progress:
             yield pool, progress
 
-    def scenarios(self, wanted: Sequence[str]) -> list[tuple[Loaded, ir.Scenario]]:
-        """Those with a wanted measure, or else with any; a whole title wins. With none, it stops."""
-        from hoyle.sim.jobs import measures_of
+    def scenarios(self, wanted: Sequence[str]) -> list[Chosen]:
+        """With none to run, the simulation stops."""
+        from hoyle.sim.choosing import with_measures
 
         if not self.programs.ok:
             self.stop(1, *(d for d in self.programs.diagnostics if d.severity == "error"))
@@ -131,30 +131,12 @@ class Simulation:
         if not found:
             self.stop(1, self.programs.no_scenario(self.words))
             return []
-        found = [pair for pair in found if pair[1].name.casefold() == (self.words or "").casefold()] or found
-        measures = {scenario: measures_of(scenario, loaded.program) for loaded, scenario in found}
-        known = list(dict.fromkeys(name for names in measures.values() for name in names))
-        for name in wanted:
-            if name not in known:
-                hint = did_you_mean(name, known) or f"the measures are: {', '.join(known) or 'none'}"
-                raise WrongCall(f"there is no measure `{name}`", hint)
-        return [pair for pair in found if set(measures[pair[1]]) & set(wanted or known)] or found
+        return with_measures(found, self.words, wanted)
 
     def job(self, loaded: Loaded, scenario: ir.Scenario) -> "Job":
-        """It has only its own program's paths and settings. Its command has its place if titles repeat."""
-        from hoyle.sim.jobs import Job
+        from hoyle.sim.choosing import job_for
 
-        call, programs = self.call, self.programs
-        if len(programs.all) > 1:
-            plan = find_plans(self.paths)[programs.all.index(loaded)]
-            names, consts = loaded.program.names, loaded.program.consts
-            settings = {name: v for name, v in self.settings.items() if names.get(name, name) in consts}
-            call = Call([path.as_posix() for path in plan.paths], settings)
-            own = tuple(each for each in loaded.snapshot.settings if each.place or each.name in settings)
-            loaded = replace(loaded, snapshot=loaded.snapshot._replace(settings=own))
-        namesakes = [s for s in loaded.scenarios if s.name.casefold() == scenario.name.casefold()]
-        words = scenario.name if scenario.name and len(namesakes) == 1 else str(scenario.place)
-        return Job.of(loaded, scenario, self.seed, call.line("run", words))
+        return job_for(self.programs, self.call, (loaded, scenario), self.seed)
 
     def warn(self, samples: "Iterable[Sample]") -> None:
         """Adds the warnings that the consts' values bring, and shows all that may bear on a figure."""

@@ -4,7 +4,7 @@ from decimal import Context
 
 from hoyle import numbers
 
-_VAST = 10**18 * numbers.ONE  # Past this, a figure has an exponent.
+VAST = 10**18 * numbers.ONE  # From about here on, a figure has an exponent.
 
 # The intervals at which an axis of time may be marked.
 ROUND_TIMES = [
@@ -25,12 +25,15 @@ def number_data(steps: int) -> int | float:
     return numbers.to_float(steps) if part else whole
 
 
+def to_multiple(steps: int, size: int) -> int:
+    return numbers.rounded(steps, size) * size
+
+
 def _shortened(steps: int, decimals: int) -> int:
     """To so many decimals, or more where those would show fewer than two digits."""
     while decimals < 9 and abs(steps) * 10**decimals < 10 * numbers.ONE:
         decimals += 1
-    last_digit: int = numbers.ONE // 10**decimals
-    return numbers.rounded(steps, last_digit) * last_digit
+    return to_multiple(steps, numbers.ONE // 10**decimals)
 
 
 def _with_exponent(steps: int, unit: int, decimals: int) -> str:
@@ -38,12 +41,12 @@ def _with_exponent(steps: int, unit: int, decimals: int) -> str:
 
 
 def brief_number(steps: int, decimals: int = 4) -> str:
-    if abs(steps) > _VAST:
+    if abs(steps) > VAST:
         return _with_exponent(steps, numbers.ONE, decimals)
     return numbers.show_number(_shortened(steps, decimals))
 
 
 def brief_duration(steps: int) -> str:
-    if abs(steps) > _VAST:
+    if abs(steps) > VAST:
         return _with_exponent(steps, numbers.DAY, 4) + "d"
     return numbers.show_duration(_shortened(steps, 3))

@@ -9,11 +9,11 @@ from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.explain.evidence import Scene
 from hoyle.program.files import pack_names
-from hoyle.repl import questions
 from hoyle.repl.commands import COMMANDS
 from hoyle.repl.views import Views
 from hoyle.runtime.display import show
 from hoyle.runtime.objects import Object
+from hoyle.session import questions
 from hoyle.session.live import LiveWorld
 from hoyle.session.mistakes import Mistake
 from hoyle.session.typed import Text, with_numbers_as_names

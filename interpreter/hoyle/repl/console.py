@@ -8,12 +8,13 @@ from hoyle.diagnostics import NOWHERE, Diagnostic, Place
 from hoyle.output.rounding import brief_duration
 from hoyle.output.terminal import paint
 from hoyle.program import WrongCall
-from hoyle.repl import commands, plots, questions, replies
+from hoyle.repl import commands, plots, replies
 from hoyle.repl.files import FileCommands, about_save
 from hoyle.repl.views import Views
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.objects import Object
 from hoyle.runtime.saves import SaveError
+from hoyle.session import questions
 from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.session import UNDONE, Outcome, Session
 from hoyle.session.typed import PROMPT, Text

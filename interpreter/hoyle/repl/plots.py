@@ -6,9 +6,10 @@ from itertools import islice
 from hoyle import ir, limits
 from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import paint, room
-from hoyle.repl import questions, replies
+from hoyle.repl import replies
 from hoyle.repl.commands import misused
 from hoyle.runtime.objects import Object
+from hoyle.session import questions
 from hoyle.session.live import Watcher
 from hoyle.session.mistakes import insist, wrong
 from hoyle.session.session import Session, Stretch

@@ -8,13 +8,13 @@ from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import ALERTS, Style, pad, paint, plain, width
-from hoyle.repl.questions import instruments_for
 from hoyle.runtime import reading
 from hoyle.runtime.display import show
 from hoyle.runtime.errors import Refusal
 from hoyle.runtime.interactions import check_put
 from hoyle.runtime.objects import Object, Slot
 from hoyle.session.live import LiveWorld
+from hoyle.session.questions import instruments_for
 from hoyle.values import short_name
 
 _GAUGE = 20

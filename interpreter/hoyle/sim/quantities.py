@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 from hoyle import numbers
 from hoyle.numbers import ONE
-from hoyle.output.rounding import ROUND_TIMES
+from hoyle.output.rounding import ROUND_TIMES, VAST, to_multiple
 from hoyle.program import WrongCall
 from hoyle.sim.jobs import Unit
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
 
 FINEST = ONE // 10**9
-WRITTEN_OUT = 10**18 * ONE  # From here on, a figure has an exponent.
 
 
 class Quantity(NamedTuple):
@@ -37,9 +36,7 @@ class Quantity(NamedTuple):
 
     def __str__(self) -> str:
         """As an expression, which gives just this value."""
-        if abs(self.value) >= WRITTEN_OUT and not (
-            self.value % ONE or self.is_duration or self.is_percentage
-        ):
+        if abs(self.value) >= VAST and not (self.value % ONE or self.is_duration or self.is_percentage):
             return _with_exponent(self.value // ONE)
         if self.is_duration:
             for unit, size in numbers.UNITS.items():
@@ -72,19 +69,15 @@ def figure(value: int, unit: Unit, digits: int = 4, like: int = 0) -> str:
     if unit == "bool":
         from_end = min(abs(value), ONE - abs(value))
         places = next((places for places in range(1, 6) if from_end * 200 * 10**places >= ONE), 6)
-        return numbers.show_number(_nearest(value * 100, ONE // 10**places)) + "%"
+        return numbers.show_number(to_multiple(value * 100, ONE // 10**places)) + "%"
     size, suffix = time_unit(like or value) if unit == "duration" else (ONE, "")
     value = numbers.rounded(value * ONE, size)
     last = _last_digit(value, digits)
-    if abs(value) >= WRITTEN_OUT:
-        return _with_exponent(_nearest(value, max(last, ONE)) // ONE) + suffix
-    return numbers.show_number(_nearest(value, min(last, ONE))) + suffix
+    if abs(value) >= VAST:
+        return _with_exponent(to_multiple(value, max(last, ONE)) // ONE) + suffix
+    return numbers.show_number(to_multiple(value, min(last, ONE))) + suffix
 
 
 def _with_exponent(whole: int) -> str:
     digits = str(abs(whole))
     return "-" * (whole < 0) + f"{digits[0]}.{digits[1:]}".rstrip("0").rstrip(".") + f"e{len(digits) - 1}"
-
-
-def _nearest(value: int, size: int) -> int:
-    return numbers.rounded(value, size) * size

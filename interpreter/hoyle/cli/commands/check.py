@@ -3,9 +3,9 @@
 import click
 
 from hoyle.cli import options, output
-from hoyle.cli.programs import Programs, once_or_watching
 from hoyle.output.terminal import counted, echo, paint
 from hoyle.program import ParseCache
+from hoyle.testing.programs import Programs
 
 
 @click.command("check")
@@ -21,7 +21,7 @@ def command(paths: tuple[str, ...], strict: bool, form: str, watch: bool) -> int
         _report(programs, form)
         return int(programs.failed)
 
-    return once_or_watching(watch, paths, attempt)
+    return options.once_or_watching(watch, paths, attempt)
 
 
 def _report(programs: Programs, form: str) -> None:

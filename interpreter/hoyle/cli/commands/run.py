@@ -7,9 +7,9 @@ import click
 
 from hoyle import limits
 from hoyle.cli import options, output, reports
-from hoyle.cli.programs import Programs
 from hoyle.output.command_line import Call
 from hoyle.output.terminal import counted, echo, paint, room
+from hoyle.testing.programs import Programs, closest
 from hoyle.testing.results import matches, render_failure, render_result
 from hoyle.timeline.recording import Recording, recording_data
 
@@ -39,11 +39,7 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
 
     from hoyle.timeline.recorder import record
 
-    phrase = (words or "").casefold()
-    titles = [scenario.name.casefold() for _, scenario in found]
-    loaded, scenario = found[
-        min(range(len(found)), key=lambda n: (titles[n] != phrase, phrase not in titles[n]))
-    ]
+    loaded, scenario = closest(found, words)
     recording = record(loaded.engine(), scenario, seed, step)
     if charts:
         chosen = [s for s in recording.series if any(matches(s.title, wanted) for wanted in charts)]

@@ -1,20 +1,18 @@
 """`hoyle test`: does it do what I meant?"""
 
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import click
 
 from hoyle.cli import options, output
-from hoyle.cli.programs import Programs, once_or_watching
 from hoyle.diagnostics import Diagnostic
 from hoyle.output.files import write_file
 from hoyle.output.terminal import counted, echo, paint
 from hoyle.program import ParseCache
 from hoyle.testing.coverage import Coverage
+from hoyle.testing.programs import Programs, run_all
 from hoyle.testing.results import Result, render_failure, render_result, result_data
 
 
@@ -34,7 +32,7 @@ def command(strict: bool, junit: Path | None, covering: bool, form: str, watch: 
         lacking = [programs.no_scenario(words)] if programs.ok and not programs.scenarios(words) else []
         diagnostics = programs.diagnostics + lacking
         coverage = Coverage() if covering else None
-        running = _run(programs, words, seed, step, coverage)
+        running = run_all(programs.scenarios(words), seed, step, coverage)
         results = list(running) if form == "json" else _tell(running, programs, diagnostics, coverage)
         if junit:
             from hoyle.testing.junit import junit_xml
@@ -45,25 +43,7 @@ def command(strict: bool, junit: Path | None, covering: bool, form: str, watch: 
             output.reply(diagnostics, scenarios=[result_data(result) for result in results], **more)
         return int(programs.failed or not results or not all(r.passed for r in results))
 
-    return once_or_watching(watch, paths, attempt)
-
-
-def _run(
-    programs: Programs, words: str | None, seed: int, step: bool, coverage: Coverage | None
-) -> Iterator[Result]:
-    from hoyle.testing.scenarios import run_scenario
-
-    for loaded, chosen in groupby(programs.scenarios(words), key=lambda pair: pair[0]):
-        engine = loaded.engine(coverage=coverage is not None)
-        reached: set[object] = set()
-        for _, scenario in chosen:
-            began = perf_counter()
-            outcome = run_scenario(engine, scenario, seed=seed, step=step)
-            if coverage:
-                reached.update(outcome.world.reached)
-            yield Result.of(outcome, perf_counter() - began)
-        if coverage:
-            coverage.add(loaded, reached)
+    return options.once_or_watching(watch, paths, attempt)
 
 
 def _tell(

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from hoyle.numbers import SECOND, show_duration
+from hoyle.output.rounding import VAST
 from hoyle.output.terminal import counted
 from hoyle.sim.intervals import Estimate
 from hoyle.sim.jobs import Unit, where
-from hoyle.sim.quantities import WRITTEN_OUT, Quantity, figure
+from hoyle.sim.quantities import Quantity, figure
 from hoyle.sim.running import FEWEST_VALUES
 from hoyle.sim.samples import Failure
 from hoyle.sim.solving import Question, Solution
@@ -49,7 +50,7 @@ def value(steps: int, unit: Unit) -> str:
         return "true" if steps else "false"
     return (
         show_duration(steps)
-        if unit == "duration" and steps % (SECOND // 1000) == 0 and abs(steps) < WRITTEN_OUT
+        if unit == "duration" and steps % (SECOND // 1000) == 0 and abs(steps) < VAST
         else figure(steps, unit, 6)
     )
 

@@ -1,14 +1,19 @@
 """The programs that a command was given, taken together."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
+from time import perf_counter
 
 from hoyle import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic, has_errors, in_order, nearest
 from hoyle.output.terminal import echo, paint
 from hoyle.program import Loaded, ParseCache, load_all, plan_around
 from hoyle.program.files import from_here, real
-from hoyle.testing.results import matches
+from hoyle.testing.coverage import Coverage
+from hoyle.testing.results import Result, matches
+
+Chosen = tuple[Loaded, ir.Scenario]
 
 
 class Programs:
@@ -30,7 +35,7 @@ class Programs:
         )
         self.failed = bool(self.failing)
 
-    def scenarios(self, words: str | None) -> list[tuple[Loaded, ir.Scenario]]:
+    def scenarios(self, words: str | None) -> list[Chosen]:
         """Those that can be run and have the words in their titles, or stand at that `FILE:LINE`."""
         runnable = ((p, s) for p in self.all if p.ok for s in p.scenarios)
         return [(p, s) for p, s in runnable if matches(s.name, words) or words == str(s.place)]
@@ -58,18 +63,32 @@ class Programs:
                 echo(paint(advice, "faint"))
 
 
+def closest(found: Sequence[Chosen], words: str | None) -> Chosen:
+    """The first whose title is just those words; or else has them as a phrase; or else the first."""
+    phrase = (words or "").casefold()
+    titles = [scenario.name.casefold() for _, scenario in found]
+    return found[min(range(len(found)), key=lambda n: (titles[n] != phrase, phrase not in titles[n]))]
+
+
+def run_all(found: Iterable[Chosen], seed: int, step: bool, coverage: Coverage | None) -> Iterator[Result]:
+    from hoyle.testing.scenarios import run_scenario
+
+    for loaded, chosen in groupby(found, key=lambda pair: pair[0]):
+        engine = loaded.engine(coverage=coverage is not None)
+        reached: set[object] = set()
+        for _, scenario in chosen:
+            began = perf_counter()
+            outcome = run_scenario(engine, scenario, seed=seed, step=step)
+            if coverage:
+                reached.update(outcome.world.reached)
+            yield Result.of(outcome, perf_counter() - began)
+        if coverage:
+            coverage.add(loaded, reached)
+
+
 def _folder_with_more(file: str, loaded: Loaded) -> Path | None:
     """That of a file's project; or else its own, if rule files that were not loaded lie beside it."""
     if (plan := plan_around(file)).project:
         return from_here(plan.paths[0])
     folder, had = Path(file).parent, set(map(real, loaded.texts))
     return folder if any(real(path) not in had for path in folder.glob("[!.]*.hoyle")) else None
-
-
-def once_or_watching(watch: bool, paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> int:
-    """The exit status of an attempt, which with `watch` is made again on each change until Ctrl-C."""
-    if not watch:
-        return attempt(ParseCache())
-    from hoyle.cli.watching import keep_watch
-
-    return keep_watch(paths, attempt)
