@@ -4,8 +4,7 @@ Whatever stops the rules comes out as `Stopped`. After a passed limit, or any ot
 caches and queues cannot be trusted: it must be thrown away, or be `rebuilt` before it runs again.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 from hoyle import ir, limits
@@ -92,13 +91,21 @@ def begin(world: World) -> None:
     world.turns = limits.WORK
 
 
-@contextmanager
-def running(world: World, place: Place = NOWHERE) -> Iterator[None]:
-    """Around anything that runs rules. `place` stands in where a failure has none of its own."""
-    try:
-        yield
-    except (Unmet, LimitPassed, *FAULTS) as cause:
-        raise Stopped(world, cause, place) from None
+class running:
+    """Around anything that runs rules. `place` stands in where a failure has none of its own.
+
+    It is a class because a generator would add much to each small call from a host.
+    """
+
+    def __init__(self, world: World, place: Place = NOWHERE) -> None:
+        self.world, self.place = world, place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> None:
+        if cause is not None and isinstance(cause, (Unmet, LimitPassed, *FAULTS)):
+            raise Stopped(self.world, cause, self.place) from None
 
 
 def run(world: World, block: ir.Block, place: Place, locals: dict[ir.Local, Any] | None = None) -> None:

@@ -321,15 +321,15 @@ class World:
         failure: Exception | None = None
         driver.begin(inner)
         try:
-            with driver.running(inner):  # Explaining a failure runs rules too.
-                try:
-                    with driver.running(inner):
-                        if acts:
-                            catch_up(inner)
-                        yield
-                except driver.Stopped as stop:
-                    if stop.passed_limit:
-                        raise
+            try:
+                with driver.running(inner):
+                    if acts:
+                        catch_up(inner)
+                    yield
+            except driver.Stopped as stop:
+                if stop.passed_limit:
+                    raise
+                with driver.running(inner):  # Explaining a failure runs rules too.
                     failure = self._refused(stop.refusal) if stop.refusal else RuleError(stop.diagnose())
             driver.settle(inner)
         except driver.Stopped as stop:
