@@ -8,7 +8,7 @@ from typing import Any
 
 from hoyle import ir, numbers, program
 from hoyle.api import driver
-from hoyle.api.errors import unknown
+from hoyle.api.errors import UnknownName, unknown
 from hoyle.api.values import to_python, visible_name
 from hoyle.api.world import World
 from hoyle.diagnostics import Diagnostic
@@ -78,18 +78,17 @@ class Rules:
         return world
 
     def with_consts(self, consts: Consts | None = None, /, **more: object) -> "Rules":
-        """The same rules with other values for some consts.
+        """The same rules with other values for some consts, or first values, as in `{"jab.cost": 2}`.
 
         A `str` is read as Hoyle, as in `"15min"`; one inside a list stands as it is.
         """
         given = {**(consts or {}), **more}
         if not given:
             return self
-        for name in given:
-            if self._program.names.get(name, name) not in self._program.consts:
-                raise unknown("there is no const", name, self._program.consts)
         try:
             return Rules(self._loaded.with_settings(given))
+        except program.UnknownSetting as wrong:
+            raise UnknownName(str(wrong)) from None
         except program.WrongCall as wrong:
             raise ValueError(str(wrong)) from None
 

@@ -10,6 +10,7 @@ from hoyle.check.symbols.findings import Findings
 from hoyle.check.symbols.fitting import join, join_all
 from hoyle.check.symbols.kinds import Kinds
 from hoyle.check.symbols.names import Names
+from hoyle.check.symbols.settings import apply_settings
 from hoyle.check.symbols.survey import Survey
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
@@ -85,9 +86,7 @@ class Analysis:
         self.names = Names(modules, self.out)
         self.survey = Survey(self.names.modules, self.out)
         self.kinds = Kinds(self.names, self.survey, sorted(lessons.becomes), self.out)
-        self.settings = {
-            entry: value for name, value in settings.items() for entry in self.consts_called(name)[:1]
-        }
+        self.settings, self.settings_known = apply_settings(settings, self.kinds, self.out)
         self.stale = False
         self.clock: int | None = None
         self.calls: list[CallSite] = []
@@ -108,13 +107,6 @@ class Analysis:
         self._busy: set[Entry] = set()
         self._reach, self._changes = _UNREACHED, 0
         self.kinds.mutations_prop.type = ir.ListType(ir.TypeType(frozenset(), self.kinds.mutations))
-
-    def consts_called(self, name: str) -> list[Entry]:
-        """What the name of a setting means."""
-        pack, _, short = name.rpartition(".")
-        if pack:
-            return self.names.within(pack, short, ("const",)) if pack in self.names.packs else []
-        return self.names.find(name, ("const",), None)
 
     def tries(self, entry: Entry | None, work: Callable[[Unit], object]) -> Unit:
         """Does `work` until the types of its locals stand still."""

@@ -12,7 +12,7 @@ from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
 from hoyle.check.clock import settle_clock
 from hoyle.check.declarations.assembly import assemble
 from hoyle.check.declarations.definitions import define, define_record, evaluate
-from hoyle.check.expressions import literals, operators  # noqa: F401  (Imported for the rules that they enter.)
+from hoyle.check.expressions import literals, operators, texts  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
 from hoyle.check.review import completeness, effects, idle, inputs, loops, timing, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
@@ -86,7 +86,7 @@ def _room_to_work() -> Iterator[None]:
 
 
 def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | None = None) -> Checked:
-    """`settings` takes the name of a const to the expression that replaces its value."""
+    """`settings` takes the name of a const, or `type.prop`, to the expression that replaces its value."""
     lessons, settings = Lessons(), settings or {}
     with _room_to_work():
         for count in range(TRIES):
@@ -100,16 +100,15 @@ def check(modules: Sequence[nodes.Module], settings: Mapping[str, nodes.Expr] | 
             if not an.stale:
                 break
         lessons.closed = True
-        _review(an, found, settings)
+        _review(an, found)
     return Checked(an, found)
 
 
-def _review(an: Analysis, scenarios: list[Entry], settings: Mapping[str, nodes.Expr]) -> None:
+def _review(an: Analysis, scenarios: list[Entry]) -> None:
     effects.spread_effects(an)
     effects.report_effects(an, an.calls, an.out)
     completeness.check_types(an)
     loops.check_loops(an)
-    inputs.check_settings(an, settings)
     inputs.check_renames(an)
     yaml_names.check_mentions(an)
     yaml_names.check_yaml_names(an)

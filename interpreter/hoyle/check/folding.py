@@ -137,7 +137,10 @@ class _Folder:
         # Lists that share their parts can take for ever to compare.
         if op in ("==", "!=") and not isinstance(left, tuple | dict):
             return (left == self.fold(right, locals)) == (op == "==")
-        return self.apply(op, left, self.fold(right, locals))
+        other = self.fold(right, locals)
+        if op == "join" and type(left) is type(other) is str and len(left + other) < _STEPS:
+            return left + other
+        return self.apply(op, left, other)
 
     def apply(self, name: str, *arguments: Any) -> Any:
         if name not in _OPERATORS or any(type(argument) is not int for argument in arguments):

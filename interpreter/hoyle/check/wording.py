@@ -89,6 +89,9 @@ def words_of(node: object) -> str:
             return show_duration(node.value)
         case n.Number() | n.Duration():
             return show_number(node.value) + " ticks" * isinstance(node, n.Duration)
+        case n.Template(head, holes):
+            parts = (f"{{{words_of(hole.value)}{':%' * hole.percent}}}{hole.after}" for hole in holes)
+            return "$" + json.dumps(head + "".join(parts), ensure_ascii=False)
         case n.Text() | n.Bool():
             return json.dumps(node.value, ensure_ascii=False)
         case n.Let(mutable=True):

@@ -43,7 +43,7 @@ settings = click.option(
     multiple=True,
     callback=pairs_of,
     metavar="NAME=VALUE",
-    help="Give a const another value.",
+    help="Give another value to a const, or to a type's prop, as in jab.cost=2.",
 )
 seed = click.option("--seed", type=int, default=0, metavar="N", help="The seed for chance; 0 unless given.")
 step = click.option("--step", is_flag=True, help="Go through every tick, where the clock would jump.")

@@ -186,6 +186,8 @@ class Site:
                 kinds = ("record",)
             case nodes.Extend():
                 kinds, more = (*KINDS, "enum"), ("any",)
+            case nodes.Addition():
+                kinds = ("const",)
         if ref.pack:
             return offered(self.view, (d for d in self.index.globals(ref.pack.text, True) if d.kind in kinds))
         return offered(self.view, self.in_reach(*kinds)) + words(more)

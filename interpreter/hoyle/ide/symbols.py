@@ -32,7 +32,7 @@ def heading(node: nodes.Node) -> tuple[str, str, Place] | None:
     match node:
         case nodes.Scenario(title):
             return "scenario", title.strip() or "scenario", node.place
-        case nodes.Extend(target):
+        case nodes.Extend(target) | nodes.Addition(target):
             return "extend", target.name.text, target.place
         case nodes.Handler(hearing) if not name:
             return "handler", f"on {hearing.event.name.text}", hearing.event.place

@@ -335,3 +335,4 @@ class Program:
     reasons: frozenset[str] = frozenset()
     renames: dict[tuple[str, ...], str] = field(default_factory=dict)
     metadata: dict[str, Any] = field(default_factory=dict)
+    settings: frozenset[str] = frozenset()  # The names, as given, of the settings that it took.

@@ -1,7 +1,7 @@
 """Files to ready rules: paths, `use` and hoyle.toml."""
 
 from hoyle.program.files import Files
-from hoyle.program.loader import Loaded, build, load, load_all, load_plan, load_texts
+from hoyle.program.loader import Loaded, UnknownSetting, build, load, load_all, load_plan, load_texts
 from hoyle.program.plans import Plan, WrongCall, find_plans, plan_around
 from hoyle.program.sources import ParseCache, Snapshot, SourceFile
 
@@ -12,6 +12,7 @@ __all__ = [
     "Plan",
     "Snapshot",
     "SourceFile",
+    "UnknownSetting",
     "WrongCall",
     "build",
     "find_plans",

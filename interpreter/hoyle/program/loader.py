@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from hoyle import ir
 from hoyle.check.checker import Checked, check
+from hoyle.check.symbols.settings import UNKNOWN
 from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, has_errors, in_order
 from hoyle.program.config import as_expression
 from hoyle.program.files import Files, PathLike
 from hoyle.program.gathering import gather
 from hoyle.program.plans import Plan, WrongCall, find_plans, only
-from hoyle.program.settings import BAD, UNKNOWN, read_settings
+from hoyle.program.settings import BAD, read_settings
 from hoyle.program.silencing import unsilenced
 from hoyle.program.sources import ParseCache, Setting, Snapshot
 from hoyle.syntax import nodes
@@ -26,6 +27,10 @@ if TYPE_CHECKING:
 _PYTHON_FRAMES = 10_000
 
 Values = Mapping[str, object]
+
+
+class UnknownSetting(WrongCall):
+    """A setting names no const and no prop of a type."""
 
 
 @dataclass(eq=False)
@@ -150,7 +155,9 @@ def _build_all(snapshots: list[Snapshot], settings: Values | None, cache: ParseC
     # A const may be missing only because the rules are broken, and then those mistakes come first.
     for message in unknown[0] if all(loaded.ok for loaded in programs) else ():
         if all(message in of_one for of_one in unknown):
-            raise WrongCall(message, next((of_one[message] for of_one in unknown if of_one[message]), None))
+            raise UnknownSetting(
+                message, next((of_one[message] for of_one in unknown if of_one[message]), None)
+            )
     return programs
 
 
@@ -170,9 +177,9 @@ def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnost
 
         lowered, across = codex.lower(documents, modules)
         modules = modules + lowered
-    settings = read_settings(snapshot.settings, modules)
+    settings = read_settings(snapshot.settings)
     checked = check(modules, settings.values)
-    mistakes = [*settings.diagnostics, *checked.diagnostics]
+    mistakes = checked.diagnostics
     if snapshot.excerpt:  # The project's other settings are for the rest of it.
         unknown = {settings.by_file[d.file].name for d in mistakes if d.code == UNKNOWN}
         own = tuple(each for each in snapshot.settings if not (each.place and each.name in unknown))

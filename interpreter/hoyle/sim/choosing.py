@@ -27,8 +27,7 @@ def job_for(programs: Programs, call: Call, chosen: Chosen, seed: int) -> Job:
     loaded, scenario = chosen
     if len(programs.all) > 1:
         plan = find_plans(call.paths)[programs.all.index(loaded)]
-        names, consts = loaded.program.names, loaded.program.consts
-        settings = {name: v for name, v in call.settings.items() if names.get(name, name) in consts}
+        settings = {name: v for name, v in call.settings.items() if name in loaded.program.settings}
         call = Call([path.as_posix() for path in plan.paths], settings)
         own = tuple(each for each in loaded.snapshot.settings if each.place or each.name in settings)
         loaded = replace(loaded, snapshot=loaded.snapshot._replace(settings=own))

@@ -8,7 +8,7 @@ from typing import Any
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes as n
 from hoyle.syntax.mistakes import reserved_name
-from hoyle.syntax.tokens import RESERVED, TokenStream, decimal_comma
+from hoyle.syntax.tokens import RESERVED, Piece, TokenStream, decimal_comma
 
 # A list in the making is (those before, the last). It is never changed, for the parser may go back.
 Chain = tuple[Any, Any] | None
@@ -300,6 +300,11 @@ class Builder:
 
     def name(self, place: Place, name: n.Ident) -> n.Name:
         return n.Name(name.text, place=place)
+
+    def template(self, place: Place, head: Piece, chain: Chain, last: n.Expr, tail: Piece) -> n.Template:
+        holes = (*_items(chain), (last, tail))
+        made = (n.Hole(value, after.percent, after.text, place=value.place) for value, after in holes)
+        return n.Template(head.text, tuple(made), place=place)
 
     def ticks(self, place: Place, count: n.Number) -> n.Duration:
         return n.Duration(count.value, True, place=place)

@@ -2,13 +2,25 @@
 
 from hoyle.diagnostics import Diagnostic, in_order
 from hoyle.syntax.parser import parse_source
-from hoyle.syntax.tokens import DURATION, END, LINE_BREAK, NAME, NUMBER, TEXT, Token, TokenStream
+from hoyle.syntax.tokens import (
+    DURATION,
+    END,
+    HEAD,
+    LINE_BREAK,
+    MIDDLE,
+    NAME,
+    NUMBER,
+    TAIL,
+    TEXT,
+    Token,
+    TokenStream,
+)
 
 INDENT = "  "
 
-_VALUE_ENDS = frozenset({NUMBER, DURATION, TEXT, ")", "]", "true", "false", "none", "self"})
-_NO_SPACE_BEFORE = frozenset({")", "]", ",", ":", ".", ".."})
-_NO_SPACE_AFTER = frozenset({"(", "[", ".", ".."})
+_VALUE_ENDS = frozenset({NUMBER, DURATION, TEXT, TAIL, ")", "]", "true", "false", "none", "self"})
+_NO_SPACE_BEFORE = frozenset({")", "]", ",", ":", ".", "..", MIDDLE, TAIL})
+_NO_SPACE_AFTER = frozenset({"(", "[", ".", "..", HEAD, MIDDLE})
 
 
 def format_text(text: str, file: str) -> tuple[str, list[Diagnostic]]:

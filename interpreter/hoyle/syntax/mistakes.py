@@ -9,9 +9,12 @@ from hoyle.syntax.tokens import (
     DURATION,
     END,
     EOF,
+    HEAD,
+    MIDDLE,
     NAME,
     NUMBER,
     RESERVED,
+    TAIL,
     TEXT,
     UNIT_WORDS,
     Token,
@@ -48,8 +51,8 @@ _CLAUSE_ORDERS = (("apply", "for", "from"), ("do", "with", "by"), ("interaction"
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "is", "has", "in"})
 _OPERATORS = _COMPARISONS | {"+", "-", "*", "/", "mod", "??", "..", "and", "or", "not", "if"}
-_VALUE_STARTS = RESERVED | {NAME, NUMBER, DURATION, TEXT, "(", "[", "-"}
-_SHOWN = {NAME: "a name", TEXT: "a text in double quotes", END: "the end of the line"}
+_VALUE_STARTS = RESERVED | {NAME, NUMBER, DURATION, TEXT, HEAD, "(", "[", "-"}
+_SHOWN = {NAME: "a name", TEXT: "a text in double quotes", END: "the end of the line", TAIL: "`}`"}
 _WRAP = "to go on over several lines, put the whole value in `( )`"
 
 # A rule of the grammar, what its lines are called, and where they belong.
@@ -202,7 +205,7 @@ def _examples(level: str) -> str:
 
 
 def _wanted(expected: set[str]) -> str:
-    rest, parts = expected - {EOF, BROKEN}, []
+    rest, parts = expected - {EOF, BROKEN, MIDDLE}, []
     if BROKEN in expected and (level := _level(expected)):
         return level
     if NUMBER in rest:

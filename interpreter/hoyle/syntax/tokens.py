@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from bisect import bisect_left
-from typing import Any
+from typing import Any, NamedTuple
 
 from hoyle import limits, numbers
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes
 
 NAME, NUMBER, DURATION, TEXT = "<name>", "<number>", "<time>", "<text>"
+HEAD, MIDDLE, TAIL = "<head>", "<middle>", "<tail>"  # The pieces of a `$"…"` around its values.
 END, BROKEN, EOF, STRAY = "<end>", "<broken>", "<$end>", "<stray>"
 
 RESERVED = frozenset({"true", "false", "none", "self", "not", "spawn", "emit", "try"})
@@ -22,11 +23,15 @@ _TOKEN = re.compile(
     | (?P<sign>[-+*=!<>]=|=>|->|\.\.|\?\?|[-+*/=<>()\[\]{},:;]|\.(?!\d))
     | (?P<number>(?P<digits>(?:\d[\d_]*+(?:\.\d[\d_]*+)?|\.\d++)(?:[eE][-+]?\d++)?)(?P<unit>%|[A-Za-z]\w*+)?)
     | (?P<text>"(?:[^"\\]|\\.)*+")
+    | (?P<template>\$")
     | (?P<comment>\#.*)
     | (?P<other>.)
     )""",
     re.VERBOSE | re.ASCII,
 )
+_PIECE = re.compile(r"""((?:\\u\{\w*+\}|\\.|\{\{|\}\}|[^"\\{}])*+)(["{}]?)""")
+_HOLE_END = re.compile(r"[ \t]*+((:[^{}\[\]()\"]*+)?\})")
+PLACEHOLDER = re.compile(r"\{(\w++(?:\.\w++)*+)(:%)?\}")
 _PADDED = re.compile(r"(?<=\d,)0\d")
 _DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
@@ -34,7 +39,8 @@ _DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _DEEPEST = 2 * limits.NESTING + limits.SYNTAX_ERRORS
 _LONGEST_RUN = 100 * limits.CHAIN  # Tokens on one line with no comma among them.
 
-_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))")
+_ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|(.))|\{\{|\}\}")
+_BRACES = "a value stands in braces, as in `{damage}`; a brace itself is `{{` or `}}`"
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 
 # Persian, Indic and Japanese names need these, which only later versions of Unicode allow in one.
@@ -91,6 +97,13 @@ class Token:
 
     def touches(self, after: "Token") -> bool:
         return self.line == after.line and self.end == after.column
+
+
+class Piece(NamedTuple):
+    """The text of a HEAD, a MIDDLE or a TAIL, and whether the value before it is shown as a percentage."""
+
+    text: str
+    percent: bool
 
 
 class GiveUp(Exception):
@@ -161,6 +174,7 @@ class _LineScanner:
         self.column = column
         self.first = len(source.tokens)
         self.oddities = 0
+        self.templates: list[Token] = []  # The HEAD of each that is open.
 
     def token(self, kind: str, start: int, end: int, value: Any = None) -> Token:
         return Token(kind, self.text[start:end], self.number, self.column + start, value)
@@ -174,7 +188,9 @@ class _LineScanner:
                 self.source.give_up(too_long(self.source.place(self.token(STRAY, start, at))))
             if len(tokens) > limits.TOKENS:
                 self.too_many(start, at)
-            if group == "word":
+            if self.templates and (closing := _HOLE_END.match(self.text, start)):
+                at = self.piece(start, closing.end(), closing[2])
+            elif group == "word":
                 self.word(start, at, found[group])
             elif group == "sign":
                 self.sign(start, at, found[group])
@@ -185,12 +201,16 @@ class _LineScanner:
                     self.padded_number(tokens[-1])
             elif group == "text":
                 self.literal_text(start, at)
+            elif group == "template":
+                at = self.piece(start, at, None)
             elif group == "comment":
                 self.source.comments[self.number] = self.token("#", start, at)
             elif group == "slip":
                 at = self.slip(start, at)
             else:
                 at = self.other(start)
+        for head in self.templates[:1]:
+            self.source.fault(head, "unclosed", "a `{` in this text is never closed", _BRACES)
         if len(tokens) > self.first:
             self.source.indents[self.number] = tokens[self.first].column
             tokens.append(Token(END, "\n", self.number, tokens[-1].end))
@@ -259,22 +279,60 @@ class _LineScanner:
         message = f"`{shortened(token.text)}` is neither a number nor a duration"
         self.source.fault(token, "syntax", message, f"write `{fix}`" if fix else help, fix)
 
-    def literal_text(self, start: int, end: int) -> None:
-        def unescaped(escape: re.Match[str]) -> str:
+    def unescaped(self, token: Token, start: int, end: int, doubled: bool = False) -> str:
+        """What a stretch of a text stands for. With `doubled`, two braces are one."""
+
+        def meant(escape: re.Match[str]) -> str:
+            if escape[0] in ("{{", "}}"):
+                return escape[0][doubled:]
             if escape[3] in _ESCAPED:
                 return _ESCAPED[escape[3]]
             code = -1 if escape[3] else int(escape[1] or escape[2], 16)
             if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF:
                 return chr(code)
-            where = self.token(STRAY, start + 1 + escape.start(), start + 1 + escape.end())
+            where = self.token(STRAY, start + escape.start(), start + escape.end())
             help = r"a text may hold `\"`, `\\`, `\n`, `\t` and `\u{e9}`; in a path, write `/`"
             self.source.fault(where, "syntax", f"`{escape[0]}` means nothing in a text", help)
             token.kind = STRAY
             return ""
 
+        return _ESCAPE.sub(meant, self.text[start:end])
+
+    def literal_text(self, start: int, end: int) -> None:
         token = self.token(TEXT, start, end)
-        token.value = nodes.Text(_ESCAPE.sub(unescaped, token.text[1:-1]), place=self.source.place(token))
+        text = self.unescaped(token, start + 1, end - 1)
+        made = nodes.Braced if PLACEHOLDER.search(text) else nodes.Text
+        token.value = made(text, place=self.source.place(token))
         self.source.tokens.append(token)
+
+    def piece(self, start: int, after: int, format: str | None) -> int:
+        """Reads on from a `$"`, or from the end of a value in it, to its next value or its end."""
+        found, source, opens = _PIECE.match(self.text, after), self.source, self.text[start] == "$"
+        assert found
+        kind = (HEAD if opens else MIDDLE) if found[2] == "{" else TEXT if opens else TAIL
+        token = self.token(kind, start, found.end())
+        text = self.unescaped(token, *found.span(1), doubled=True)
+        token.value = Piece(text, bool(format))
+        if kind == TEXT:
+            token.value = nodes.Text(text, place=source.place(token))
+        elif kind == HEAD:
+            self.templates.append(token)
+            if len(self.templates) > limits.NESTING:
+                source.too_deep(token)
+        elif kind == TAIL:
+            self.templates.pop()
+        if format and format[1:].strip() != "%":
+            help = "the one format is `:%`; for fewer decimals, write `round(x * 10) / 10`"
+            source.fault(token, "syntax", f"`{shortened(format)}` is no way to show a value", help)
+        elif not opens and source.tokens[-1].kind in (HEAD, MIDDLE):
+            source.fault(token, "syntax", "there is no value between these braces", _BRACES)
+        elif found[2] == "}":
+            source.fault(self.token(STRAY, *found.span(2)), "syntax", "this `}` closes nothing", _BRACES)
+        elif not found[2]:
+            source.fault(token, "unclosed", "this text is never closed", 'end it with `"` on its line')
+        source.tokens.append(token)
+        rest = found[2] == "}" and _TOKEN.match(f'"{self.text[found.end() :]}')
+        return found.end() + (len(rest["text"]) - 1 if rest and rest["text"] else 0)
 
     def slip(self, start: int, end: int) -> int:
         token = self.token(STRAY, start, end)
@@ -347,6 +405,8 @@ class _LineScanner:
             wrong = closing[0] if opening == '"' else opening
             message, fix = f"{describe_character(wrong)} cannot enclose a text", f'"{token.text[1:-1]}"'
             self.source.fault(token, "character", message, 'use straight double quotes, `"`', fix)
+        elif opening == '"' and self.templates:
+            return len(text)  # It was meant to end the template.
         elif opening == '"':
             # The `{` of a scenario whose title is left open still opens its block.
             token = self.token(STRAY, start, len(text.removesuffix("{")))

@@ -77,7 +77,7 @@ class Assembler:
 
     def _fill_tables(self, shape: Shape, made: ir.TypeDef) -> None:
         tables = {space: getattr(made, f"{space}s") for space in _TABLES}
-        given = []
+        given = list(shape.settings)
         for member in shape.entries:
             if named := self.named.get(member):
                 tables[member.space].update(named)
@@ -146,6 +146,7 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     standing = [e for e in names.entries if e.kind == "handler" and (not e.name or e in current)]
     program.handlers = tuple(handler for e in standing if e.pieces for _, handler in e.pieces.handlers)
     _fill_bodies(an)
+    program.settings = frozenset(an.settings_known)
     program.signals, program.reasons = frozenset(an.survey.signals), frozenset(an.survey.reasons)
     for name in names.known(GLOBALS, None):
         found = names.find(name, GLOBALS, None)

@@ -2,6 +2,7 @@
 
 from hoyle import ir, numbers
 from hoyle.check.analysis import Analysis, Unit
+from hoyle.check.declarations.additions import with_additions
 from hoyle.check.declarations.gates import check_gate
 from hoyle.check.declarations.passives import Around, check_handler, check_line
 from hoyle.check.declarations.props import define_memory, define_prop, define_slot, described, time_taken
@@ -19,6 +20,7 @@ from hoyle.diagnostics import Note
 from hoyle.syntax import nodes
 
 _BUILT_IN = nodes.Name("builtin")
+_OUTSIDE = nodes.Module("", ())  # Where a setting is read.
 _FIRST_VALUE = RULE._replace(what="a first value")
 
 
@@ -53,15 +55,30 @@ def evaluate(an: Analysis, entry: Entry, unit: Unit) -> ir.Expr | None:
         return an.value_of(entry.replaced) if entry.replaced else None
     inherited = an.type_of(entry.replaced) if entry.replaced else None
     value = cx.value(written, entry.type, what) if entry.type else cx.expr(written, inherited)
+    if entry in an.names.additions:
+        value = with_additions(cx, entry, value)
     if entry in an.settings:
         type = entry.type or value.type
-        cx.module = nodes.Module("", ())
-        value = cx.expr(_as_wanted(an.settings[entry], type), type)
+        cx.module = _OUTSIDE
+        value = cx.expr(_read(cx, an.settings[entry], type, isinstance(written, nodes.Text)), type)
         value = cx.fit(
             value, (not entry.node.type and join(type, value.type)) or type, f"the setting of `{name}`"
         )
         value.type = join(type, value.type) or type
     return value
+
+
+def _read(cx: Scope, setting: nodes.Expr, type: ir.Type, is_text: bool) -> nodes.Expr:
+    """A shell and TOML both eat one pair of quotes, so a text needs none."""
+    if not isinstance(setting, nodes.Unread):
+        return _as_wanted(setting, type)
+    if is_text and not setting.text.startswith(('"', '$"')):
+        return nodes.Text(setting.text, place=setting.place)
+    from hoyle.syntax.parser import parse_expression
+
+    value, mistakes = parse_expression(setting.text, setting.place.file)
+    cx.out.diagnostics += mistakes[:1]
+    return _as_wanted(value, type) if value else nodes.Nothing(place=setting.place)
 
 
 def _as_wanted(setting: nodes.Expr, type: ir.Type) -> nodes.Expr:
@@ -79,17 +96,20 @@ def _as_wanted(setting: nodes.Expr, type: ir.Type) -> nodes.Expr:
 
 
 def _first_value(cx: Scope, node: nodes.FirstValue) -> ir.Expr | None:
-    name = node.name
+    name, is_setting = node.name, not cx.module.file
     found = find_members(cx, cx.this(name.place), name, ("prop",))
-    for own in (e for e in found if e.holder is cx.holder and e.kind == "prop" and e.node.first):
+    declared = (e for e in found if e.holder is cx.holder and e.kind == "prop" and e.node.first)
+    for own in () if is_setting else declared:
         cx.out.twice(
             own, Declaration("prop", "", name.text, name.place), "give the value where the prop is declared"
         )
     if not found or not is_writable(cx, found, name.place, "given a first value"):
-        cx.expr(node.value, ir.UNKNOWN)
+        if not is_setting:
+            cx.expr(node.value, ir.UNKNOWN)
         return None
     type = cx.an.type_of_all(found) or ir.UNKNOWN
-    return value_for(cx, node.value, found, type, f"the first value of `{name.text}`")
+    value = _read(cx, node.value, type, type is ir.TEXT) if is_setting else node.value
+    return value_for(cx, value, found, type, f"the first value of `{name.text}`")
 
 
 def _bind_parameters(cx: Scope, function: ir.Function) -> None:

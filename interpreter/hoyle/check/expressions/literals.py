@@ -1,4 +1,4 @@
-"""Numbers, durations, texts, bools and `none`."""
+"""Numbers, durations, bools and `none`."""
 
 from hoyle import ir, numbers
 from hoyle.check.clock import tick_length
@@ -23,9 +23,9 @@ def duration(node: nodes.Duration, cx: Scope, want: ir.Type | None) -> ir.Expr:
     return ir.Value(length, type=ir.DURATION, place=node.place)
 
 
-@checks(nodes.Text, nodes.Bool)
-def text_or_bool(node: nodes.Text | nodes.Bool, cx: Scope, want: ir.Type | None) -> ir.Expr:
-    return ir.Value(node.value, type=ir.TEXT if isinstance(node, nodes.Text) else ir.BOOL, place=node.place)
+@checks(nodes.Bool)
+def truth(node: nodes.Bool, cx: Scope, want: ir.Type | None) -> ir.Expr:
+    return ir.Value(node.value, type=ir.BOOL, place=node.place)
 
 
 @checks(nodes.Nothing)

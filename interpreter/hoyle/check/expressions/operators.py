@@ -22,7 +22,7 @@ _UNIT_HELP = "a duration is not a number: write `n * 1s` to make one, or `d / 1s
 _LITERALS: dict[type, ir.Type] = {
     nodes.Number: N,
     nodes.Duration: D,
-    nodes.Text: ir.TEXT,
+    **dict.fromkeys((nodes.Text, nodes.Braced, nodes.Template), ir.TEXT),
     nodes.Bool: ir.BOOL,
 }
 
@@ -95,7 +95,7 @@ def _arithmetic(node: nodes.Binary, cx: Scope, want: ir.Type | None) -> ir.Expr:
         return ir.Binary(op, left, right, type=ir.UNKNOWN if ir.UNKNOWN in (a, b) else N, place=place)
     help = _UNIT_HELP if a in AMOUNTS and b in AMOUNTS else None
     if op == "+" and ir.TEXT in (a, b):
-        help = "turn it into a text first, with `text(…)`"
+        help = 'turn it into a text first, with `text(…)`, or write `$"… {x} …"`'
     elif op == "+" and isinstance(a, ir.ListType) != isinstance(b, ir.ListType):
         help = "to add one item, put it in brackets: `xs + [x]`"
     elif ir.BOOL in (a, b):

@@ -1,21 +1,9 @@
-"""Checks the names that reach in from outside the rules: those of settings, and of `renamed`."""
-
-from collections.abc import Mapping
+"""Checks the names that reach in from outside the rules: those of `renamed`."""
 
 from hoyle.check.analysis import Analysis
 from hoyle.check.symbols.entries import Declaration
 from hoyle.check.symbols.names import GLOBALS
 from hoyle.syntax import nodes
-
-
-def check_settings(an: Analysis, settings: Mapping[str, nodes.Expr]) -> None:
-    for name, value in settings.items():
-        if found := an.consts_called(name):
-            an.names.one_pack(found, value.place, an.out)
-            an.out.refer(value.place._replace(end_column=value.place.column), found)
-        else:
-            known = [*an.names.known(("const",), None), *an.consts]
-            an.out.unknown("unknown-setting", f"there is no const `{name}` to set", value.place, name, known)
 
 
 def check_renames(an: Analysis) -> None:

@@ -159,6 +159,7 @@ class Shape:
     tags: set[str] = field(default_factory=set)
     entries: list[Entry] = field(default_factory=list)
     members: dict[tuple[str, str], Entry] = field(default_factory=dict)
+    settings: dict[str, Entry] = field(default_factory=dict)  # First values that come before any line's.
     incomplete: bool = False
 
     @property
@@ -173,8 +174,10 @@ class Shape:
         """Whether a member of one of its bodies has not been replaced."""
         return self.members.get((member.space, member.name), member) is member
 
-    def first_value(self, prop: Entry) -> Entry | None:
+    def first_value(self, prop: Entry, set: bool = True) -> Entry | None:
         """The line that gives a prop another first value, unless an override has given it one since."""
+        if set and prop.name in self.settings:
+            return self.settings[prop.name]
         first = self.members.get(("first value", prop.name))
         if first and first.holder and prop.holder and prop.overrides and prop.node.first:
             return first if self.holders.index(first.holder) > self.holders.index(prop.holder) else None

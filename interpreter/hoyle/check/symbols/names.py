@@ -32,6 +32,7 @@ class Names:
         self.tables: dict[str | None, Table] = {pack: {} for pack in self.sees}
         self.entries: list[Entry] = []
         self.extensions: list[tuple[nodes.Extend, nodes.Module]] = []
+        self.additions: dict[Entry, list[tuple[nodes.Addition, nodes.Module]]] = {}
         self.enum_members: dict[str, list[Entry]] = {}
         self._declare_all()
         self._declared = {entry.name for entry in self.entries}
@@ -41,6 +42,7 @@ class Names:
         self.enums = {e.full: e for e in self.current if e.kind == "enum"}
         self.qualifiers = {*self.packs, *(enum.name for enum in self.enums.values())}
         self._extend_enums()
+        self._find_additions()
 
     def builds_on(self, pack: str | None, other: str | None) -> bool:
         return other != pack and (other == BUILT_IN or other in self.sees[pack])
@@ -199,6 +201,14 @@ class Names:
         entry.full, entry.owner = old.full, old.owner
         same = self.tables[old.owner or None][entry.name]
         same[same.index(old)] = entry
+
+    def _find_additions(self) -> None:
+        for module in self.modules:
+            for node in (node for node in module.declarations if isinstance(node, nodes.Addition)):
+                if found := self.resolve(node.target, ("const",), module.pack, self.findings):
+                    self.additions.setdefault(found[0], []).append((node, module))
+                else:
+                    self.missing(node.target, ("const",), "const", module.pack, self.findings)
 
     def _extend_enums(self) -> None:
         others = []

@@ -87,6 +87,14 @@ class Extend(Node):
 
 
 @node
+class Addition(Node):
+    """`extend target += value`, for a const that is a list or a map."""
+
+    target: Ref
+    value: Expr
+
+
+@node
 class Renamed(Node):
     """`renamed old to new`, or `renamed owner.old to new`, by which a saved world finds what it names."""
 

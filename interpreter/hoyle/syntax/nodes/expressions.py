@@ -93,6 +93,35 @@ class Text(Expr):
 
 
 @node
+class Braced(Text):
+    """A text in plain quotes with a `{name}` in it, where its author may have left out the `$`."""
+
+
+@node
+class Hole(Node):
+    """`{value}` or `{value:%}` in a template, with the text that follows it."""
+
+    value: Expr
+    percent: bool
+    after: str
+
+
+@node
+class Template(Expr):
+    """`$"Deal {damage} damage"`."""
+
+    head: str
+    holes: tuple[Hole, ...]
+
+
+@node
+class Unread(Expr):
+    """The value of a setting as it was given: an expression, or where a text is wanted, perhaps that text."""
+
+    text: str
+
+
+@node
 class Bool(Expr):
     """`true` or `false`."""
 

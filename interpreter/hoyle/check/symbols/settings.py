@@ -1,0 +1,76 @@
+"""Finds what the name of a setting means: a const, or the first value of a prop, as in `jab.cost`."""
+
+from collections.abc import Mapping
+
+from hoyle.check.symbols.entries import Entry, Shape, key_of, new_entry
+from hoyle.check.symbols.findings import Findings
+from hoyle.check.symbols.kinds import Kinds
+from hoyle.check.symbols.names import KINDS, Names
+from hoyle.syntax import nodes
+
+UNKNOWN = "unknown-setting"
+
+
+def apply_settings(
+    given: Mapping[str, nodes.Expr], kinds: Kinds, out: Findings
+) -> tuple[dict[Entry, nodes.Expr], set[str]]:
+    """Gives types their new first values. Returns the new value of each const, and the names that it knew."""
+    consts, known, names = {}, set(), kinds.names
+    for name, value in given.items():
+        owner, _, prop = name.rpartition(".")
+        place = value.place._replace(end_column=value.place.column)
+        if found := _called(names, name, ("const",)):
+            consts[names.meant(found, place, out)] = value
+        elif found := _called(names, owner, ("type",)) or _called(names, owner, KINDS):
+            shape = kinds.shapes[key_of(names.meant(found, place, out))]
+            if not _set_first_value(kinds, shape, nodes.Ident(prop, place=place), value, out):
+                continue
+        else:
+            _report_unknown(kinds, name, value, out)
+            continue
+        known.add(name)
+    return consts, known
+
+
+def _called(names: Names, name: str, kinds: tuple[str, ...]) -> list[Entry]:
+    pack, _, short = name.rpartition(".")
+    if pack:
+        return names.within(pack, short, kinds) if pack in names.packs else []
+    return names.find(name, kinds, None)
+
+
+def _set_first_value(kinds: Kinds, shape: Shape, name: nodes.Ident, value: nodes.Expr, out: Findings) -> bool:
+    """For a trait, it reaches each type that has the trait's value and none of its own."""
+    prop = shape.members.get(("prop", name.text))
+    if prop is None:
+        message = f"`{shape.entry.name}` has no prop `{name.text}` to set"
+        known = (word for space, word in shape.members if space == "prop")
+        out.unknown(UNKNOWN, message, name.place, name.text, known)
+        return False
+    line = nodes.FirstValue(name, value, place=value.place)
+    key = f"{shape.holder.label}/setting {name.text}"
+    entry = new_entry(line, nodes.Module("", ()), shape.holder.label, key, shape.holder)
+    kinds.defined.append(entry)
+    old = shape.first_value(prop, set=False) or prop
+    for each in map(kinds.shapes.__getitem__, shape.holder.kinds):
+        own = each.members.get(("prop", name.text), prop)
+        is_nearer = (earlier := each.settings.get(name.text)) and earlier.holder not in shape.holders
+        if (each.first_value(own, set=False) or own) is old and not is_nearer:
+            each.settings[name.text] = entry
+    return True
+
+
+def _report_unknown(kinds: Kinds, name: str, value: nodes.Expr, out: Findings) -> None:
+    names, (owner, _, prop) = kinds.names, name.rpartition(".")
+    known = [
+        *names.known(("const",), None),
+        *(entry.full for entry in names.current if entry.kind == "const"),
+    ]
+    having = [names.shown(key) for key in sorted(kinds.types_among(kinds.having("prop", prop)))]
+    message, help = f"there is no const `{name}` to set", None
+    if owner and owner not in names.packs:
+        message = f"there is no type `{owner}`, so `{name}` cannot be set"
+        known = [f"{type}.{prop}" for type in having]
+    elif having:
+        help = f"`{prop}` is a prop: name its type too, as in `{having[0]}.{prop}`"
+    out.unknown(UNKNOWN, message, value.place, name, known, help)
