@@ -13,7 +13,7 @@ import time
 
 from hoyle.numbers import SECOND
 from hoyle.program import load_texts
-from hoyle.runtime.world import World
+from hoyle.runtime.state.world import World
 
 RULES = """
 use battle
@@ -47,10 +47,10 @@ scenario "all 40 alive throughout" {
 """
 
 
-def play(engine, scenario) -> World:
+def play(model, scenario) -> World:
     """As a game would: with no invariants checked and no journal kept."""
-    world = World(engine, invariants=False)
-    engine.compiler.block(scenario.body, settles=True)(world, None)
+    world = World(model, invariants=False)
+    model.block(scenario.body, settles=True)(world, None)
     assert not world.errors, world.errors
     return world
 
@@ -80,10 +80,10 @@ def main() -> None:
 
     loaded = load_texts({"benchmark.hoyle": RULES})
     assert loaded.ok, loaded.diagnostics
-    engine = loaded.engine()
+    model = loaded.model()
     for scenario in loaded.scenarios:
-        world = play(engine, scenario)
-        spent = best_time(options.runs, play, engine, scenario)
+        world = play(model, scenario)
+        spent = best_time(options.runs, play, model, scenario)
         baseline = best_time(options.runs, walk_in_floats, world.tick)
         print(
             f"{scenario.name}: {world.now / SECOND / spent:.0f} times game time, "
@@ -91,7 +91,7 @@ def main() -> None:
         )
         if options.profile:
             with cProfile.Profile() as profile:
-                play(engine, scenario)
+                play(model, scenario)
             pstats.Stats(profile).strip_dirs().sort_stats("tottime").print_stats(25)
 
 

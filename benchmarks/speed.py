@@ -110,10 +110,10 @@ def busy_world(rounds):
 
 def a_battle(rounds):
     loaded = load_texts({"benchmark.hoyle": battle.RULES})
-    engine, speeds, times = loaded.engine(), [], []
+    model, speeds, times = loaded.model(), [], []
     for scenario in loaded.scenarios:
-        seconds = to_float(battle.play(engine, scenario).now)
-        work = battle.best_time(rounds, battle.play, engine, scenario)
+        seconds = to_float(battle.play(model, scenario).now)
+        work = battle.best_time(rounds, battle.play, model, scenario)
         speeds.append(seconds / work)
         times.append(f"{work:.2f} s for {seconds:.0f} s")
     measured = "{:.0f}× in waves; {:.0f}× with all 40 alive throughout".format(*speeds)

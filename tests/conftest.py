@@ -38,8 +38,8 @@ def run_source(text=None, *, files=None, settings=None, seed=0, step=False):
 
     loaded = load_source(text, files=files, settings=settings)
     require_clean(loaded)
-    engine = loaded.engine()
-    return [run_scenario(engine, scenario, seed=seed, step=step) for scenario in loaded.scenarios]
+    model = loaded.model()
+    return [run_scenario(model, scenario, seed=seed, step=step) for scenario in loaded.scenarios]
 
 
 def require_passed(outcome, texts):

@@ -75,9 +75,9 @@ def test_rules(block):
         assert block.words["error"] in [d.code for d in loaded.diagnostics]
         return
     require_clean(loaded)
-    engine = loaded.engine()
+    model = loaded.model()
     for scenario in loaded.scenarios:
-        require_passed(run_scenario(engine, scenario), loaded.texts)
+        require_passed(run_scenario(model, scenario), loaded.texts)
 
 
 def is_shown_by(shown, printed):

@@ -32,7 +32,7 @@ def imported(load):
     import hoyle.testing.results
     import hoyle.testing.scenarios  # noqa: F401
 
-    load(RULES).engine()
+    load(RULES).model()
 
 
 def test_a_failure_shows_the_rules_and_no_python(run):

@@ -24,7 +24,7 @@ SCENARIOS = [
     for name, loaded in PROGRAMS.items()
     for scenario in loaded.scenarios
 ]
-engine_of = cache(Loaded.engine)
+engine_of = cache(Loaded.model)
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

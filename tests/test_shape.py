@@ -9,7 +9,6 @@ import grimp
 import hoyle
 
 PACKAGE = Path(hoyle.__file__).parent
-LEFT_OUT = {"runtime"}
 GAME = """
 import sys, hoyle
 rules = hoyle.load_texts({"a.hoyle": "type 樽 { prop 水 = 1 in 0..9; 水 += 1 per second }"})
@@ -27,13 +26,12 @@ def test_no_circle_of_imports_has_more_than_10_files():
     circles = {
         frozenset({module} | (graph.find_upstream_modules(module) & graph.find_downstream_modules(module)))
         for module in graph.modules
-        if LEFT_OUT.isdisjoint(module.split("."))
     }
     assert [sorted(circle) for circle in circles if len(circle) > 10] == []
 
 
 def test_no_folder_has_more_than_16_files():
-    folders = {path.parent for path in PACKAGE.rglob("*.py") if path.parent.name not in LEFT_OUT}
+    folders = {path.parent for path in PACKAGE.rglob("*.py")}
     sizes = {
         folder: sum(path.is_file() and path.suffix not in (".so", ".pyd") for path in folder.iterdir())
         for folder in folders

@@ -9,13 +9,17 @@ import seeds
 
 from hoyle import limits
 from hoyle.diagnostics import Diagnostic
+from hoyle.model.model import Model
 from hoyle.numbers import NumberError
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.program import load_texts
-from hoyle.runtime import clock, lifecycle, saves, skills
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.errors import LimitPassed, Refusal, RuleError
-from hoyle.runtime.world import World
+from hoyle.runtime import saves
+from hoyle.runtime.errors import LimitPassed, RuleError
+from hoyle.runtime.features import skills
+from hoyle.runtime.objects import lifecycle
+from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time import clock
 from hoyle.syntax.formatter import format_text
 from hoyle.testing.scenarios import run_scenario
 
@@ -36,11 +40,11 @@ def _check_and_run(texts: dict[str, str]) -> bool:
     for diagnostic in loaded.diagnostics:
         render_diagnostic(diagnostic, loaded.texts)
     if loaded.ok:
-        engine = loaded.engine()
+        model = loaded.model()
         for scenario in loaded.scenarios[:3]:
-            outcome = run_scenario(engine, scenario)
+            outcome = run_scenario(model, scenario)
             _none_mixed(outcome.errors)
-            saves.restore(engine, saves.save(outcome.world), drop=True)
+            saves.restore(model, saves.save(outcome.world), drop=True)
     return loaded.ok
 
 
@@ -57,18 +61,18 @@ def codex(text: str) -> bool:
 
 
 @cache
-def _worlds() -> dict[str, tuple[Engine, list[str]]]:
+def _worlds() -> dict[str, tuple[Model, list[str]]]:
     """Rules by a digest of their text, with the worlds that their scenarios leave."""
     found = {}
     for text in seeds.rules():
         loaded = load_texts({"seed.hoyle": text}, cache=seeds.CACHE)
-        engine = loaded.engine()
-        worlds = [run_scenario(engine, scenario).world for scenario in loaded.scenarios]
-        found[sha256(text.encode()).hexdigest()[:8]] = engine, [saves.save(w) for w in worlds if w.objects]
+        model = loaded.model()
+        worlds = [run_scenario(model, scenario).world for scenario in loaded.scenarios]
+        found[sha256(text.encode()).hexdigest()[:8]] = model, [saves.save(w) for w in worlds if w.objects]
     kept = seeds.ROOT / "tests/runtime/saves"
-    engine = load_texts({"seed.hoyle": (kept / "farm.hoyle").read_text("utf-8")}).engine()
+    model = load_texts({"seed.hoyle": (kept / "farm.hoyle").read_text("utf-8")}).model()
     # This one holds a little of everything, so it is drawn often.
-    found["farm"] = engine, [path.read_text("utf-8") for path in kept.glob("*.json")] * 40
+    found["farm"] = model, [path.read_text("utf-8") for path in kept.glob("*.json")] * 40
     return found
 
 
@@ -91,7 +95,7 @@ def save(text: str) -> bool:
     with suppress(LimitPassed, RuleError):
         clock.advance(world, 20 * world.clock)
     try:
-        saves.restore(world.engine, saves.save(world), drop=True)
+        saves.restore(world.model, saves.save(world), drop=True)
     except saves.SaveError as refusal:
         if "out of range" not in str(refusal):  # A count that was edited up to its bound may since pass it.
             raise

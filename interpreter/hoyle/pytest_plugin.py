@@ -11,8 +11,8 @@ import pytest
 
 if TYPE_CHECKING:
     from hoyle import ir
+    from hoyle.model.model import Model
     from hoyle.program import Loaded
-    from hoyle.runtime.engine import Engine
 
 _PROGRAMS = pytest.StashKey["dict[object, _Program]"]()
 
@@ -58,8 +58,8 @@ class _Program:
         self.files = {Path(file).resolve(): file for file in loaded.texts}
 
     @cached_property
-    def engine(self) -> "Engine":
-        return self.loaded.engine()
+    def model(self) -> "Model":
+        return self.loaded.model()
 
 
 class RuleFile(pytest.Module):
@@ -125,7 +125,7 @@ class Scenario(pytest.Function):
         from hoyle.testing.scenarios import run_scenario
 
         seed, step = (self.config.getoption(name) for name in ("hoyle_seed", "hoyle_step"))
-        outcome = run_scenario(self.program.engine, self.scenario, seed, step)
+        outcome = run_scenario(self.program.model, self.scenario, seed, step)
         self.user_properties += [(name, number_data(value)) for name, value in outcome.measures.items()]
         if not outcome.passed:
             errors = (render_diagnostic(error, self.program.loaded.texts) for error in outcome.errors)

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from hoyle.compile.compiler import Compiler
 from hoyle.program.silencing import WARNINGS
-from hoyle.runtime.engine import Engine
 from hoyle.testing.scenarios import run_scenario
 from tests.check.checking import program
 
@@ -104,4 +104,4 @@ def test_every_code_has_an_example():
 )
 def test_an_example_that_fails_as_it_runs(code, rules):
     made = program(rules)
-    assert code in [error.code for error in run_scenario(Engine(made), made.scenarios[0]).errors]
+    assert code in [error.code for error in run_scenario(Compiler(made), made.scenarios[0]).errors]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hoyle.runtime.vocabulary import VOCABULARY
+from hoyle.compile.vocabulary import VOCABULARY
 
 NAMES = [
     "__class__",
@@ -44,7 +44,7 @@ def test_a_text_is_only_a_text(passes):
 
 def test_generated_code_sees_only_the_vocabulary(outcomes):
     [outcome] = outcomes('type t { prop n = 1 }\nscenario "s" { expect (spawn t).n == 1 }')
-    known = outcome.world.engine.compiler.unit.globals
+    known = outcome.world.model.unit.globals
     assert known["__builtins__"] == {}
     assert {name for name in known if not name[1:].isdigit()} == {*VOCABULARY, "__builtins__"}
 

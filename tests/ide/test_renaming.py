@@ -44,8 +44,8 @@ def test_after_a_rename_the_program_checks_and_its_scenarios_pass(name):
     assert count_of(workspace, "新しい名") == len(edits)
     assert count_of(workspace, old) == LEFT.get(name, 0)
     loaded = workspace.view(CAMP / "camp.hoyle").loaded
-    engine = loaded.engine()
-    assert [run_scenario(engine, scenario).passed for scenario in loaded.scenarios] == [True, True]
+    model = loaded.model()
+    assert [run_scenario(model, scenario).passed for scenario in loaded.scenarios] == [True, True]
 
 
 def test_a_use_in_yaml_renames_a_declaration_in_text():

@@ -2,16 +2,16 @@
 
 from unittest.mock import patch
 
-from hoyle.runtime import clock, timers
-from hoyle.runtime.agenda import NEVER, Agenda
-from hoyle.runtime.boards import Board
-from hoyle.runtime.cells import Cell, Ends
-from hoyle.runtime.contributions import Link
-from hoyle.runtime.events import Listener
-from hoyle.runtime.graph import Node
-from hoyle.runtime.objects import Group
+from hoyle.runtime.features.boards import Board
+from hoyle.runtime.props.contributions import Link
+from hoyle.runtime.reactive.agenda import NEVER, Agenda
+from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.saves.reading import Reader
 from hoyle.runtime.saves.restoring import _Restorer
+from hoyle.runtime.state.cells import Cell, Ends
+from hoyle.runtime.state.channels import Listener
+from hoyle.runtime.state.objects import Group
+from hoyle.runtime.time import clock, timers
 
 BREAKAGES = {}
 
@@ -41,7 +41,7 @@ def a_modifier_stays_on_its_first_target(refresh, link):
 
 @breaks(Node, "expire")
 def a_gate_is_predicted_a_tick_late(expire, node, tick):
-    expire(node, tick + (tick > node.world.tick + 1))
+    expire(node, tick + (tick > node.graph.tick + 1))
 
 
 @breaks(Agenda, "book")

@@ -8,12 +8,13 @@ from functools import cached_property
 
 from hoyle import ir
 from hoyle.program import ParseCache, build, load_texts
-from hoyle.runtime.errors import FAULTS, LimitPassed, Unmet
-from hoyle.runtime.journal import Journal
-from hoyle.runtime.objects import Object
-from hoyle.runtime.reading import read_base, read_max, read_min
+from hoyle.runtime.errors import FAULTS, LimitPassed
+from hoyle.runtime.props.reading import read_base, read_max, read_min
 from hoyle.runtime.saves import restore, save
-from hoyle.runtime.world import World
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.refusals import Unmet
+from hoyle.runtime.state.world import World
 from tests.oracle.generator import RISKY
 from tests.oracle.naive import NaiveWorld
 from tests.oracle.naive.state import Runaway, Thing
@@ -78,7 +79,7 @@ def engine_state(world):
             ends = read_min(thing, name, None), read_max(thing, name, None)
             yield name, (read_base(thing, name, None), thing.values[name], *ends)
 
-    timers = [(timer.node.key, repr(timer.owner)) for timer in sorted(world.timers, key=lambda t: t.id)]
+    timers = [(timer.spec.node.key, repr(timer.owner)) for timer in sorted(world.timers, key=lambda t: t.id)]
     rest = {"now": world.now, "chance": world.chance.state, "signals": dict(world.counts), "timers": timers}
     with world.quietly():
         return gather([world.objects[id] for id in sorted(world.objects)], describe) | rest
@@ -113,7 +114,7 @@ class Rules:
     def __init__(self, loaded, seed):
         if not loaded.ok or not loaded.scenarios:
             raise IllTyped("\n".join(str(d) for d in loaded.diagnostics if d.severity == "error"))
-        self.loaded, self.seed, self.engine = loaded, seed, loaded.engine()
+        self.loaded, self.seed, self.model = loaded, seed, loaded.model()
         self.risky = {
             (file, number)
             for file, text in loaded.texts.items()
@@ -129,7 +130,7 @@ class Rules:
     def shuffled(self):
         snapshot, draw = self.loaded.snapshot, random.Random(self.seed).random
         sources = tuple(sorted(snapshot.sources, key=lambda _: draw()))
-        return build(snapshot._replace(sources=sources), cache=self.loaded.cache).engine()
+        return build(snapshot._replace(sources=sources), cache=self.loaded.cache).model()
 
 
 class Trial:
@@ -176,13 +177,13 @@ class Trial:
 
     def play(self, way, count):
         """Yields the number of a part, what is seen after it, and the world."""
-        engine = self.rules.shuffled if way == "files shuffled" else self.rules.engine
+        model = self.rules.shuffled if way == "files shuffled" else self.rules.model
         journal = Onlooker(self.result.reached) if way == "with a journal" else None
-        world, errors, measures = World(engine, self.rules.seed, way == "stepping", journal), set(), {}
-        for index, piece in enumerate(self.pieces(engine.program)[:count]):
+        world, errors, measures = World(model, self.rules.seed, way == "stepping", journal), set(), {}
+        for index, piece in enumerate(self.pieces(model.program)[:count]):
             going = True
             try:
-                engine.compiler.block(piece, settles=True)(world, None)
+                model.block(piece, settles=True)(world, None)
             except (Unmet, LimitPassed, *FAULTS):
                 going = False
             errors |= {place for place, _ in world.errors}
@@ -194,7 +195,7 @@ class Trial:
             if last:
                 return
             if way == "saved and restored":
-                world = restore(engine, save(world))
+                world = restore(model, save(world))
 
 
 def differences(expected, seen):

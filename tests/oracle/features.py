@@ -9,7 +9,8 @@ import yaml
 
 from hoyle import ir
 from hoyle.codex.reading.shape import codex_schema
-from hoyle.runtime.library import LIBRARY
+from hoyle.model.stacking import STACKING
+from hoyle.runtime.builtins.library import LIBRARY
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, walk
 from tests.oracle.naive.expressions import ARITHMETIC, ORDERINGS
@@ -17,7 +18,8 @@ from tests.oracle.naive.expressions import ARITHMETIC, ORDERINGS
 TREES = {"checked": ir, "written": nodes}
 # These fields hold a text that chooses what the node does.
 WORDS = {
-    (ir.Builtin, "name"): {*LIBRARY, "text", "place_of", "has_room"},
+    (ir.Status, "policy"): set(STACKING),
+    (ir.Builtin, "name"): set(LIBRARY),
     (ir.Binary, "op"): {*ARITHMETIC, *ORDERINGS, "==", "!=", "in", "and", "or", "??"},
 }
 

@@ -23,7 +23,7 @@ UNUSED = "const spare = 1"
 
 
 def measures(loaded):
-    return run_scenario(loaded.engine(), loaded.scenarios[0]).measures
+    return run_scenario(loaded.model(), loaded.scenarios[0]).measures
 
 
 def test_paths_choose_the_files(write):

@@ -5,9 +5,9 @@ import gc
 import pytest
 
 import hoyle
-from hoyle.runtime import clock
-from hoyle.runtime.agenda import NEVER, Agenda
 from hoyle.runtime.chance import Chance
+from hoyle.runtime.reactive.agenda import NEVER, Agenda
+from hoyle.runtime.time import clock
 
 RULES = """
 clock 30 per second

@@ -27,7 +27,7 @@ def test_a_passive_that_holds_only_within_one_block_counts_as_reached(load):
         }
         scenario "s" { let x = spawn t; x.blink(); expect x.n == 1 }
     """)
-    outcome = run_scenario(loaded.engine(coverage=True), loaded.scenarios[0])
+    outcome = run_scenario(loaded.model(coverage=True), loaded.scenarios[0])
     assert outcome.passed
     assert set(loaded.program.types["t"].passives) <= outcome.world.reached
 

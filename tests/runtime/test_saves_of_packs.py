@@ -8,29 +8,29 @@ import pytest
 from hoyle import ir
 from hoyle.program import load
 from hoyle.runtime import saves
-from hoyle.runtime.clock import advance
-from hoyle.runtime.world import World
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time.clock import advance
 
 PACKS = Path(__file__).parent.parent / "packs"
 
 
-def play(engine, scenario, chance):
+def play(model, scenario, chance):
     """The last save of the scenario and some more time. With `chance`, it is restored at random points."""
     statements = scenario.body.statements
     kept = [s.local for s in statements if isinstance(s, ir.Let)]
-    values, world, restores = [None] * len(kept), World(engine, seed=0), 0
+    values, world, restores = [None] * len(kept), World(model, seed=0), 0
     steps = [ir.Block((statement,)) for statement in statements] + [None] * 3
     for block in steps:
         if block is None:
             advance(world, 7 * world.clock + world.clock // 3)
         else:
-            engine.compiler.block_keeping(block, kept, settles=True)(world, None, values)
+            model.block_keeping(block, kept, settles=True)(world, None, values)
         if chance and chance.random() < 0.3:
             held = {
                 str(i): (value, local.type) for i, (local, value) in enumerate(zip(kept, values, strict=True))
             }
             text, back = saves.save(world, held), {name: kind for name, (_, kind) in held.items()}
-            world = saves.restore(engine, text, held=back)
+            world = saves.restore(model, text, held=back)
             values, restores = list(back.values()), restores + 1
         assert not world.errors
     return saves.save(world), restores
@@ -39,9 +39,9 @@ def play(engine, scenario, chance):
 @pytest.mark.parametrize("pack", ["injuries", "mastery", "battle"])
 def test_saving_at_random_points_changes_nothing(pack):
     loaded, chance = load(sorted((PACKS / pack).glob("*.hoyle"))), random.Random(pack)
-    engine, restores = loaded.engine(), 0
+    model, restores = loaded.model(), 0
     for scenario in chance.sample(loaded.scenarios, 15):
-        text, count = play(engine, scenario, chance)
-        assert text == play(engine, scenario, None)[0], scenario.name
+        text, count = play(model, scenario, chance)
+        assert text == play(model, scenario, None)[0], scenario.name
         restores += count
     assert restores > 20

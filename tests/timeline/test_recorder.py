@@ -36,7 +36,7 @@ RULES = """
 def recorded(load):
     def recorded(body, **more):
         loaded = load(f'{RULES}scenario "s" {{\nlet home = spawn hut\n{body}\n}}')
-        recording = record(loaded.engine(), loaded.scenarios[0], **more)
+        recording = record(loaded.model(), loaded.scenarios[0], **more)
         assert recording.result.passed, recording.result.message
         return recording
 
@@ -131,7 +131,7 @@ SAW = """
 
 def only_series(load, text):
     loaded = load(text)
-    recording = record(loaded.engine(), loaded.scenarios[0])
+    recording = record(loaded.model(), loaded.scenarios[0])
     [series] = recording.series
     return recording, series
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from hoyle import ir, numbers
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.library import OMITTED
+from hoyle.model.model import Model
+from hoyle.model.specs import OMITTED
 from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Symbol, short_name, symbol
 
 if TYPE_CHECKING:
@@ -63,9 +63,9 @@ def duration(value: object, clock: int, what: str) -> int:
 class Importer:
     """Takes a host's values to the types that the rules want. `what` names the place, for errors."""
 
-    def __init__(self, engine: Engine, world: "World") -> None:
-        self.engine = engine
-        self.program = engine.program
+    def __init__(self, model: Model, world: "World") -> None:
+        self.model = model
+        self.program = model.program
         self.world = world
 
     def value(self, value: Any, kind: ir.Type, what: str) -> Any:
@@ -91,7 +91,7 @@ class Importer:
                 return Map((self.value(k, kind.key, what), self.value(v, kind.value, what)) for k, v in pairs)
             if isinstance(kind, ir.RecordType):
                 record = self.program.records[kind.name]
-                return self.engine.compiler.record(kind.name)(self.fields(record, record.fields, value))
+                return self.model.record(kind.name)(self.fields(record, record.fields, value))
         elif isinstance(kind, ir.ListType) and isinstance(value, Iterable):
             return tuple(self.value(item, kind.item, what) for item in value)
         raise TypeError(f"{what} takes {_described(kind)}, not {value!r}")
@@ -123,7 +123,7 @@ class Importer:
         return [
             self.value(given[field.name], field.type, f"`{field.name}` of {title}")
             if field.name in given
-            else self.engine.compiler.fixed(field.default)
+            else self.model.fixed(field.default)
             for field in fields
         ]
 

@@ -10,13 +10,16 @@ from typing import Any
 from hoyle import ir, limits
 from hoyle.diagnostics import NOWHERE, Diagnostic, Place
 from hoyle.explain import failures
-from hoyle.runtime import reactions, saves
-from hoyle.runtime.engine import Engine, observe
-from hoyle.runtime.errors import FAULTS, LimitPassed, Refusal, Unmet
-from hoyle.runtime.history import History
-from hoyle.runtime.journal import Journal
+from hoyle.model.model import Model
+from hoyle.runtime import saves
+from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.saves import save
-from hoyle.runtime.world import World
+from hoyle.runtime.state.history import History
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.state.refusals import Refusal, Unmet
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time import settling
+from hoyle.runtime.wiring import observe
 
 __all__ = ["Stopped", "begin", "rebuilt", "reload", "restore", "run", "running", "save", "settle", "start"]
 
@@ -35,7 +38,7 @@ class Stopped(Exception):
 
 
 def start(
-    engine: Engine,
+    model: Model,
     seed: int,
     *,
     history: bool = False,
@@ -43,11 +46,11 @@ def start(
     step: bool = False,
     journal: Journal | None = None,
 ) -> World:
-    return _explained(World(engine, seed, step, journal, invariants), History() if history else None)
+    return _explained(World(model, seed, step, journal, invariants), History() if history else None)
 
 
 def restore(
-    engine: Engine,
+    model: Model,
     text: str,
     *,
     history: bool = False,
@@ -60,7 +63,7 @@ def restore(
 ) -> World:
     """The world of a save, under these rules. The last five are as in `saves.restore`."""
     world = saves.restore(
-        engine,
+        model,
         text,
         invariants=invariants,
         drop=drop,
@@ -72,9 +75,9 @@ def restore(
     return _explained(world, History() if history else None)
 
 
-def reload(old: World, engine: Engine, report: list[str]) -> World:
+def reload(old: World, model: Model, report: list[str]) -> World:
     """The same world under other rules. What no longer fits is dropped, and put in the `report`."""
-    new = restore(engine, save(old), invariants=old.checks_invariants, drop=True, report=report)
+    new = restore(model, save(old), invariants=old.checks_invariants, drop=True, report=report)
     return _succeeding(old, new)
 
 
@@ -110,7 +113,7 @@ class running:
 
 def run(world: World, block: ir.Block, place: Place, locals: dict[ir.Local, Any] | None = None) -> None:
     """Runs statements, and settles after each. They can use `locals`, which get their new values."""
-    compiler = world.engine.compiler
+    compiler = world.model
     world.refuel()
     with running(world, place):
         if locals is None:
@@ -124,7 +127,7 @@ def run(world: World, block: ir.Block, place: Place, locals: dict[ir.Local, Any]
 def settle(world: World) -> None:
     """Lets the rules react to what has been done."""
     with running(world):
-        reactions.settle(world)
+        settling.settle(world)
 
 
 def _explained(world: World, history: History | None) -> World:

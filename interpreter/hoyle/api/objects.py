@@ -8,8 +8,10 @@ from hoyle import ir
 from hoyle.api.errors import Refused, unknown
 from hoyle.api.readings import Changed, Reading
 from hoyle.numbers import ONE, to_float
-from hoyle.runtime import objects, reading
-from hoyle.runtime.writing import write, write_sum
+from hoyle.runtime.objects import queries
+from hoyle.runtime.props import reading
+from hoyle.runtime.props.writing import write, write_sum
+from hoyle.runtime.state import objects
 
 if TYPE_CHECKING:
     from hoyle.api.world import World
@@ -126,7 +128,7 @@ class Object:
 
     def stages(self, name: str) -> dict[str, float | None]:
         """Each stage of a prop in order, with where it starts."""
-        fixed = self._inner.world.engine.compiler.fixed
+        fixed = self._inner.world.model.fixed
         return {stage.name: self.world._export(fixed(stage.start)) for stage in self._prop(name).stages}
 
     def alert(self, name: str) -> str:
@@ -173,7 +175,7 @@ class Object:
         slots = self._inner.kind.slots
         if name not in slots:
             raise unknown(f"{self} has no slot", name, slots)
-        return self._handles(reading.items(self._inner, name, None))
+        return self._handles(queries.items(self._inner, name, None))
 
     @property
     def slots(self) -> dict[str, list["Object"]]:
@@ -181,11 +183,11 @@ class Object:
 
     @property
     def contents(self) -> list["Object"]:
-        return self._handles(reading.contents(self._inner, "every", None))
+        return self._handles(queries.contents(self._inner, "every", None))
 
     @property
     def statuses(self) -> list["Object"]:
-        return self._handles(reading.contents(self._inner, "statuses", None))
+        return self._handles(queries.contents(self._inner, "statuses", None))
 
     @property
     def mutations(self) -> list[str]:
@@ -200,8 +202,8 @@ class Object:
         """`has`, with the name of a type, a trait, a tag, a status or a mutation."""
         if any(name in node.mutations for node in self._inner.world.program.types.values()):
             kinds = self._inner.world.program.kinds.get(name, frozenset())
-            return reading.has(self._inner, kinds, name, None)
-        return reading.has(self._inner, self.world.rules._kinds(name), None, None)
+            return queries.has(self._inner, kinds, name, None)
+        return queries.has(self._inner, self.world.rules._kinds(name), None, None)
 
     def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
         """One of its formulas or actions."""

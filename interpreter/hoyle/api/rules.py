@@ -46,7 +46,7 @@ class Rules:
 
     def __init__(self, loaded: program.Loaded) -> None:
         self._loaded = loaded
-        self._engine = loaded.engine()
+        self._model = loaded.model()
         self._program = loaded.program
 
     def __repr__(self) -> str:
@@ -57,7 +57,7 @@ class Rules:
 
     def world(self, seed: int = 0, *, history: bool = False, invariants: bool = False) -> World:
         """An empty world at time 0. With `invariants`, one that breaks is among its `errors`."""
-        return World(self, driver.start(self._engine, index(seed), history=history, invariants=invariants))
+        return World(self, driver.start(self._model, index(seed), history=history, invariants=invariants))
 
     def restore(
         self, text: str, *, drop: bool = False, history: bool = False, invariants: bool = False
@@ -71,7 +71,7 @@ class Rules:
             raise TypeError(f"`restore` takes the text of a save, not a {type(text).__name__}")
         changes: list[str] = []
         inner = driver.restore(
-            self._engine, text, history=history, invariants=invariants, drop=drop, report=changes
+            self._model, text, history=history, invariants=invariants, drop=drop, report=changes
         )
         world = World(self, inner)
         world.changes = changes
@@ -103,7 +103,7 @@ class Rules:
 
     @property
     def consts(self) -> dict[str, Any]:
-        found, const = self._program, self._engine.compiler.const
+        found, const = self._program, self._model.const
         return {visible_name(found, name): to_python(const(name), found) for name in found.consts}
 
     def types(self, kind: str | None = None) -> list[str]:

@@ -8,9 +8,9 @@ from hoyle import ir, values
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.api.values import Record
-from hoyle.runtime import objects
-from hoyle.runtime.engine import observe
-from hoyle.runtime.journal import Journal
+from hoyle.runtime.state import objects
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.wiring import observe
 
 if TYPE_CHECKING:
     from hoyle.api.world import World

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle import ir, numbers, values
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
-from hoyle.runtime import objects
+from hoyle.runtime.state import objects
 from hoyle.values import TYPE, Map, Symbol, short_name
 
 if TYPE_CHECKING:

@@ -16,24 +16,16 @@ from hoyle.diagnostics import Diagnostic
 from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
-from hoyle.runtime import (
-    becoming,
-    clock,
-    events,
-    interactions,
-    lifecycle,
-    mutations,
-    reading,
-    skills,
-    statuses,
-)
-from hoyle.runtime import world as runtime
-from hoyle.runtime.errors import Refusal
-from hoyle.runtime.graph import Node
-from hoyle.runtime.library import OMITTED
-from hoyle.runtime.objects import Object as Thing
-from hoyle.runtime.operators import snapshot
-from hoyle.runtime.reactions import catch_up
+from hoyle.model.specs import OMITTED
+from hoyle.runtime.features import interactions, mutations, skills, statuses
+from hoyle.runtime.objects import becoming, lifecycle
+from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.state import world as runtime
+from hoyle.runtime.state.objects import Object as Thing
+from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.time import clock, events
+from hoyle.runtime.time.events import snapshot
+from hoyle.runtime.time.settling import catch_up
 
 if TYPE_CHECKING:
     from hoyle.api.rules import Rules
@@ -143,11 +135,11 @@ class World:
             for name in ([until] if isinstance(until, str) else until)
             for _, full in announced(inner.program, name)
         }
-        before = {full: reading.signals(inner, full, None) for full in names}
+        before = {full: events.signals(inner, full, None) for full in names}
 
         def heard(reader: Node | None) -> str | None:
             return next(
-                (names[full] for full in names if reading.signals(inner, full, reader) > before[full]), None
+                (names[full] for full in names if events.signals(inner, full, reader) > before[full]), None
             )
 
         condition = clock.Condition(inner, lambda *_: heard(inner.reader), None)
@@ -203,9 +195,7 @@ class World:
         node = known[full_name(inner.program, event, known, "event")]
         given = self._importer.fields(node, node.fields[:-1], fields)
         with self._calling():
-            left = snapshot(
-                inner.engine.compiler.record(node.name), events.announce(inner, node.name, *given)
-            )
+            left = snapshot(inner.model.record(node.name), events.announce(inner, node.name, *given))
         record: Record = self._export(left)
         return record
 
@@ -310,7 +300,7 @@ class World:
     def reload(self, rules: "Rules") -> list[str]:
         """Lets other rules take over. Handles and subscriptions stay good. Returns what no longer fitted."""
         changes: list[str] = []
-        self._inner = driver.reload(self._inner, rules._engine, changes)
+        self._inner = driver.reload(self._inner, rules._model, changes)
         self.rules, self.changes = rules, changes
         return changes
 
@@ -362,7 +352,7 @@ class World:
 
     @property
     def _importer(self) -> Importer:
-        return Importer(self._inner.engine, self)
+        return Importer(self._inner.model, self)
 
     def _full(self, name: str) -> str:
         return self._inner.program.names.get(name, name)
@@ -420,5 +410,5 @@ class World:
     ) -> Any:
         arguments = self._importer.arguments(function, given, named)
         inner = self._inner
-        compiled, acts = inner.engine.compiler.function(function), not (function.pure or function.waits)
+        compiled, acts = inner.model.function(function), not (function.pure or function.waits)
         return self._export(self._act(compiled, inner, receiver, *arguments, acts=acts))

@@ -8,6 +8,7 @@ from typing import Any
 from hoyle import ir, numbers
 from hoyle.check.analysis import Analysis
 from hoyle.check.symbols.entries import Entry
+from hoyle.model.functions import BUILTINS
 
 _STEPS = 5_000  # Past this much work a value is left to the engine, which has its own limits.
 
@@ -17,15 +18,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "min": min,
-    "max": max,
-    "abs": abs,
-    "floor": numbers.floor,
-    "ceil": numbers.ceil,
-    "round": numbers.round_whole,
-    "sqrt": numbers.sqrt,
-    "pow": numbers.power,
-    "clamp": lambda value, low, high: max(low, min(value, high)),
+    **{name: builtin.on_numbers for name, builtin in BUILTINS.items() if builtin.on_numbers},
 }
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple, TypeVar
 
 from hoyle import ir
 from hoyle.check.analysis import Analysis
-from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.check.scope import Scope
 from hoyle.check.symbols.entries import BUILT_IN, Declaration, Entry
 from hoyle.check.symbols.fitting import spell
 from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import NOWHERE, Place
+from hoyle.model.functions import SIGNATURES
 
 T = TypeVar("T")
 Identity = tuple[str, str, str]

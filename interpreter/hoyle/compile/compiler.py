@@ -1,42 +1,85 @@
-"""Turns each part of a checked program into a Python function of `(w, self, …)`, when it is first called."""
+"""The model of a checked program: each part becomes a Python function of `(w, self, …)` when first called."""
 
 import ast
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from types import SimpleNamespace
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from traceback import walk_stack, walk_tb
+from types import FrameType, TracebackType
 from typing import Any
 
 from hoyle import ir, limits
-from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter
+from hoyle.compile.kinds import handler_specs, make_kind, near_filter, tick_gates
 from hoyle.compile.queries import write_query
 from hoyle.compile.statements import StatementWriter
-from hoyle.compile.unit import Compiled, Source, Unit
-from hoyle.values import Record, record_class
+from hoyle.compile.unit import Definition, Unit
+from hoyle.compile.vocabulary import VOCABULARY
+from hoyle.diagnostics import Place
+from hoyle.model import analysis
+from hoyle.model.model import Model, Recall
+from hoyle.model.specs import Compiled, Kind, Runnable, TimerSpec
+from hoyle.runtime.errors import RuleError
+from hoyle.runtime.state.world import Sandbox
+from hoyle.runtime.wiring import equip
 
 Scope = Sequence[ir.Guard | ir.Loop]
 
 _FLAT = 100  # Values in each item of a list, up to which it need not be weighed when it is made.
 
 
-class Compiler:
-    """`vocabulary` holds what generated code calls by name, and `library` the built-in functions."""
+class Compiler(Model):
+    """With `coverage`, its worlds note in `reached` the blocks that ran and the passives that held."""
 
-    def __init__(
-        self,
-        program: ir.Program,
-        vocabulary: Mapping[str, object],
-        library: Mapping[str, Compiled],
-        coverage: bool = False,
-    ) -> None:
-        self.program = program
-        self.library = library
-        self.coverage = coverage
-        self.unit = Unit(vocabulary)
+    def __init__(self, program: ir.Program, coverage: bool = False, recall: Recall | None = None) -> None:
+        self.program, self.coverage, self.recall = program, coverage, recall
+        self.unit = Unit(VOCABULARY)
         self.live_events: set[ir.Local] = set()
         self._made: dict[Hashable, Compiled] = {}
         self._fixed: dict[ir.Expr, Any] = {}
         self._sizes: dict[str, int] = {}
+        self._kinds: dict[str, Kind] = {}
+        self._timers: dict[ir.Timer, TimerSpec] = {}
+
+        self.handlers = handler_specs(self, program.handlers)
+        self.tick_gates = tick_gates(self, program.handlers)
+        self.heard, self.near_fields = {handler.event for handler in program.handlers}, {}
+        for handler in {h: None for node in program.types.values() for h in node.handlers}:
+            self.heard.add(handler.event)
+            if (field := near_filter(program, handler)[0]) is not None:
+                self.near_fields.setdefault(handler.event, set()).add(field)
+
+    @cached_property
+    def aimed_at(self) -> set[str]:
+        """The name of each prop that a modifier or a rate aims at."""
+        lines = (line for node in self.program.types.values() for line in node.lines)
+        return {line.target.name for line in lines if isinstance(line, ir.Modifier | ir.Rate)}
+
+    def kind(self, name: str) -> Kind:
+        kind = self._kinds.get(name)
+        if kind is None:
+            if name not in self.program.types:
+                raise RuleError("wrong-object", f"`{name}` is not a type that an object can have")
+            kind = make_kind(self, self.program.types[name])
+            equip(kind)
+            self._kinds[name] = kind
+        return kind
+
+    def timer(self, node: ir.Timer) -> TimerSpec:
+        if node not in self._timers:
+            kept = analysis.kept_by(node)
+            is_steady = node.repeats and analysis.is_pure(node.delay, self.program)
+            watched = self.value(node.delay, kept, watched=True) if is_steady else None
+            body = Runnable(node.body, self.block_keeping(node.body, kept))
+            self._timers[node] = TimerSpec(node, kept, body, self.value(node.delay, kept), watched)
+        return self._timers[node]
+
+    def place_of_failure(self, trace: TracebackType | None, outermost: bool = False) -> Place:
+        lines = list(walk_tb(trace))
+        return self.unit.first_place(lines if outermost else reversed(lines))
+
+    def place_of_frame(self, frame: FrameType | None) -> Place:
+        return self.unit.first_place(walk_stack(frame))
 
     def nests(self, kind: ir.Type) -> bool:
         """Whether a value of the type could hold far more than the longest list."""
@@ -56,37 +99,23 @@ class Compiler:
                 return self._sizes[name]
         return 1
 
-    def _once(self, key: Hashable, write: Callable[[], Source]) -> Compiled:
+    def _once(self, key: Hashable, write: Callable[[], Definition]) -> Compiled:
         made = self._made.get(key)
         if made is None:
             made = self._made[key] = self.unit.define(write)
         return made
 
-    def record(self, name: str) -> type[Record]:
-        return record_class(name, tuple(field.name for field in self.program.records[name].fields))
-
-    def const(self, name: str) -> Any:
-        return self.fixed(self.program.consts[name].value)
-
     def fixed(self, expr: ir.Expr | None) -> Any:
-        """The value of an expression that reads no world."""
         if expr is None or isinstance(expr, ir.Value):
             return expr and expr.value
         if expr not in self._fixed:
             if isinstance(expr, ir.ConstOf):
                 return self.const(expr.name)
-            # Of a world, pure code needs only what the limits are kept in.
-            no_world = SimpleNamespace(
-                fuel=limits.WORK, program=self.program, new_items=0, objects={}, timers={}, searches={}
-            )
-            no_world.reader = SimpleNamespace(calls=0)
-            self._fixed[expr] = self.value(expr)(no_world, None)
+            self._fixed[expr] = self.value(expr)(Sandbox(self.program), None)
         return self._fixed[expr]
 
     def value(self, expr: ir.Expr, given: Sequence[ir.Local] = (), watched: bool = False) -> Compiled:
-        """`(w, self, *given)` to the expression's value."""
-
-        def write() -> Source:
+        def write() -> Definition:
             writer = ExpressionWriter(self, watched)
             return [writer.name(local) for local in given], [b.give(writer.expr(expr))]
 
@@ -95,25 +124,21 @@ class Compiler:
     def gate(self, tests: Sequence[ir.Expr]) -> Compiled:
         """`(w, self)` to whether all the tests hold, watched."""
 
-        def write() -> Source:
+        def write() -> Definition:
             writer = ExpressionWriter(self, watched=True)
             return [], [b.give(b.all_of([writer.expr(test) for test in tests]))]
 
         return self._once(("gate", *tests), write)
 
     def block(self, block: ir.Block, given: Sequence[ir.Local] = (), settles: bool = False) -> Compiled:
-        """`(w, self, *given)` runs the block."""
-
-        def write() -> Source:
+        def write() -> Definition:
             writer = StatementWriter(self, settles)
             return [writer.name(local) for local in given], writer.block(block)
 
         return self._once(("block", block, *given), write)
 
     def block_keeping(self, block: ir.Block, kept: Sequence[ir.Local], settles: bool = False) -> Compiled:
-        """`(w, self, values)` runs the block on a list of the values of `kept`, which it keeps up to date."""
-
-        def write() -> Source:
+        def write() -> Definition:
             writer = StatementWriter(self, settles)
             names = [writer.name(local) for local in kept]
             code = writer.block(block)
@@ -126,7 +151,7 @@ class Compiler:
     def requires(self, requires: Sequence[ir.Require], given: Sequence[ir.Local] = ()) -> Compiled:
         """`(w, self, *given)` raises the first refusal, if there is one."""
 
-        def write() -> Source:
+        def write() -> Definition:
             writer = StatementWriter(self)
             names = [writer.name(local) for local in given]
             return names, [line for require in requires for line in writer.statement(require)]
@@ -134,7 +159,7 @@ class Compiler:
         return self._once(("requires", *requires, *given), write)
 
     def attempt(self, statement: ir.Statement, given: Sequence[ir.Local]) -> Compiled:
-        def write() -> Source:
+        def write() -> Definition:
             writer = StatementWriter(self, tried=True)
             return [writer.name(local) for local in given], writer.statement(statement)
 
@@ -148,7 +173,7 @@ class Compiler:
         watched: bool,
         written: tuple[str, ir.Local] | None,
     ) -> Compiled:
-        def write() -> Source:
+        def write() -> Definition:
             writer = ExpressionWriter(self, watched)
             writer.written = written
             return [writer.name(local) for local in given], write_query(writer, query, aggregate)
@@ -156,9 +181,7 @@ class Compiler:
         return self._once(("query", query, aggregate, watched, written), write)
 
     def function(self, function: ir.Function, watched: bool = False) -> Compiled:
-        """`(w, self, *arguments)`, where an argument may be `OMITTED`."""
-
-        def write() -> Source:
+        def write() -> Definition:
             writer = StatementWriter(self, function.waits)
             writer.names_objects = function.for_scenarios
             writer.watched = watched
@@ -203,7 +226,7 @@ class Compiler:
         `found_by` is a field whose filter is known to hold.
         """
 
-        def write() -> Source:
+        def write() -> Definition:
             self.live_events.add(handler.local)
             writer = StatementWriter(self)
             event, key = writer.name(handler.local), b.literal(handler.key)
@@ -235,7 +258,7 @@ class Compiler:
     def amount(self, line: ir.Modifier) -> Compiled:
         """`(w, self, *values of the loops' names)` to the line's value, or `OMITTED` if a gate is shut."""
 
-        def write() -> Source:
+        def write() -> Definition:
             writer = ExpressionWriter(self, watched=True)
             names = [writer.name(local) for local in loop_locals(line)]
             gate = b.all_of([writer.expr(part.test) for part in line.scope if isinstance(part, ir.Guard)])
@@ -264,7 +287,7 @@ class Compiler:
     def _gather(
         self, job: str, line: ir.PassiveLine, scope: Scope, entry: Callable[[StatementWriter], list[ast.expr]]
     ) -> Compiled:
-        def write() -> Source:
+        def write() -> Definition:
             writer = StatementWriter(self)
             writer.watched = True
             code = [b.run(b.attribute("found", "append"), b.tuple_of(entry(writer)))]

@@ -9,16 +9,18 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from hoyle import ir
-from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.arithmetic import FractionWriter
+from hoyle.model import analysis
+from hoyle.model.functions import BUILTINS
+from hoyle.model.layout import FLAGS
+from hoyle.runtime.builtins.library import LIBRARY
 
 if TYPE_CHECKING:
     from hoyle.compile.compiler import Compiler
 
 _ORDERINGS = frozenset({"<", "<=", ">", ">="})
 _MAKERS = (ir.ListOf, ir.MapOf, ir.RecordOf, ir.Query, ir.Emit)
-_TAKE_LINES = frozenset({"min", "max", "abs", "clamp", "floor", "ceil"})
 
 
 class ExpressionWriter:
@@ -85,8 +87,8 @@ class ExpressionWriter:
         return [self.expr(into.target), b.literal(into.slot)]
 
     def emit(self, expr: ir.Emit) -> ast.expr:
-        """Gives the live event: its fields, then whether it was cancelled, and stopped, and the fuel left."""
-        fields = [*map(self.expr, expr.fields), b.literal(False), b.literal(False), b.attribute("w", "fuel")]
+        """Gives the live event."""
+        fields = [*map(self.expr, expr.fields), *map(b.literal, FLAGS), b.attribute("w", "fuel")]
         return b.call("emit", "w", b.literal(expr.name), b.list_of(fields))
 
     def _write(self, expr: ir.Expr) -> ast.expr:
@@ -310,14 +312,15 @@ class ExpressionWriter:
         )
 
     def _builtin(self, expr: ir.Builtin) -> ast.expr:
-        arguments = list(map(self.expr if expr.name in _TAKE_LINES else self.still, expr.arguments))
+        takes_lines = expr.name in BUILTINS and BUILTINS[expr.name].takes_lines
+        arguments = list(map(self.expr if takes_lines else self.still, expr.arguments))
         if expr.name in ("min", "max") and len(arguments) == 2:
             op = "<" if expr.name == "min" else ">"
             return self._unless_none(arguments, lambda x, y: b.choose(b.compare(y, op, x), y, x))
         if expr.name == "text":
             arguments.append(self.constant(expr.arguments[0].type))
-        function = self.compiler.library[expr.name]
-        context: list[b.Code] = ["w", self.reader] if getattr(function, "needs_world", False) else []
+        function, needs_world = LIBRARY[expr.name]
+        context: list[b.Code] = ["w", self.reader] if needs_world else []
         return b.call(self.constant(function), *context, *arguments)
 
     def _query(self, query: ir.Query, aggregate: str | None) -> ast.expr:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from hoyle import ir
-from hoyle.compile import analysis
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter
+from hoyle.model import analysis
+from hoyle.model.layout import CANCELLED, STOPPED
 from hoyle.trees import walk
 
 if TYPE_CHECKING:
@@ -15,9 +16,6 @@ if TYPE_CHECKING:
 
 _UPDATES = {"+=": "plus", "-=": "minus"}
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
-
-# Counted from the end of a live event.
-CANCELLED, STOPPED, FUEL = -3, -2, -1
 
 
 class StatementWriter(ExpressionWriter):
@@ -75,7 +73,7 @@ class StatementWriter(ExpressionWriter):
             case ir.Let():
                 local, value = statement.local, self.expr(statement.value)
                 if self.names_objects and isinstance(local.type, ir.ObjectType):
-                    value = b.call("christen", value, b.literal(local.name))
+                    value = b.call("name_object", value, b.literal(local.name))
                 return [b.assign(self.name(local), value)]
             case ir.Assign():
                 return [self._assign(statement)]
@@ -212,7 +210,14 @@ class StatementWriter(ExpressionWriter):
             case ir.Timer():
                 kept = [expr(ir.LocalOf(local)) for local in analysis.kept_by(statement)]
                 delay = [] if statement.repeats else [expr(statement.delay)]
-                return b.call("set_timer", "w", self.constant(statement), "self", b.list_of(kept), *delay)
+                return b.call(
+                    "set_timer",
+                    "w",
+                    self.constant(self.compiler.timer(statement)),
+                    "self",
+                    b.list_of(kept),
+                    *delay,
+                )
             case ir.Settle():
                 return b.call("settle", "w")
             case ir.Apply():
@@ -237,7 +242,10 @@ class StatementWriter(ExpressionWriter):
             case ir.Wait(span, None):
                 return b.call("wait", "w", expr(span))
             case ir.Wait(span, ir.Expr() as until):
-                return b.call("wait_until", "w", self.constant(statement), expr(span), *self._scope(until))
+                test = self.constant(self.compiler.value(until, analysis.free_locals(until), watched=True))
+                return b.call(
+                    "wait_until", "w", self.constant(statement), test, expr(span), *self._scope(until)
+                )
             case ir.Measure():
                 return b.call("measure", "w", self.constant(statement), expr(statement.value))
             case ir.Show():

@@ -2,21 +2,18 @@
 
 import ast
 from collections.abc import Callable, Iterable, Mapping
-from types import CodeType, FrameType, FunctionType, TracebackType
+from types import CodeType, FrameType, FunctionType
 from typing import Any, TypeVar
 
 from hoyle.compile import build
 from hoyle.diagnostics import NOWHERE, Place
+from hoyle.model.specs import Compiled
+from hoyle.runtime.errors import RuleError
 
-Compiled = Callable[..., Any]
-Source = tuple[list[str], list[ast.stmt]]  # Parameters after `w` and `self`, and a body.
+Definition = tuple[list[str], list[ast.stmt]]  # Parameters after `w` and `self`, and a body.
 N = TypeVar("N", ast.expr, ast.stmt)
 
 _FILE = "<rules>"
-
-
-class TooNested(Exception):
-    """Python cannot compile blocks nested this deeply."""
 
 
 def _stand_in(*arguments: Any, finish: Callable[[], Compiled]) -> Any:
@@ -48,7 +45,7 @@ class Unit:
             self._places.append(place)
         return code
 
-    def define(self, write: Callable[[], Source]) -> Compiled:
+    def define(self, write: Callable[[], Definition]) -> Compiled:
         """A function of `(w, self, …)` that is written and compiled on its first call."""
         function = FunctionType(_stand_in.__code__, self.globals)
 
@@ -57,7 +54,9 @@ class Unit:
             try:
                 made = compile(build.module("rule", ["w", "self", *parameters], body), _FILE, "exec")
             except SyntaxError as error:
-                raise TooNested from error
+                raise RuleError(
+                    "limit-passed", "loops passed the limit on nesting, 16 inside one another"
+                ) from error
             function.__code__ = next(c for c in made.co_consts if isinstance(c, CodeType))
             function.__kwdefaults__ = None
             function.__defaults__ = (self.globals["OMITTED"],) * len(parameters)
@@ -66,23 +65,8 @@ class Unit:
         function.__kwdefaults__ = {"finish": finish}
         return function
 
-    def place_of_failure(self, trace: TracebackType | None, outermost: bool = False) -> Place:
-        """The innermost, or outermost, place in the rules that an exception passed through."""
-        lines = []
-        while trace is not None:
-            lines.append((trace.tb_frame, trace.tb_lineno))
-            trace = trace.tb_next
-        return self._first_place(lines if outermost else reversed(lines))
-
-    def place_of_frame(self, frame: FrameType | None) -> Place:
-        """The innermost place in the rules that is being run, from `frame` outwards."""
-        lines = []
-        while frame is not None:
-            lines.append((frame, frame.f_lineno))
-            frame = frame.f_back
-        return self._first_place(lines)
-
-    def _first_place(self, lines: Iterable[tuple[FrameType, int | None]]) -> Place:
+    def first_place(self, lines: Iterable[tuple[FrameType, int | None]]) -> Place:
+        """That of the first of these frames and lines that is in generated code."""
         for frame, line in lines:
             if frame.f_globals is self.globals and frame.f_code.co_filename == _FILE and line and line > 1:
                 return self._places[line]

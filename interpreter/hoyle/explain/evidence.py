@@ -6,12 +6,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from hoyle import ir
-from hoyle.compile.analysis import free_locals, is_pure
 from hoyle.explain.unparse import phrase
-from hoyle.runtime.display import show
-from hoyle.runtime.errors import FAULTS, Locals
-from hoyle.runtime.objects import Object
-from hoyle.runtime.world import World
+from hoyle.model.analysis import free_locals, is_pure
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.errors import FAULTS
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.refusals import Locals
+from hoyle.runtime.state.world import World
 from hoyle.trees import children
 
 _MOST_ITEMS = 12  # Of a query, whose values are followed.
@@ -64,7 +65,7 @@ class Scene(NamedTuple):
         world, given = self.world, _needs(expr, self.world.program) or ()
         with world.quietly():
             try:
-                function = world.engine.compiler.value(expr, given)
+                function = world.model.value(expr, given)
                 return function(world, self.subject, *(self.locals[local] for local in given))
             except FAULTS:
                 return None
@@ -164,7 +165,7 @@ class Scene(NamedTuple):
             return fact
         if test.stage not in spec.stage_index:
             return f"{fact}; it has no stage `{test.stage}`"
-        low, high = spec.bands[spec.stage_index[test.stage]]
+        _, low, high, _, _ = spec.stages[spec.stage_index[test.stage]]
         if low is not None and value < low:
             return f"{fact}; stage {test.stage} starts at {show(low, read.type, self.world.program)}"
         if high is not None and value >= high and not holds:

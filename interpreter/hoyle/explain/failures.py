@@ -6,10 +6,10 @@ from hoyle.explain import Why, why_refused
 from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import grounds
 from hoyle.numbers import show_duration
-from hoyle.runtime.display import show
-from hoyle.runtime.errors import Refusal, Unmet
-from hoyle.runtime.objects import Object
-from hoyle.runtime.world import World
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.refusals import Refusal, Unmet
+from hoyle.runtime.state.world import World
 
 
 def diagnose(world: World, failure: Exception, place: Place) -> Diagnostic:
@@ -17,7 +17,7 @@ def diagnose(world: World, failure: Exception, place: Place) -> Diagnostic:
     world.refuel()
     if isinstance(failure, Refusal):
         why = why_refused(world, failure)
-        place = world.engine.compiler.unit.place_of_failure(failure.__traceback__, outermost=True)
+        place = world.model.place_of_failure(failure.__traceback__, outermost=True)
         code, why = (
             "unexpected-refusal",
             why._replace(headline=f"{why.headline} at {show_duration(world.now)}"),

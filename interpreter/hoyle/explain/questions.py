@@ -1,18 +1,18 @@
 """Explains expressions, refusals, interactions, skills and mutations, and lists a prop's writes."""
 
 from hoyle import ir
-from hoyle.compile.analysis import is_pure
 from hoyle.explain.answers import Row, Why
 from hoyle.explain.evidence import Scene
 from hoyle.explain.values import follow, why_value, write_rows
+from hoyle.model.analysis import is_pure
 from hoyle.numbers import ONE, rounded, show_duration, show_number
 from hoyle.output.terminal import counted
-from hoyle.runtime import interactions
-from hoyle.runtime.errors import Locals, Refusal
-from hoyle.runtime.history import KEPT
-from hoyle.runtime.objects import Object
-from hoyle.runtime.reading import read_base
-from hoyle.runtime.world import World
+from hoyle.runtime.features import interactions
+from hoyle.runtime.props.reading import read_base
+from hoyle.runtime.state.history import KEPT
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.refusals import Locals, Refusal
+from hoyle.runtime.state.world import World
 from hoyle.trees import walk
 
 _BUILT_IN = {

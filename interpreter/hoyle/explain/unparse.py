@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hoyle import ir
-from hoyle.runtime.display import show
+from hoyle.runtime.builtins.display import show
 from hoyle.values import short_name
 
 _LEVELS = {

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 from hoyle import ir
 from hoyle.explain.answers import Role, Row, Why
 from hoyle.explain.evidence import Scene
-from hoyle.numbers import ONE, PERIODS, power, rounded, show_duration, show_number
-from hoyle.runtime.cells import Cell
-from hoyle.runtime.display import show
-from hoyle.runtime.history import Write
-from hoyle.runtime.lines import times
-from hoyle.runtime.modifiers import lines_on, unclamped
-from hoyle.runtime.objects import Object
-from hoyle.runtime.reading import read_max, read_min
+from hoyle.numbers import ONE, PERIODS, multiply, power, rounded, show_duration, show_number
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.props.reading import read_max, read_min
+from hoyle.runtime.state.cells import Cell
+from hoyle.runtime.state.history import Write
+from hoyle.runtime.state.modifiers import lines_on, unclamped
+from hoyle.runtime.state.objects import Object
 
 _DEPTH = 4  # Values resting on values that are followed down.
 _MOST_BELOW = 12
@@ -215,7 +214,8 @@ def _row(cell: Cell, reach: _Reach) -> Row:
         amount, sign = (
             (line.amount, 1) if isinstance(line, ir.Rate) else _flow_amount(cell, line.transfer, scene)
         )
-        size = times(scene.value(amount), sign * stacks)
+        size = scene.value(amount)
+        size = size and multiply(size, sign * stacks)
         period = "tick" if line.per == cell.world.clock else _PERIOD_NAMES.get(line.per, "tick")
         figure = _signed(cell, size)
         text = f"per {period}{', at most, by transfer' if isinstance(line, ir.Flow) else ''}: {text}"
@@ -245,7 +245,9 @@ def _amount(reach: _Reach, line: ir.Modifier) -> Any:
     amount, stacks = reach.scene.value(line.value), reach.stacks
     if amount is None or line.op == "=":
         return amount
-    return power(amount, stacks) if line.op == "*=" else times(amount, -stacks if line.op == "-=" else stacks)
+    return (
+        power(amount, stacks) if line.op == "*=" else multiply(amount, -stacks if line.op == "-=" else stacks)
+    )
 
 
 def _percent(amount: int) -> str:

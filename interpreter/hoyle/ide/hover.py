@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hoyle import ir
-from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.symbols.entries import Declaration, Entry
 from hoyle.codex.reading.shape import branches
 from hoyle.diagnostics import Place
@@ -14,6 +13,7 @@ from hoyle.ide import yaml_paths
 from hoyle.ide.symbols import heading
 from hoyle.ide.view import Point, View, is_yaml
 from hoyle.ide.workspace import Workspace
+from hoyle.model.functions import SIGNATURES
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, children
 

@@ -10,6 +10,7 @@ from hoyle.check.symbols.entries import Declaration, Entry
 from hoyle.codex.reading.shape import codex_schema
 from hoyle.ide.hover import doc_of, signature
 from hoyle.ide.view import Draft, View
+from hoyle.model.stacking import STACKING
 from hoyle.program.files import pack_names
 from hoyle.syntax import nodes
 from hoyle.syntax.tokens import RESERVED
@@ -19,7 +20,6 @@ from hoyle.trees import Placed, children
 PROBE = "what_goes_here_"
 KINDS = ("type", "trait", "tag")
 _HOOKS = ("tick", "spawn", "destroy", "min", "max", "enter", "exit", "start", "end", "gained", "lost")
-_POLICIES = ("replace", "extend", "stack", "independent", "keep", "strongest")
 _VALUES = ("prop", "derived", "memory", "slot", "formula", "action", "field", "facet", "word", "enum member")
 _NO_VALUES = ("interaction", "event", "trait", "tag", "signal", "reason", "mutation", "handler")
 
@@ -130,7 +130,7 @@ class Site:
             case nodes.Stage(alert=alert) if alert is probe:
                 return words(codex_schema()["$defs"]["stage"]["properties"]["alert"]["enum"])
             case nodes.Stacking(policy) if policy is probe:
-                return words(_POLICIES)
+                return words(STACKING)
             case nodes.Share(memory=memory) if memory is probe:
                 found = self.in_reach("memory")
             case nodes.FirstValue(name) if name is probe:

@@ -221,7 +221,7 @@ class Status(Placed):
     `remaining` (a countdown, none).
     """
 
-    policy: Literal["replace", "extend", "stack", "independent", "keep", "strongest"] = "replace"
+    policy: str = "replace"
     most: Expr | None = None
     by: str | None = None
 

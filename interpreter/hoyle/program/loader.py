@@ -20,7 +20,7 @@ from hoyle.program.sources import ParseCache, Setting, Snapshot
 from hoyle.syntax import nodes
 
 if TYPE_CHECKING:
-    from hoyle.runtime.engine import Engine
+    from hoyle.model.model import Model
     from hoyle.runtime.saves.blocks import Keyed
 
 # Room for rules that nest as deep as the stated limits allow.
@@ -66,13 +66,13 @@ class Loaded:
         named = set(self.named)
         return sorted((s for s in self.program.scenarios if s.place.file in named), key=lambda s: s.place)
 
-    def engine(self, coverage: bool = False) -> "Engine":
+    def model(self, coverage: bool = False) -> "Model":
         """The compiled rules, or a `CheckError`."""
-        from hoyle.runtime.engine import Engine
+        from hoyle.compile.compiler import Compiler
 
         if not self.ok:
             raise CheckError(self.diagnostics)
-        return Engine(self.program, coverage=coverage, recall=_recall)
+        return Compiler(self.program, coverage=coverage, recall=_recall)
 
     def with_settings(self, settings: Values) -> "Loaded":
         return build(self.snapshot, settings, self.cache)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hoyle import ir
-from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.explain.evidence import Scene
+from hoyle.model.functions import SIGNATURES
 from hoyle.program.files import pack_names
 from hoyle.repl.commands import COMMANDS
 from hoyle.repl.views import Views
-from hoyle.runtime.display import show
-from hoyle.runtime.objects import Object
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.state.objects import Object
 from hoyle.session import questions
 from hoyle.session.live import LiveWorld
 from hoyle.session.mistakes import Mistake
@@ -78,7 +78,7 @@ def _candidates(live: LiveWorld, head: str) -> Found:
         for name, node_of_const in sorted(program.consts.items()):
             yield (
                 short_name(name),
-                show(live.rules.engine.compiler.const(name), node_of_const.value.type, program, 30),
+                show(live.rules.model.const(name), node_of_const.value.type, program, 30),
             )
     else:
         yield from _names(live, opens_line=not head.strip())

@@ -12,8 +12,8 @@ from hoyle.repl import commands, plots, replies
 from hoyle.repl.files import FileCommands, about_save
 from hoyle.repl.views import Views
 from hoyle.runtime.errors import FAULTS, LimitPassed
-from hoyle.runtime.objects import Object
 from hoyle.runtime.saves import SaveError
+from hoyle.runtime.state.objects import Object
 from hoyle.session import questions
 from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.session import UNDONE, Outcome, Session

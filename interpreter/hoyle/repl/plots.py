@@ -8,7 +8,7 @@ from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import paint, room
 from hoyle.repl import replies
 from hoyle.repl.commands import misused
-from hoyle.runtime.objects import Object
+from hoyle.runtime.state.objects import Object
 from hoyle.session import questions
 from hoyle.session.live import Watcher
 from hoyle.session.mistakes import insist, wrong
@@ -85,8 +85,7 @@ def _series_of(thing: Object, name: str, owner: str, stretches: Sequence[Stretch
         points += [(world.now, points[-1][1]), (world.now, value)]
     if all(value is None for _, value in points):
         raise wrong(f"`{name}` of {thing} has been none all the time")
-    stages = zip(spec.node.stages, spec.bands, strict=True)
-    bands = tuple(Band(stage.name, low, stage.alert) for stage, (low, _) in stages)
+    bands = tuple(Band(stage.node.name, stage.low, stage.node.alert) for stage in spec.stages)
     shifted = tuple((time - start, value) for time, value in points)
     is_duration = spec.node.type == ir.DURATION
     return Series(thing.id, owner, name, is_duration, bands, shifted, spans=(*spans,))

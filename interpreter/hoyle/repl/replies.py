@@ -8,7 +8,7 @@ from hoyle.explain import Why
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.output.rounding import brief_duration
 from hoyle.output.terminal import paint, plain
-from hoyle.runtime.display import show
+from hoyle.runtime.builtins.display import show
 from hoyle.session.session import Outcome, Session
 from hoyle.session.typed import PROMPT, with_names_as_numbers
 from hoyle.syntax import nodes
@@ -82,7 +82,7 @@ def scenario_results(session: Session, outcome: Outcome) -> list[Result]:
     """A scenario that is typed is run, in a world of its own."""
     titles = {node.title for node in outcome.declarations if isinstance(node, nodes.Scenario)}
     typed = (s for s in session.rules.program.scenarios if s.place.file == PROMPT and s.name in titles)
-    return [Result.of(run_scenario(session.rules.engine, scenario, session.seed)) for scenario in typed]
+    return [Result.of(run_scenario(session.rules.model, scenario, session.seed)) for scenario in typed]
 
 
 def result_lines(session: Session, results: Iterable[Result]) -> list[str]:

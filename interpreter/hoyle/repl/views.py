@@ -8,11 +8,11 @@ from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import ALERTS, Style, pad, paint, plain, width
-from hoyle.runtime import reading
-from hoyle.runtime.display import show
-from hoyle.runtime.errors import Refusal
-from hoyle.runtime.interactions import check_put
-from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.features.interactions import check_put
+from hoyle.runtime.props import reading
+from hoyle.runtime.state.objects import Object, Slot
+from hoyle.runtime.state.refusals import Refusal
 from hoyle.session.live import LiveWorld
 from hoyle.session.questions import instruments_for
 from hoyle.values import short_name

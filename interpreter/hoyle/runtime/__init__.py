@@ -1,1 +1,1 @@
-"""Compiled rules to behaviour."""
+"""Runs worlds. It is given a model, and knows nothing of how rules are checked or compiled."""

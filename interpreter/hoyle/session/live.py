@@ -8,11 +8,11 @@ from hoyle import ir, limits
 from hoyle.api import driver
 from hoyle.diagnostics import Diagnostic, Place, has_errors
 from hoyle.explain import Why, why_refused
-from hoyle.runtime.errors import Refusal
-from hoyle.runtime.journal import Journal
-from hoyle.runtime.objects import Object
 from hoyle.runtime.saves.matching import TYPED
-from hoyle.runtime.world import World
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.state.world import World
 from hoyle.session.locals import Locals, binding, key_in_save, retyped
 from hoyle.session.mistakes import Mistake, insist
 from hoyle.session.rulebook import Rulebook
@@ -83,7 +83,7 @@ class LiveWorld:
 
     @classmethod
     def empty(cls, rules: Rulebook, seed: int) -> "LiveWorld":
-        return cls(rules, driver.start(rules.engine, seed, history=True, journal=Journal()), {}, {}, ())
+        return cls(rules, driver.start(rules.model, seed, history=True, journal=Journal()), {}, {}, ())
 
     @classmethod
     def restored(
@@ -98,7 +98,7 @@ class LiveWorld:
     ) -> "LiveWorld":
         held: dict[str, Any] = {key_in_save(*pair): ir.UNKNOWN for pair in locals.items()}
         world = driver.restore(
-            rules.engine,
+            rules.model,
             saved,
             history=True,
             drop=drop,

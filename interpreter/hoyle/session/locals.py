@@ -6,7 +6,7 @@ from hoyle import ir
 from hoyle.check.scope import Binding, declaration_of
 from hoyle.check.symbols.fitting import join, join_all
 from hoyle.diagnostics import NOWHERE
-from hoyle.runtime.objects import Object, Slot
+from hoyle.runtime.state.objects import Object, Slot
 from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Record, Symbol
 
 Locals = dict[str, Binding]

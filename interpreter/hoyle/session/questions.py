@@ -7,7 +7,7 @@ from hoyle.diagnostics import Diagnostic, Place, misspelt
 from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.numbers import show_duration
-from hoyle.runtime.objects import Object
+from hoyle.runtime.state.objects import Object
 from hoyle.session.live import LiveWorld, Watcher
 from hoyle.session.mistakes import Mistake, insist, wrong
 from hoyle.session.session import Session

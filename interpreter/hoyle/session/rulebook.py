@@ -36,7 +36,7 @@ class Rulebook:
         self._cache = cache or ParseCache()
         self.loaded = program.build(self._gather(known or {}), settings, self._cache)
         insist(self.loaded.diagnostics, self._files())
-        self.engine = self.loaded.engine()
+        self.model = self.loaded.model()
         self.program = self.loaded.program
 
     def _files(self) -> dict[str, str]:

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hoyle import ir, limits
-from hoyle.compile.analysis import is_pure
 from hoyle.diagnostics import Diagnostic
 from hoyle.explain import Why
-from hoyle.runtime.display import show
-from hoyle.runtime.history import History
+from hoyle.model.analysis import is_pure
+from hoyle.runtime.builtins.display import show
 from hoyle.runtime.saves.format import part, unwrap
+from hoyle.runtime.state.history import History
 from hoyle.session.live import LiveWorld, Step, Typed, Watcher
 from hoyle.session.locals import Locals, locals_in_save
 from hoyle.session.mistakes import Mistake, insist, with_note, wrong

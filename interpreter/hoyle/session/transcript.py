@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from hoyle import ir, numbers, program
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.program.files import pack_of, real
-from hoyle.runtime.display import show
-from hoyle.runtime.objects import Object
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.state.objects import Object
 from hoyle.session.live import LiveWorld, Step, Typed, Watcher
 from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.rulebook import Rulebook
@@ -94,7 +94,7 @@ def _errors(path: Path, text: str, settings: dict[str, str], seed: int, rules: R
     loaded = program.load([path], settings, files=files, cache=rules.loaded.cache)
     if not loaded.ok:
         return [d for d in loaded.diagnostics if d.severity == "error"]
-    return list(run_scenario(loaded.engine(), loaded.scenarios[-1], seed).errors)
+    return list(run_scenario(loaded.model(), loaded.scenarios[-1], seed).errors)
 
 
 def _preamble(rules: Rulebook, path: Path) -> Iterator[str]:

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from hoyle import ir
 from hoyle.diagnostics import Diagnostic, Place
+from hoyle.model.model import Model
 from hoyle.program import Loaded, ParseCache, Snapshot, WrongCall, build
 from hoyle.runtime.chance import Chance
-from hoyle.runtime.engine import Engine
 from hoyle.testing.scenarios import run_scenario
 from hoyle.trees import walk
 
@@ -69,12 +69,12 @@ class Batch(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def compiled(rules: bytes, values: Values) -> tuple[Engine, tuple[Diagnostic, ...]]:
+def compiled(rules: bytes, values: Values) -> tuple[Model, tuple[Diagnostic, ...]]:
     """The rules, and their warnings. Raises `WrongCall` for values that the rules cannot have."""
     snapshot: Snapshot = pickle.loads(zlib.decompress(rules))
     try:
         loaded = build(snapshot, dict(values), PARSED)
-        return loaded.engine(), tuple(loaded.diagnostics)
+        return loaded.model(), tuple(loaded.diagnostics)
     except WrongCall as wrong:
         raise WrongCall(f"at {where(values)}, {wrong.message}", wrong.help) from None
 
@@ -86,13 +86,13 @@ def where(values: Values) -> str:
 def run_batch(job: Job, start: int, stop: int) -> Batch:
     with RUNNING:
         asked = perf_counter()
-        engine, warnings = compiled(job.rules, job.values)
-        scenario = next(s for s in engine.program.scenarios if s.place == job.place)
+        model, warnings = compiled(job.rules, job.values)
+        scenario = next(s for s in model.program.scenarios if s.place == job.place)
         rows: list[dict[str, int] | Diagnostic] = []
         types: dict[str, ir.Type] = {}
         began = perf_counter()
         for index in range(start, stop):
-            outcome = run_scenario(engine, scenario, seed_of(job.seed, index))
+            outcome = run_scenario(model, scenario, seed_of(job.seed, index))
             rows.append(outcome.measures if outcome.passed else outcome.errors[0])
             if outcome.passed:
                 for name, kind in outcome.world.measure_types.items():

@@ -74,11 +74,11 @@ def run_all(found: Iterable[Chosen], seed: int, step: bool, coverage: Coverage |
     from hoyle.testing.scenarios import run_scenario
 
     for loaded, chosen in groupby(found, key=lambda pair: pair[0]):
-        engine = loaded.engine(coverage=coverage is not None)
+        model = loaded.model(coverage=coverage is not None)
         reached: set[object] = set()
         for _, scenario in chosen:
             began = perf_counter()
-            outcome = run_scenario(engine, scenario, seed=seed, step=step)
+            outcome = run_scenario(model, scenario, seed=seed, step=step)
             if coverage:
                 reached.update(outcome.world.reached)
             yield Result.of(outcome, perf_counter() - began)

@@ -6,9 +6,9 @@ from hoyle import ir
 from hoyle.api import driver
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.explain import failures
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.journal import Journal
-from hoyle.runtime.world import World
+from hoyle.model.model import Model
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.state.world import World
 
 
 class Outcome(NamedTuple):
@@ -27,14 +27,14 @@ class Outcome(NamedTuple):
 
 
 def run_scenario(
-    engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
+    model: Model, scenario: ir.Scenario, seed: int = 0, step: bool = False, journal: Journal | None = None
 ) -> Outcome:
     outcome = _run(
-        driver.start(engine, seed, history=journal is not None, step=step, journal=journal), scenario
+        driver.start(model, seed, history=journal is not None, step=step, journal=journal), scenario
     )
     if journal is None and outcome.errors and outcome.errors[0].code == "failed-expectation":
         # Runs are repeatable, so the writes that explain a failure need only be recorded once there is one.
-        explained = _run(driver.start(engine, seed, history=True, step=step), scenario)
+        explained = _run(driver.start(model, seed, history=True, step=step), scenario)
         # If that passes, the runtime's short ways are at fault, which must not be hidden.
         return outcome if explained.passed else explained
     return outcome

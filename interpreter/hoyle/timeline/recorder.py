@@ -5,13 +5,13 @@ from collections import Counter
 from typing import Any
 
 from hoyle import ir, limits
+from hoyle.model.model import Model
 from hoyle.output.rounding import brief_duration
-from hoyle.runtime.display import show
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.errors import Refusal
-from hoyle.runtime.journal import Journal
-from hoyle.runtime.objects import Object
-from hoyle.runtime.world import World
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.state.world import World
 from hoyle.testing.results import Result
 from hoyle.testing.scenarios import run_scenario
 from hoyle.timeline.recording import Moment, Recording, Shown
@@ -19,9 +19,9 @@ from hoyle.timeline.tracks import Tracks
 from hoyle.values import Record, short_name
 
 
-def record(engine: Engine, scenario: ir.Scenario, seed: int = 0, step: bool = False) -> Recording:
-    recorder = Recorder(engine.program)
-    outcome = run_scenario(engine, scenario, seed, step, recorder)
+def record(model: Model, scenario: ir.Scenario, seed: int = 0, step: bool = False) -> Recording:
+    recorder = Recorder(model.program)
+    outcome = run_scenario(model, scenario, seed, step, recorder)
     names = recorder.names()
     series = recorder.tracks.series(names)
     objects = {number: names.get(number, label) for label, number in recorder.labels.items()}

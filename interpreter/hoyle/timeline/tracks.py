@@ -5,11 +5,11 @@ from itertools import groupby, islice
 from typing import Any
 
 from hoyle import ir, limits
+from hoyle.model.specs import Kind, PropSpec
 from hoyle.numbers import SLACK, rounded
 from hoyle.output.terminal import ALERTS
-from hoyle.runtime.kinds import Kind, PropSpec
-from hoyle.runtime.objects import Object
-from hoyle.runtime.world import World
+from hoyle.runtime.state.objects import Object
+from hoyle.runtime.state.world import World
 from hoyle.timeline.recording import Band, Point, Series, Span
 
 _SHARE = 4_000  # The corners that any track may keep, and how many more it asks for at a time.
@@ -82,8 +82,7 @@ class _Track:
         points, node = tuple(self.points), self.spec.node
         if not self.spans and len({value for _, value in points}) < 2:
             return None
-        stages = zip(node.stages, self.spec.bands, strict=True)
-        bands = tuple(Band(stage.name, start, stage.alert) for stage, (start, _) in stages)
+        bands = tuple(Band(stage.node.name, stage.low, stage.node.alert) for stage in self.spec.stages)
         series = Series(thing.id, str(thing), node.name, node.type == ir.DURATION, bands, points)
         return series._replace(has_range=node.high is not None, spans=(*self.spans,), tick=thing.world.clock)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from hoyle import ir
+from hoyle.model.functions import DRAWS
 from hoyle.numbers import FINE, ONE
 from hoyle.trees import walk
 from tests.oracle.naive.expressions import nearest, to_nine_decimals
@@ -12,7 +13,6 @@ from tests.oracle.naive.props import can_move
 from tests.oracle.naive.state import Event, Frame, RuleError, Runaway, Timer
 
 MOST_ROUNDS = 40
-CHANCE = ("random", "random_int", "chance", "choose")
 
 
 def has_run_out(left):
@@ -43,7 +43,7 @@ class Clock:
 
     def restart_timers(self):
         for timer in [timer for timer in self.timers if timer.left is None and self.running(timer)]:
-            draws = any(getattr(part, "name", None) in CHANCE for part in walk(timer.source.delay))
+            draws = any(getattr(part, "name", None) in DRAWS for part in walk(timer.source.delay))
             if not draws or timer.tried < self.now // self.program.clock:
                 timer.left = self.period(timer)
                 self.reached["timer: every starts anew"] += timer.left is not None

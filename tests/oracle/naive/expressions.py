@@ -157,7 +157,7 @@ class Expressions:
         record = self.value(node.target, frame)
         return None if record is None else record[node.index]
 
-    def value_Index(self, node, frame):
+    def value_Subscript(self, node, frame):
         items, key = self.value(node.target, frame), self.value(node.key, frame)
         if isinstance(items, dict):
             return items.get(key)

@@ -5,9 +5,8 @@ from itertools import combinations
 
 from hoyle import ir, limits, numbers
 from hoyle.numbers import ONE
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.library import LIBRARY
-from hoyle.runtime.world import World
+from hoyle.runtime.builtins.library import LIBRARY
+from hoyle.runtime.state.world import Sandbox
 from hoyle.values import TYPE, short_name, symbol
 from tests.oracle.naive.expressions import nearest, to_nine_decimals, whole
 from tests.oracle.naive.state import Frame, Returned, RuleError, Runaway, Thing
@@ -77,7 +76,7 @@ class Functions:
 
     def function_allot(self, lists, counts):
         """The language does not say which allotment, so this takes the engine's if it is one."""
-        chosen = LIBRARY["allot"](World(Engine(ir.Program(ONE))), None, lists, counts)
+        chosen = LIBRARY["allot"][0](Sandbox(ir.Program(ONE)), None, lists, counts)
         ways = list(allotments(lists, counts))
         self.reached["allot: cannot be done" if not ways else "allot"] += 1
         return chosen if chosen in ways else next(iter(ways), None)

@@ -14,10 +14,9 @@ from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.check.wording import words_of
 from hoyle.diagnostics import Place
+from hoyle.model.stacking import STACKING
 from hoyle.syntax import nodes
 from hoyle.trees import walk
-
-POLICIES = ("replace", "extend", "stack", "independent", "keep", "strongest")
 
 
 def may_be(cx: Scope, keys: Keys) -> bool:
@@ -29,26 +28,26 @@ def define_stacking(cx: Scope, node: nodes.Stacking) -> ir.Status:
     policy, argument, status = node.policy.text, node.argument, ir.Status(place=node.place)
     if not may_be(cx, cx.an.kinds.statuses):
         report_misplaced(cx, node)
-    elif policy not in POLICIES:
-        message, help = f"there is no stacking `{policy}`", f"write {quoted(POLICIES)}"
-        cx.out.unknown("unknown-name", message, node.policy.place, policy, POLICIES, help)
-    elif policy == "strongest" and isinstance(argument, nodes.Name):
-        status.policy, status.by = "strongest", argument.text
+    elif policy not in STACKING:
+        message, help = f"there is no stacking `{policy}`", f"write {quoted(STACKING)}"
+        cx.out.unknown("unknown-name", message, node.policy.place, policy, STACKING, help)
+    elif STACKING[policy].argument == "prop" and isinstance(argument, nodes.Name):
+        status.policy, status.by = policy, argument.text
         name = nodes.Ident(argument.text, place=argument.place)
         for entry in find_members(cx, cx.this(name.place), name, ("prop",)):
             cx.amount(
-                ir.Value(None, type=cx.an.type_of(entry), place=name.place), "what `strongest` compares"
+                ir.Value(None, type=cx.an.type_of(entry), place=name.place), f"what `{policy}` compares"
             )
-    elif policy == "strongest":
-        message = "`stacking strongest` needs the name of the prop to compare"
-        cx.out.error("bad-stacking", message, node.place, "write it as in `stacking strongest amount`")
-    elif (policy in ("stack", "independent")) != bool(argument):
+    elif STACKING[policy].argument == "prop":
+        message = f"`stacking {policy}` needs the name of the prop to compare"
+        cx.out.error("bad-stacking", message, node.place, f"write it as in `stacking {policy} amount`")
+    elif bool(STACKING[policy].argument) != bool(argument):
         message = f"`stacking {policy}` " + ("takes nothing after it" if argument else "needs a count")
         cx.out.error(
             "bad-stacking", message, node.place, f"write `stacking {policy}{'' if argument else ' 3'}`"
         )
     else:
-        status.policy = policy  # type: ignore[assignment]
+        status.policy = policy
         status.most = whole_count(cx, argument, f"the count after `{policy}`")
     return status
 

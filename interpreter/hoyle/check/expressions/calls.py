@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hoyle import ir
 from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.dotted import as_ref
-from hoyle.check.expressions.library import SIGNATURES, call_built_in
+from hoyle.check.expressions.library import call_built_in
 from hoyle.check.expressions.members import VALUES, far_members, find_members, near_members, settle
 from hoyle.check.scope import Scope, checks, declaration_of, unknown
 from hoyle.check.symbols.entries import Declaration, Entry
@@ -14,6 +14,7 @@ from hoyle.check.symbols.findings import an, quoted
 from hoyle.check.symbols.fitting import fits, join_all
 from hoyle.check.symbols.names import GLOBALS
 from hoyle.diagnostics import Place, nearest
+from hoyle.model.functions import SIGNATURES
 from hoyle.syntax import nodes
 
 CALLABLE = ("formula", "action", "record")

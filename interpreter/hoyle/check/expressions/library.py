@@ -12,37 +12,8 @@ from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
 from hoyle.check.symbols.fitting import AMOUNTS
 from hoyle.diagnostics import Place
+from hoyle.model.functions import DRAWS, SIGNATURES
 from hoyle.syntax import nodes
-
-# Each function as an author would call it, which also gives the number of its arguments.
-SIGNATURES = {
-    "min": "min(a, b)",
-    "max": "max(a, b)",
-    "abs": "abs(x)",
-    "floor": "floor(x)",
-    "ceil": "ceil(x)",
-    "round": "round(x)",
-    "clamp": "clamp(x, low, high)",
-    "sqrt": "sqrt(x)",
-    "pow": "pow(x, power)",
-    "random": "random(low, high)",
-    "random_int": "random_int(low, high)",
-    "chance": "chance(share)",
-    "choose": "choose(list)",
-    "instances": "instances(T)",
-    "count": "count(list)",
-    "sum": "sum(list)",
-    "any": "any(list)",
-    "all": "all(list)",
-    "first": "first(list)",
-    "type_of": "type_of(x)",
-    "signals": "signals(name)",
-    "text": "text(x)",
-    "place_of": "place_of(x)",
-    "has_room": "has_room(x, T)",
-    "allot": "allot(lists, counts)",
-}
-_OF_CHANCE = ("random", "random_int", "chance", "choose")
 
 Arguments = Sequence[nodes.Expr]
 
@@ -59,7 +30,7 @@ def call_built_in(cx: Scope, name: str, node: nodes.Call, want: ir.Type | None) 
         cx.out.error(
             "bad-arguments", f"the arguments of `{name}` have no labels", label.place, f"write `{signature}`"
         )
-    if name in _OF_CHANCE:
+    if name in DRAWS:
         cx.need(CHANCE, place, f"`{name}`")
     if name in ("count", "sum", "any", "all", "first") or (name in ("min", "max") and len(arguments) == 1):
         return _aggregate(cx, name, arguments[0], place)

@@ -6,7 +6,6 @@ from hoyle import ir
 from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_arguments
 from hoyle.check.expressions.dotted import as_ref
-from hoyle.check.expressions.library import SIGNATURES
 from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, find_on_kinds
 from hoyle.check.expressions.predicates import concrete, kinds_or_mutation
 from hoyle.check.expressions.words import is_nearby, mutation_value, nearby_holds
@@ -15,6 +14,7 @@ from hoyle.check.statements.plain import is_writable, stored, value_for
 from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.fitting import is_open
 from hoyle.check.symbols.kinds import NO_KINDS, Keys
+from hoyle.model.functions import SIGNATURES
 from hoyle.syntax import nodes
 
 Values = tuple[tuple[str, ir.Expr], ...]

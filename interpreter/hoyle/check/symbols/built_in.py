@@ -1,6 +1,7 @@
 """What the language itself declares: four events, and the members of every status and every skill."""
 
 from hoyle.check.symbols.entries import BUILT_IN
+from hoyle.model.layout import BUILT_IN_EVENTS
 from hoyle.numbers import ONE
 from hoyle.syntax import nodes
 
@@ -33,10 +34,9 @@ def _prop(name: str, type: str, first: nodes.Expr, low: nodes.Expr | None, doc: 
     return nodes.Prop(nodes.Ident(name), first, _named(type), low, doc=doc)
 
 
-def _event(name: str, doc: str, cancellable: bool = False, **fields: str) -> nodes.Event:
-    parameters = (
-        nodes.Parameter(nodes.Ident(k), _named(v), None, k == "duration") for k, v in fields.items()
-    )
+def _event(name: str, doc: str, cancellable: bool = False) -> nodes.Event:
+    fields = BUILT_IN_EVENTS[name].items()
+    parameters = (nodes.Parameter(nodes.Ident(k), _named(v), None, k == "duration") for k, v in fields)
     return nodes.Event(nodes.Ident(name), tuple(parameters), cancellable, doc=doc)
 
 
@@ -80,15 +80,13 @@ SKILL = nodes.Definition(
 
 MUTATIONS = nodes.Prop(nodes.Ident("mutations"), nodes.ListOf(), doc="Its mutations, in the order gained.")
 
-_EFFECT = {"target": "any", "source": "any", "effect": "status"}
-
 MODULE = nodes.Module(
     "",
     (
-        _event("applying", "Before a status takes hold.", True, **_EFFECT, duration="duration"),
-        _event("applied", "After a status has taken hold.", False, **_EFFECT, entered="bool"),
-        _event("started", "After a skill's `on start`.", skill="skill"),
-        _event("ended", "After a skill's `on end`.", skill="skill"),
+        _event("applying", "Before a status takes hold.", cancellable=True),
+        _event("applied", "After a status has taken hold."),
+        _event("started", "After a skill's `on start`."),
+        _event("ended", "After a skill's `on end`."),
     ),
     pack=BUILT_IN,
 )

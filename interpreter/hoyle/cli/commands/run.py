@@ -40,7 +40,7 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
     from hoyle.timeline.recorder import record
 
     loaded, scenario = closest(found, words)
-    recording = record(loaded.engine(), scenario, seed, step)
+    recording = record(loaded.model(), scenario, seed, step)
     if charts:
         chosen = [s for s in recording.series if any(matches(s.title, wanted) for wanted in charts)]
         if not chosen:

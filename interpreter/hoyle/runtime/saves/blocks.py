@@ -1,17 +1,16 @@
 """The timers, `when`s and `once` handlers of some rules, and which of them a save means."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from hoyle import ir
-from hoyle.runtime.engine import Engine
+from hoyle.model.model import Model
 from hoyle.runtime.saves.matching import TYPED, UNKNOWN, Matcher, digest, home_of
 from hoyle.runtime.saves.naming import Names
 from hoyle.trees import Placed, walk
 
 Keyed = ir.Timer | ir.When | ir.Handler
-# Gives the words for the hashes of a version 1 save.
-Recall = Callable[[Mapping[str, str], Mapping[str, Keyed]], dict[str, str]]
 
 
 def _members(node: ir.TypeDef) -> Iterator[Placed]:
@@ -73,9 +72,11 @@ class Catalog:
         return dict(sorted({**rest, **named}.items()))
 
 
-def catalog_of(engine: Engine) -> Catalog:
-    engine.catalog = engine.catalog or Catalog(engine.program)
-    return engine.catalog
+_catalogs: WeakKeyDictionary[Model, Catalog] = WeakKeyDictionary()
+
+
+def catalog_of(model: Model) -> Catalog:
+    return _catalogs.get(model) or _catalogs.setdefault(model, Catalog(model.program))
 
 
 class Finder:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from hoyle import ir
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.objects import Object, Slot
-from hoyle.runtime.saves.format import damaged, part, shaped, steps
+from hoyle.model.model import Model
+from hoyle.runtime.saves.format import damaged, shaped, steps
 from hoyle.runtime.saves.naming import Names
-from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, short_name, symbol
+from hoyle.runtime.state.objects import Object, Slot
+from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Record, short_name, symbol
 
 
 class Misfit(Exception):
@@ -21,19 +21,19 @@ def _other_type() -> Misfit:
 class Decoder:
     """`objects` has each id in the save, with None for an object that is dropped."""
 
-    def __init__(self, engine: Engine, objects: dict[int, Object | None]) -> None:
-        self.engine = engine
-        self.program = engine.program
-        self.names = Names(engine.program)
+    def __init__(self, model: Model, objects: dict[int, Object | None]) -> None:
+        self.model = model
+        self.program = model.program
+        self.names = Names(model.program)
         self.objects = objects
         self.mutations = {name for node in self.program.types.values() for name in node.mutations}
 
-    def object(self, id: Any) -> Object | None:
+    def thing(self, id: object) -> Object | None:
         if shaped(id, int, "an object's id") not in self.objects:
             raise damaged(f"it names object #{id}, and does not hold it")
-        return self.objects[id]
+        return self.objects[shaped(id, int, "an object's id")]
 
-    def value(self, data: Any, kind: ir.Type) -> Any:
+    def value(self, data: object, kind: ir.Type) -> Any:
         def expect(*kinds: object) -> None:
             if kind != ir.UNKNOWN and kind not in kinds and type(kind) not in kinds:
                 raise _other_type()
@@ -59,15 +59,15 @@ class Decoder:
                 return text
             case {"object": id}:
                 expect(ir.ObjectType)
-                return self.object(id)
+                return self.thing(id)
             case {"place": str(name), "of": id}:
                 expect(ir.PLACE)
-                owner = self.object(id)
+                owner = self.thing(id)
                 return self._place(owner, name) if owner else None
             case {"name": str(name), "of": str(domain)}:
                 return self._symbol(name, domain, kind)
-            case {"record": str(name)}:
-                return self._record(name, part(data, "fields", dict), kind)
+            case {"record": str(name), "fields": dict(fields)}:
+                return self._record(name, fields, kind)
             case {"map": list(pairs)} if all(type(pair) is list and len(pair) == 2 for pair in pairs):
                 expect(ir.MapType)
                 keys, items = (kind.key, kind.value) if isinstance(kind, ir.MapType) else (ir.UNKNOWN,) * 2
@@ -106,17 +106,17 @@ class Decoder:
             raise Misfit(f"it holds `{short_name(name)}`, which is no longer declared")
         return symbol(domain, found)
 
-    def _record(self, saved: str, fields: dict[str, Any], kind: ir.Type) -> Any:
+    def _record(self, saved: str, fields: dict[str, object], kind: ir.Type) -> Record:
         name = self.names.of_global(saved, self.program.records)
         if isinstance(kind, ir.RecordType) and (name is None or name == kind.name):
             name = kind.name  # A memory's own record is named after the memory, and is renamed with it.
         elif kind != ir.UNKNOWN or name is None:
             raise _other_type()
         declared = {field.name: field for field in self.program.records[name].fields}
-        values = {field: self.engine.compiler.fixed(node.default) for field, node in declared.items()}
+        values = {field: self.model.fixed(node.default) for field, node in declared.items()}
         for old, data in fields.items():
             field = self.names.of_member([saved, name], old, declared)
             if field is None:
                 raise Misfit(f"its records have the field `{old}`, which is no longer declared")
             values[field] = self.value(data, declared[field].type)
-        return self.engine.compiler.record(name)(values.values())
+        return self.model.record(name)(values.values())

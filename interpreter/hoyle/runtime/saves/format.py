@@ -10,6 +10,8 @@ from hoyle.numbers import ONE, rounded
 
 T = TypeVar("T")
 
+Entry = dict[str, Any]  # A part of a save, as JSON gives it.
+
 NAME = "hoyle-save"
 VERSION = 2
 
@@ -31,7 +33,7 @@ def damaged(what: str) -> SaveError:
     return SaveError(f"this save is damaged: {what}")
 
 
-def unwrap(text: str) -> dict[str, Any]:
+def unwrap(text: str) -> Entry:
     """The save's data, of a version that `migrate` can take."""
     if len(text) > limits.SAVE_CHARACTERS:
         raise SaveError(f"this save passes the limit on size, {limits.SAVE_CHARACTERS:_} characters")
@@ -55,13 +57,13 @@ def unwrap(text: str) -> dict[str, Any]:
     return data
 
 
-def migrate(data: dict[str, Any], recall: Callable[[dict[str, str]], dict[str, str]]) -> None:
+def migrate(data: Entry, recall: Callable[[dict[str, str]], dict[str, str]]) -> None:
     """Gives the data the current version's shape, a version at a time. `recall` takes hashes to words."""
     if data["version"] < 2:
         data["blocks"] = recall(texts(data, "blocks"))
 
 
-def texts(data: dict[str, Any], key: str) -> dict[str, str]:
+def texts(data: Entry, key: str) -> dict[str, str]:
     return {name: shaped(text, str, f"each of `{key}`") for name, text in part(data, key, dict).items()}
 
 
@@ -71,26 +73,26 @@ def _whole_if_so(digits: str) -> int | float:
     return int(number) if number.is_integer() else number
 
 
-def shaped(value: Any, shape: type[T], what: str) -> T:
+def shaped(value: object, shape: type[T], what: str) -> T:
     if type(value) is not shape:
         names = {int: "a whole number", str: "a text", list: "a list", dict: "a map", bool: "true or false"}
         raise damaged(f"{what} should be {names[shape]}")
     return value
 
 
-def part(data: dict[str, Any], key: str, shape: type[T], optional: bool = False) -> T:
+def part(data: Entry, key: str, shape: type[T], optional: bool = False) -> T:
     """A part that is `optional` is empty where it is left out."""
     return shape() if optional and key not in data else shaped(data.get(key), shape, f"`{key}`")
 
 
-def count(data: dict[str, Any], key: str) -> int:
+def count(data: Entry, key: str) -> int:
     value = part(data, key, int)
     if not 0 <= value <= 10**18:
         raise damaged(f"`{key}` is out of range")
     return value
 
 
-def steps(value: Any, what: str) -> int:
+def steps(value: object, what: str) -> int:
     """Of a number, which a save writes as a text of digits so that no reader of JSON rounds it."""
     match = _DECIMAL.fullmatch(shaped(value, str, what))
     if match is None:

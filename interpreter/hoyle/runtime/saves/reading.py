@@ -2,20 +2,17 @@
 
 from collections.abc import Collection
 from functools import cached_property
-from typing import Any
 
 from hoyle import ir
-from hoyle.runtime.engine import Engine
-from hoyle.runtime.kinds import PropSpec
-from hoyle.runtime.objects import Object
+from hoyle.model.model import Model
+from hoyle.model.specs import PropSpec
 from hoyle.runtime.saves.blocks import Finder, Keyed, catalog_of, keyed_under
 from hoyle.runtime.saves.decoding import Decoder, Misfit
-from hoyle.runtime.saves.format import damaged, migrate, part, shaped, texts
+from hoyle.runtime.saves.format import Entry, damaged, migrate, part, shaped, texts
 from hoyle.runtime.saves.matching import UNKNOWN, describe
 from hoyle.runtime.saves.saving import local_names
+from hoyle.runtime.state.objects import Object
 from hoyle.values import short_name
-
-Entry = dict[str, Any]
 
 _TOTAL = ir.total_of("")
 
@@ -33,24 +30,24 @@ def _counters(node: ir.TypeDef) -> tuple[str, ...]:
     return ("stacks",) if node.status else ()
 
 
-def _finder(engine: Engine, data: Entry, more: list[ir.Block]) -> Finder:
-    catalog = catalog_of(engine)
+def _finder(model: Model, data: Entry, more: list[ir.Block]) -> Finder:
+    catalog = catalog_of(model)
     nodes = catalog.nodes | keyed_under(more) if part(data, "blocks", dict) else {}
-    migrate(data, lambda prints: engine.recall(prints, nodes) if engine.recall else {})
+    migrate(data, lambda prints: model.recall(prints, nodes) if model.recall else {})
     return Finder(catalog, texts(data, "blocks"), nodes)
 
 
 class Reader:
     """`objects` and `entries` are filled as objects are made. `missing` is in the order of finding."""
 
-    def __init__(self, engine: Engine, data: Entry, more: list[ir.Block]) -> None:
-        self.engine = engine
+    def __init__(self, model: Model, data: Entry, more: list[ir.Block]) -> None:
+        self.model = model
         self.objects: dict[int, Object | None] = {}
         self.entries: dict[Object, Entry] = {}
-        self.decoder = Decoder(engine, self.objects)
+        self.decoder = Decoder(model, self.objects)
         self.names = self.decoder.names
         self.missing: dict[str, None] = {}
-        self.finder = _finder(engine, data, more)
+        self.finder = _finder(model, data, more)
 
     def block(self, key: str, thing: Object | None) -> Keyed | None:
         return self.finder.find(key, thing.kind.node if thing else None)
@@ -64,7 +61,7 @@ class Reader:
 
     @cached_property
     def _events(self) -> set[ir.Local]:
-        program = self.engine.program
+        program = self.model.program
         members = (handler for node in program.types.values() for handler in node.handlers)
         return {handler.local for handler in (*program.handlers, *members)}
 
@@ -78,7 +75,7 @@ class Reader:
         owners = [self.entries[thing]["type"], node.name, *sorted(node.traits), *sorted(node.tags), "any"]
         return self.names.of_member(owners, name, known)
 
-    def stored(self, thing: Object, gone: bool) -> dict[str, Any]:
+    def stored(self, thing: Object, gone: bool) -> dict[str, object]:
         """Its stored values, with none that the runtime could not go on from."""
         values = self.values(thing, "props")
         for name in (name for name, value in values.items() if value is None):
@@ -88,7 +85,7 @@ class Reader:
                 raise damaged(f"`{name}` of {thing} should be a number")
         return values
 
-    def values(self, thing: Object, key: str, optional: bool = False) -> dict[str, Any]:
+    def values(self, thing: Object, key: str, optional: bool = False) -> dict[str, object]:
         """Those of the entry's `key` that still fit, by their names in these rules."""
         props, values = thing.kind.props, {}
         for old, data in part(self.entries[thing], key, dict, optional).items():
@@ -109,9 +106,9 @@ class Reader:
                     values[name] = self._fitting(data, props[name].node.type)
         return values
 
-    def _fitting(self, items: list[Any], kind: ir.Type) -> tuple[Any, ...]:
+    def _fitting(self, items: list[object], kind: ir.Type) -> tuple[object, ...]:
         """The items of a list that still fit."""
-        kept: list[Any] = []
+        kept: list[object] = []
         for item in items:
             try:
                 kept += self.decoder.value([item], kind)
@@ -129,9 +126,9 @@ class Reader:
                 self.lose(what, saved)
         return frozenset(keys)
 
-    def locals(self, entry: Entry, node: ir.Timer) -> list[Any] | None:
+    def locals(self, entry: Entry, node: ir.Timer) -> list[object] | None:
         """What a timer kept, or None if that no longer fits its block."""
-        saved, kept = part(entry, "locals", dict, optional=True), self.engine.timer(node).kept
+        saved, kept = part(entry, "locals", dict, optional=True), self.model.timer(node).kept
         values = []
         try:
             for name, local in zip(local_names(kept), kept, strict=True):

@@ -5,30 +5,30 @@ from collections.abc import Iterable
 from typing import Any
 
 from hoyle import ir, limits
-from hoyle.compile.analysis import contains
+from hoyle.model.analysis import contains
+from hoyle.model.model import Model
 from hoyle.numbers import FINE, SECOND
-from hoyle.runtime import lifecycle, timers
-from hoyle.runtime.cells import Countdown, make_cell
-from hoyle.runtime.clock import idle_until
-from hoyle.runtime.display import show
-from hoyle.runtime.engine import Engine
+from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import FAULTS, LimitPassed, describe
-from hoyle.runtime.graph import NO_READERS
-from hoyle.runtime.journal import Journal
-from hoyle.runtime.objects import Object, Slot
-from hoyle.runtime.placement import find_slot
-from hoyle.runtime.reactions import StageWatcher, WhenWatcher, settle
-from hoyle.runtime.reading import STATUSES
+from hoyle.runtime.objects import lifecycle
+from hoyle.runtime.objects.placement import find_slot
+from hoyle.runtime.reactive.graph import NO_READERS
 from hoyle.runtime.saves.decoding import Misfit
-from hoyle.runtime.saves.format import SaveError, count, damaged, part, shaped, steps, unwrap
-from hoyle.runtime.saves.reading import Entry, Reader, is_log
+from hoyle.runtime.saves.format import Entry, SaveError, count, damaged, part, shaped, steps, unwrap
+from hoyle.runtime.saves.reading import Reader, is_log
 from hoyle.runtime.saves.saving import save
-from hoyle.runtime.world import World
+from hoyle.runtime.state.cells import Countdown, freeze_as, make_cell
+from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.state.objects import STATUSES, Object, Slot, Timer
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time import timers
+from hoyle.runtime.time.clock import idle_until
+from hoyle.runtime.time.settling import StageWatcher, WhenWatcher, settle
 from hoyle.values import short_name
 
 
 def restore(
-    engine: Engine,
+    model: Model,
     text: str,
     *,
     drop: bool = False,
@@ -47,7 +47,7 @@ def restore(
     that may have set timers.
     """
     data = unwrap(text)
-    world = World(engine, step=step, journal=journal, invariants=invariants)
+    world = World(model, step=step, journal=journal, invariants=invariants)
     restorer = _Restorer(world, data, list(blocks))
     try:
         restorer.run(held if held is not None else {})
@@ -68,9 +68,7 @@ def rebuilt(world: World) -> World:
     """The same state with new caches and queues, for a world in which a call was broken off anywhere."""
     world.chain.clear()
     try:
-        return restore(
-            world.engine, save(world), drop=True, invariants=world.checks_invariants, settles=False
-        )
+        return restore(world.model, save(world), drop=True, invariants=world.checks_invariants, settles=False)
     except SaveError:  # It holds too much to be written down.
         return world
 
@@ -79,11 +77,11 @@ class _Restorer:
     def __init__(self, world: World, data: Entry, blocks: list[ir.Block]) -> None:
         self.world = world
         self.data = data
-        self.reader = reader = Reader(world.engine, data, blocks)
+        self.reader = reader = Reader(world.model, data, blocks)
         self.objects, self.entries, self.missing = reader.objects, reader.entries, reader.missing
         self.decoder, self.names = reader.decoder, reader.names
         self.changed: dict[str, None] = {}
-        self.saved: list[tuple[Object, str, Any]] = []
+        self.saved: list[tuple[Object, str, object]] = []
         self.homeless: list[tuple[Object, Object | None]] = []
         self._all_entries: dict[int, Entry] = {}
         self._last_timer = 0
@@ -168,7 +166,7 @@ class _Restorer:
         if id in self.objects or not 0 < id <= self.world.objects_made:
             raise damaged(f"the id #{id} is used twice, or was never given out")
         name = self.names.of_global(saved, self.world.program.types)
-        thing = self.objects[id] = Object(self.world, self.world.engine.kind(name), id) if name else None
+        thing = self.objects[id] = Object(self.world, self.world.model.kind(name), id) if name else None
         if thing is None:
             self.missing[f"the type `{short_name(saved)}`"] = None
         else:
@@ -182,7 +180,7 @@ class _Restorer:
             for levels in range(2 * limits.TREE_DEPTH):
                 if "parent" not in entry:
                     return levels
-                self.decoder.object(entry["parent"])
+                self.decoder.thing(entry["parent"])
                 entry = entries[entry["parent"]]
             raise damaged(f"{thing} is inside itself")
 
@@ -206,8 +204,7 @@ class _Restorer:
             )
             for name, spec in props.items():
                 cell = thing.cells.get(name) or make_cell(thing, spec, () if is_log(spec) else None)
-                thing.values[name] = last.get(name, cell.base)
-                cell.freeze(thing.values[name])
+                freeze_as(cell, last.get(name, cell.base))
                 if cell.ends and type(ends := ranges.get(name)) is list and len(ends) == 2:
                     low, high = (None if end is None else steps(end, "an end") for end in ends)
                     cell.ends.value = (low, high)
@@ -234,9 +231,8 @@ class _Restorer:
                 x.kind is thing.kind for x in slot.stacks.get(seat, ())[:1]
             ):
                 thing.seat = seat
-        thing.displaced = (
-            part(entry, "displaced", bool, optional=True)
-            and getattr(thing.kind.status, "policy", None) == "strongest"
+        thing.displaced = part(entry, "displaced", bool, optional=True) and bool(
+            thing.kind.status and thing.kind.status.by
         )
         thing.parent, thing.slot = slot.owner if slot else None, slot
         for name in thing.kind.countdowns:
@@ -244,7 +240,7 @@ class _Restorer:
         lifecycle.install(thing, slot)
 
     def _slot(self, thing: Object, entry: Entry) -> Slot | None:
-        parent, saved = self.decoder.object(entry["parent"]), part(entry, "slot", str)
+        parent, saved = self.decoder.thing(entry["parent"]), part(entry, "slot", str)
         name = (
             saved
             if parent is None or saved == STATUSES
@@ -280,7 +276,7 @@ class _Restorer:
         }
         for watcher in thing.watchers:
             if isinstance(watcher, WhenWatcher):
-                watcher.state = watcher.node.key in holding
+                watcher.state = watcher.spec.node.key in holding
             elif isinstance(watcher, StageWatcher) and watcher.spec.name in stages:
                 stage = stages[watcher.spec.name]
                 watcher.state = (
@@ -311,7 +307,7 @@ class _Restorer:
 
     def _timer(self, entry: Entry) -> None:
         world, key = self.world, part(entry, "block", str)
-        owner = self.decoder.object(entry["owner"]) if "owner" in entry else None
+        owner = self.decoder.thing(entry["owner"]) if "owner" in entry else None
         if "owner" in entry and (owner is None or owner.gone):
             return
         node = self.reader.block(key, owner)
@@ -330,7 +326,14 @@ class _Restorer:
         elif not node.repeats:
             self.reader.lose("the timer", key)
             return
-        timer = timers.Timer(count(entry, "id"), node, owner, values, max(left, -world.now))
+        timer = Timer(
+            count(entry, "id"),
+            world.model.timer(node),
+            owner,
+            values,
+            max(left, -world.now),
+            owner is not None and not owner.active,
+        )
         if not self._last_timer < timer.id <= world.timers_made:
             raise damaged(f"the timer id {timer.id} is out of order, or was never given out")
         self._last_timer = timer.id

@@ -1,22 +1,21 @@
 """Writes a world's state. Equal worlds give equal text, whatever each has happened to cache."""
 
 import json
+from operator import itemgetter
 from typing import Any
 
 from hoyle import ir, limits
 from hoyle.numbers import show_number
-from hoyle.runtime.cells import Countdown
-from hoyle.runtime.objects import Object, Slot
-from hoyle.runtime.reactions import StageWatcher, WhenWatcher
-from hoyle.runtime.reading import STATUSES
 from hoyle.runtime.saves.blocks import Keyed, catalog_of
 from hoyle.runtime.saves.format import NAME, VERSION, SaveError
-from hoyle.runtime.timers import Timer
-from hoyle.runtime.world import World
+from hoyle.runtime.state.cells import Countdown
+from hoyle.runtime.state.objects import STATUSES, Object, Slot, Timer
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time.settling import StageWatcher, WhenWatcher
 from hoyle.values import Map, Record, Symbol
 
 
-def save(world: World, held: dict[str, tuple[Any, ir.Type]] | None = None) -> str:
+def save(world: World, held: dict[str, tuple[object, ir.Type]] | None = None) -> str:
     """`held` are named values that the caller keeps, such as the prompt's locals, to be saved along."""
     if world.chain:
         raise SaveError("a world cannot be saved while one of its rules is running")
@@ -36,7 +35,7 @@ def _slot_name(slot: Slot) -> str:
     return slot.spec.name if slot.spec else STATUSES
 
 
-def _filled(**parts: Any) -> dict[str, Any]:
+def _filled(**parts: object) -> dict[str, object]:
     return {key: value for key, value in parts.items() if value}
 
 
@@ -48,12 +47,12 @@ class _Saver:
         self.named: dict[str, str] = {}
         self.room = limits.SAVE_CHARACTERS // 10
 
-    def text(self, held: dict[str, tuple[Any, ir.Type]]) -> str:
+    def text(self, held: dict[str, tuple[object, ir.Type]]) -> str:
         world = self.world
         timers = [self.timer(timer) for timer in sorted(world.timers, key=lambda timer: timer.id)]
         values = {name: self.value(*held[name]) for name in sorted(held)}
         spent = self.spent(world.spent, world.program.handlers)
-        objects = sorted((self.object(thing) for thing in self.pending), key=lambda entry: entry["id"])
+        objects = sorted((self.entry(thing) for thing in self.pending), key=itemgetter("id"))
         head = {
             "format": NAME,
             "version": VERSION,
@@ -67,7 +66,7 @@ class _Saver:
         }
         # One block, object or timer a line keeps a save readable and its differences small.
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]
-        blocks = json.dumps(catalog_of(world.engine).listed(self.named), separators=(",\n  ", ": "))
+        blocks = json.dumps(catalog_of(world.model).listed(self.named), separators=(",\n  ", ": "))
         lines.append(f'"blocks": {blocks}')
         for key, entries in (("objects", objects), ("timers", timers)):
             lines.append(f'"{key}": [' + ",".join(f"\n  {json.dumps(entry)}" for entry in entries) + "\n ]")
@@ -86,12 +85,12 @@ class _Saver:
             self.pending.append(thing)
         return thing.id
 
-    def timer(self, timer: Timer) -> dict[str, Any]:
-        kept = self.world.engine.timer(timer.node).kept
+    def timer(self, timer: Timer) -> dict[str, object]:
+        kept = timer.spec.kept
         values = zip(local_names(kept), timer.kept, kept, strict=True)
         return {
             "id": timer.id,
-            "block": self.key(timer.node),
+            "block": self.key(timer.spec.node),
             **(
                 {"rests": True} if timer.rest else {"left" if timer.paused else "due": show_number(timer.due)}
             ),
@@ -101,8 +100,8 @@ class _Saver:
             ),
         }
 
-    def object(self, thing: Object) -> dict[str, Any]:
-        entry: dict[str, Any] = {"id": thing.id, "type": thing.kind.name}
+    def entry(self, thing: Object) -> dict[str, object]:
+        entry: dict[str, object] = {"id": thing.id, "type": thing.kind.name}
         slot, props = thing.slot, thing.kind.props
         if slot is not None:
             entry |= {"parent": self.id(slot.owner), "slot": _slot_name(slot)}
@@ -121,20 +120,20 @@ class _Saver:
         }
         return entry | (self.remains(thing) if thing.gone else self.workings(thing))
 
-    def remains(self, thing: Object) -> dict[str, Any]:
+    def remains(self, thing: Object) -> dict[str, object]:
         props, cells = sorted(thing.kind.props.items()), sorted(thing.cells.items())
         ranges = {name: self.value(cell.ends.value, ir.UNKNOWN) for name, cell in cells if cell.ends}
         last = {name: self.value(thing.values[name], spec.node.type) for name, spec in props}
         return {"gone": True, **_filled(last=last, ranges=ranges)}
 
-    def workings(self, thing: Object) -> dict[str, Any]:
+    def workings(self, thing: Object) -> dict[str, object]:
         cells = sorted(thing.cells.items())
         stages = {
-            w.spec.name: w.node.stages[w.state].name if w.state >= 0 else None
+            w.spec.name: w.spec.node.stages[w.state].name if w.state >= 0 else None
             for w in thing.watchers
             if isinstance(w, StageWatcher)
             and w.state is not None
-            and any(s.on_enter or s.on_exit for s in w.node.stages)
+            and any(s.on_enter or s.on_exit for s in w.spec.node.stages)
         }
         return _filled(
             displaced=thing.displaced,
@@ -147,12 +146,12 @@ class _Saver:
             ratios={n: list(map(show_number, c.ends.ratio)) for n, c in cells if c.ends and c.ends.ratio},
             stages=dict(sorted(stages.items())),
             holding=sorted(
-                self.key(w.node) for w in thing.watchers if isinstance(w, WhenWatcher) and w.state
+                self.key(w.spec.node) for w in thing.watchers if isinstance(w, WhenWatcher) and w.state
             ),
             spent=self.spent(thing.spent, thing.kind.node.handlers) if thing.spent else None,
         )
 
-    def value(self, value: Any, kind: ir.Type) -> Any:
+    def value(self, value: Any, kind: ir.Type) -> object:
         self.room -= 1
         if self.room < 0:
             raise SaveError(

@@ -1,0 +1,1 @@
+"""What the checker, the compiler and the runtime agree on."""

@@ -1,0 +1,48 @@
+"""The built-in functions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from hoyle import numbers
+
+
+class Builtin(NamedTuple):
+    """`signature` is as an author would call it. Without `on_numbers`, the runtime has the function."""
+
+    signature: str
+    on_numbers: Callable[..., int] | None = None
+    draws: bool = False  # By chance.
+    takes_lines: bool = False  # Given a number that moves with the clock, it predicts its own change.
+
+
+_ALL = (
+    Builtin("min(a, b)", min, takes_lines=True),
+    Builtin("max(a, b)", max, takes_lines=True),
+    Builtin("abs(x)", abs, takes_lines=True),
+    Builtin("floor(x)", numbers.floor, takes_lines=True),
+    Builtin("ceil(x)", numbers.ceil, takes_lines=True),
+    Builtin("round(x)", numbers.round_whole),
+    Builtin("clamp(x, low, high)", lambda x, low, high: max(low, min(x, high)), takes_lines=True),
+    Builtin("sqrt(x)", numbers.sqrt),
+    Builtin("pow(x, power)", numbers.power),
+    Builtin("random(low, high)", draws=True),
+    Builtin("random_int(low, high)", draws=True),
+    Builtin("chance(share)", draws=True),
+    Builtin("choose(list)", draws=True),
+    Builtin("instances(T)"),
+    Builtin("count(list)"),
+    Builtin("sum(list)"),
+    Builtin("any(list)"),
+    Builtin("all(list)"),
+    Builtin("first(list)"),
+    Builtin("type_of(x)"),
+    Builtin("signals(name)"),
+    Builtin("text(x)"),
+    Builtin("place_of(x)"),
+    Builtin("has_room(x, T)"),
+    Builtin("allot(lists, counts)"),
+)
+
+BUILTINS = {builtin.signature.partition("(")[0]: builtin for builtin in _ALL}
+SIGNATURES = {name: builtin.signature for name, builtin in BUILTINS.items()}
+DRAWS = frozenset(name for name, builtin in BUILTINS.items() if builtin.draws)

@@ -1,0 +1,1 @@
+"""The functions and operators that generated code calls."""

@@ -1,0 +1,146 @@
+"""The built-in functions, by their names in the language."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from hoyle import ir, numbers
+from hoyle.model.functions import BUILTINS
+from hoyle.model.specs import Compiled
+from hoyle.numbers import ONE
+from hoyle.runtime.builtins import grid
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.objects.placement import objection, slots_of
+from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.reactive.lines import Line, Number, rounded_down
+from hoyle.runtime.state.objects import Object, Slot
+from hoyle.runtime.state.world import World
+from hoyle.values import Symbol
+
+F = TypeVar("F", bound=Compiled)
+
+LIBRARY: dict[str, tuple[Compiled, bool]] = {}  # Each with whether it needs the world.
+
+
+def builtin(name: str, needs_world: bool = False, takes_none: bool = False) -> Callable[[F], F]:
+    """Adds a function. With `needs_world` its first two arguments are the world and the reader, if any."""
+
+    def add(function: F) -> F:
+        skip = 2 if needs_world else 0
+
+        def passing_none(*arguments: object) -> object:
+            for argument in arguments[skip:]:
+                if argument is None:
+                    return None
+            return function(*arguments)
+
+        LIBRARY[name] = function if takes_none else passing_none, needs_world
+        return function
+
+    return add
+
+
+for _name, _builtin in BUILTINS.items():
+    if _builtin.on_numbers is not None:
+        builtin(_name)(_builtin.on_numbers)
+for _name, (_function, _needs_world) in grid.FUNCTIONS.items():
+    LIBRARY[f"grid.{_name}"] = _function, _needs_world
+
+
+@builtin("floor", takes_none=True)
+def _floor(value: Number | None) -> int | None:
+    if isinstance(value, Line):
+        return rounded_down(value.shifted(numbers.SLACK), ONE)
+    return value and numbers.floor(value)
+
+
+@builtin("ceil")
+def _ceil(value: Number) -> int:
+    return -(_floor(-value) or 0)
+
+
+@builtin("text", needs_world=True, takes_none=True)
+def _text(world: World, _: Node | None, value: object, kind: ir.Type) -> str:
+    if type(value) is str:
+        return value
+    shown = show(value, kind, world.program)
+    world.spend(len(shown) >> 3)
+    return shown
+
+
+@builtin("place_of", needs_world=True)
+def _place_of(_: World, reader: Node | None, thing: Object) -> Slot | None:
+    if reader is not None:
+        thing.readers[reader] = None
+    return thing.slot
+
+
+@builtin("has_room", needs_world=True)
+def _has_room(world: World, reader: Node | None, owner: Object, name: str) -> bool:
+    if reader is not None:
+        owner.readers[reader] = None
+    kind = world.model.kind(name)
+    return any(objection(slot, kind, None, reader) is None for slot in slots_of(owner, None))
+
+
+@builtin("random", needs_world=True)
+def _random(world: World, _: Node | None, a: int, b: int) -> int:
+    return min(a, b) + world.chance.below(abs(b - a) + 1)
+
+
+@builtin("random_int", needs_world=True)
+def _random_int(world: World, _: Node | None, a: int, b: int) -> int:
+    low, high = -numbers.whole(-min(a, b)), numbers.whole(max(a, b))
+    if high < low:
+        span = f"{numbers.show_number(a)} and {numbers.show_number(b)}"
+        raise numbers.NumberError(f"no whole number lies between {span}")
+    return (low + world.chance.below(high - low + 1)) * ONE
+
+
+@builtin("chance", needs_world=True)
+def _chance(world: World, _: Node | None, share: int) -> bool:
+    return world.chance.below(ONE) < share
+
+
+@builtin("choose", needs_world=True)
+def _choose(world: World, _: Node | None, items: Sequence[object]) -> object:
+    return tuple(items)[world.chance.below(len(items))] if items else None
+
+
+@builtin("type_of", needs_world=True)
+def _type_of(_: World, reader: Node | None, thing: Object) -> Symbol:
+    if reader is not None:
+        thing.readers[reader] = None
+    return thing.kind.name
+
+
+@builtin("rank", needs_world=True)
+def _rank(world: World, _: Node | None, member: Symbol) -> int | None:
+    enum = world.program.enums.get(member.domain)
+    return enum.members.index(member) * ONE if enum else None
+
+
+@builtin("allot", needs_world=True)
+def _allot(
+    world: World, _: Node | None, lists: Sequence[Sequence[object] | None], counts: Sequence[int | None]
+) -> object:
+    """A matching: an item that is taken already is freed if its taker can do with another."""
+    takers: dict[object, int] = {}
+
+    def take_one(index: int, tried: set[object]) -> bool:
+        candidates = lists[index] or ()
+        world.spend(1 + (len(candidates) >> 2))
+        for item in (*(c for c in candidates if c not in takers), *candidates):
+            if item not in tried and takers.get(item) != index:
+                tried.add(item)
+                if item not in takers or take_one(takers[item], tried):
+                    takers[item] = index
+                    return True
+        return False
+
+    for index, count in enumerate(counts[: len(lists)]):
+        if not all(take_one(index, set()) for _ in range(numbers.whole(count or 0))):
+            return None
+    return tuple(
+        tuple(c for c in dict.fromkeys(items or ()) if takers.get(c) == index)
+        for index, items in enumerate(lists)
+    )

@@ -1,0 +1,1 @@
+"""Parts of the language that are built from props, handlers and timers."""

@@ -1,0 +1,131 @@
+"""What a player does, which may take time and may be refused: `do` and `put`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hoyle.diagnostics import did_you_mean
+from hoyle.model.specs import Compiled, InteractionSpec, Runnable
+from hoyle.runtime.errors import RuleError
+from hoyle.runtime.objects.lifecycle import is_tied, relocate
+from hoyle.runtime.objects.placement import objection, slots_of, target_of
+from hoyle.runtime.state.objects import Object, Slot
+from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time.clock import advance
+from hoyle.runtime.time.settling import catch_up
+
+
+@contextmanager
+def _attempting(*words: object) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.attempt = refusal.attempt or " ".join(map(str, words))
+        raise
+
+
+def _anyone_gone(*participants: Object | None) -> bool:
+    return any(each is not None and each.gone for each in participants)
+
+
+def check(thing: Object, name: str, instrument: Object | None, agent: Object | None) -> InteractionSpec:
+    """Raises the refusal that `do` would meet before any time passes."""
+    interactions = thing.kind.interactions
+    spec = interactions.get(name)
+    if spec is None:
+        hint = did_you_mean(name, interactions)
+        raise RuleError(
+            "wrong-object", f"{thing} has no interaction `{name}`" + (f"; {hint}" if hint else "")
+        )
+    node = spec.node
+    with _attempting(f"`{name}` on", thing):
+        if _anyone_gone(thing, instrument, agent):
+            raise Refusal("interrupted")
+        if (instrument is None) != (node.accepts is None):
+            raise Refusal("wrong_instrument", detail=f"it takes {'no' if instrument else 'an'} instrument")
+        if instrument and not (instrument.kind.node.usable and instrument.kind.name in (node.accepts or ())):
+            raise Refusal("wrong_instrument", detail=f"{instrument} is not of a kind that it takes")
+        spec.requires(thing.world, thing, instrument, agent)
+    return spec
+
+
+def do(
+    thing: Object | None, name: str, instrument: Object | None, agent: Object | None, tried: bool
+) -> Exception | None:
+    """Gives the first error in the interaction's own statements, which has been recorded."""
+    if thing is None:
+        return None
+    world = thing.world
+    spec = check(thing, name, instrument, agent)
+
+    def run(runnable: Runnable | None, refusable: bool = False) -> Exception | None:
+        return world.run(runnable, thing, instrument, agent, refusable=refusable) if runnable else None
+
+    takes = spec.takes(world, thing, instrument, agent) if spec.takes else None
+    opening = run(spec.opening)
+    try:
+        if takes is not None and takes > 0:
+            advance(world, takes)
+            catch_up(world)
+    finally:
+        closing = run(spec.closing)
+    with _attempting(f"`{name}` on", thing):
+        if _anyone_gone(thing, instrument, agent):
+            raise Refusal("interrupted")
+    if world.journal is not None:
+        world.journal.interacted(thing, name, instrument, agent)
+    body = run(spec.body, refusable=tried)
+    return opening or closing or body
+
+
+def check_put(thing: Object, owner: Object, name: str | None) -> Slot:
+    """The slot that `put` would use, or its refusal."""
+    with _attempting("putting", thing, "into", f"{owner}.{name}" if name else owner):
+        return _slot_for_put(thing, owner, name)
+
+
+def _slot_for_put(thing: Object, owner: Object, name: str | None) -> Slot:
+    if _anyone_gone(thing, owner) or not thing.born:
+        raise Refusal("interrupted")
+    if thing in owner.lineage():
+        raise Refusal("inside_itself")
+    if is_tied(thing, owner):
+        raise Refusal("bound")
+    reason = "not_accepted"
+    for slot in slots_of(owner, name, manual=True):
+        if thing in slot.members:
+            return slot
+        if slot.spec is not None and slot.spec.node.manual:
+            problem = objection(slot, thing.kind, thing)
+            if problem is None:
+                return slot
+            if problem == "slot_full":
+                reason = problem
+    raise Refusal(reason)
+
+
+def put(thing: Object | None, target: Object | Slot | None, name: str | None) -> None:
+    owner, name = target_of(target, name)
+    if thing is None or owner is None:
+        return
+    world = thing.world
+    slot = check_put(thing, owner, name)
+    assert slot.spec is not None
+    if slot.spec.put_in is not None and thing not in slot.members:
+        name, takes = slot.spec.name, slot.spec.put_in(world, owner, thing)
+        if takes is not None and takes > 0:
+            advance(world, takes)
+            catch_up(world)
+            slot = check_put(thing, owner, name)
+    relocate(thing, slot)
+
+
+def attempt(world: World, function: Compiled, *arguments: object) -> str | None:
+    """`try`."""
+    try:
+        function(world, *arguments)
+    except Refusal as refusal:
+        if world.journal is not None:
+            world.journal.refused(refusal)
+        return refusal.reason
+    return None

@@ -1,0 +1,205 @@
+"""Applying a status, by its way of stacking."""
+
+from collections.abc import Collection, Sequence
+
+from hoyle.model.layout import CANCELLED, position_of
+from hoyle.model.specs import OMITTED, Kind, StatusSpec, clamped
+from hoyle.runtime.errors import RuleError
+from hoyle.runtime.features import mutations
+from hoyle.runtime.objects.lifecycle import (
+    Given,
+    bring_in,
+    conceive,
+    destroy,
+    discard,
+    displace,
+    give_first_values,
+)
+from hoyle.runtime.objects.queries import items
+from hoyle.runtime.props.reading import read, read_base
+from hoyle.runtime.props.writing import write, write_sum
+from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.state.cells import Countdown
+from hoyle.runtime.state.objects import STATUSES, Object
+from hoyle.runtime.state.world import World
+from hoyle.runtime.time.events import announce, mention
+from hoyle.runtime.time.settling import Upkeep
+from hoyle.values import short_name
+
+_DURATION = position_of("applying", "duration")
+
+
+def equip_status(kind: Kind, spec: StatusSpec) -> None:
+    kind.props["stacks"].when_empty = kind.props["remaining"].when_empty = destroy
+    if spec.by is not None:
+        kind.wiring.append(lambda status: Upkeep(status, _is_misplaced, _elect_among))
+        kind.after_destroy = _elect_among
+
+
+def _alike(holder: Object | None, kind: Kind, reader: Node | None = None) -> list[Object]:
+    return [status for status in items(holder, STATUSES, reader) or () if status.kind is kind]
+
+
+def _set_time(status: Object, duration: int | None) -> None:
+    cell = status.cells["remaining"]
+    assert type(cell) is Countdown
+    cell.run_for(duration)
+
+
+def apply(
+    name: str | None, given: Given, target: Object | None, duration: int | None, source: Object | None
+) -> None:
+    if name is None or target is None or target.gone or duration is None:
+        return
+    world = target.world
+    kind = world.model.kind(name)
+    if kind.status is None:
+        raise RuleError("wrong-object", f"`{short_name(name)}` is no status, so it cannot be applied")
+    if source is not None:
+        given = {**given, "source": source}
+    if (
+        not kind.status.starts_plain
+        or world.applying.heeded
+        or (given and ("stacks" in given or "remaining" in given))
+    ):
+        _apply_made(conceive(world, kind, given), target, duration, source)
+        return
+
+    # No rule can see the newcomer before it takes hold, so it is made only if it does.
+    slot = target.slots[STATUSES] if STATUSES in target.slots else target.slot_named(STATUSES)
+    assert slot is not None
+    first = None
+    for status in slot.members:
+        if status.kind is kind and (first is None or status.id < first.id):
+            first = status
+    world.fuel -= len(slot.members) >> 2
+    if duration is OMITTED:
+        duration = kind.props["remaining"].initial
+    if (duration is not None and duration <= 0) or (first is not None and not kind.status.stacking.time):
+        _apply_made(conceive(world, kind, given), target, duration, source)
+        return
+    world.applying.count += 1
+    if first is None:
+        survivor = conceive(world, kind, given)
+        countdown = survivor.cells["remaining"] = Countdown(survivor, kind.props["remaining"], duration)
+        countdown.running = duration is not None
+        bring_in(survivor, slot)
+    else:
+        world.spend(kind.weight)
+        world.objects_made += 1
+        survivor = first
+        values = _first_values(kind.status, given) if kind.status.brought else ()
+        _merge(first, kind.status, duration, kind.constants["stacks"], values)
+    mention(world, world.applied, target, source, survivor, first is None)
+
+
+def _first_values(status: StatusSpec, given: Given) -> list[object]:
+    values = []
+    for spec in status.brought:
+        value = given.get(spec.name, spec.initial)
+        if spec.numeric:
+            value = spec.initial if value is None else clamped(value, spec.low, spec.high)
+        values.append(value)
+    return values
+
+
+def _apply_made(newcomer: Object, target: Object, duration: int | None, source: Object | None) -> None:
+    world, kind = target.world, newcomer.kind
+    assert kind.status is not None
+    newcomer.parent, newcomer.slot = target, target.slot_named(STATUSES)
+    give_first_values(newcomer)
+    if duration is OMITTED:
+        duration = newcomer.cells["remaining"].base
+    event = announce(world, "applying", target, source, newcomer, duration)
+    duration = event[_DURATION]
+    older = _alike(target, kind)
+    if len(older) > 3:
+        world.spend(len(older) * (24 if kind.status.by else 1))
+    survivor = None
+    wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and (newcomer.values["stacks"] or 0) > 0
+    if wanted and (duration is None or duration > 0):
+        survivor = _take_hold(newcomer, kind.status, older, duration)
+    # One that was not let in need only be made gone if something could have seen it.
+    if not newcomer.born and not newcomer.gone and (world.applying.heeded or len(kind.made_at_birth) > 1):
+        discard(newcomer)
+    if survivor is not None:
+        mention(world, world.applied, target, source, survivor, not older)
+
+
+def _merge(
+    first: Object, spec: StatusSpec, duration: int | None, stacks: int, values: Sequence[object]
+) -> None:
+    """A second application that keeps the first object. `values` are those of the props that it brings."""
+    time = spec.stacking.time
+    if time == "restarted":
+        _set_time(first, duration)
+    elif time == "latest":
+        left = first.cells["remaining"].stored()
+        if left is not None and (duration is None or duration > left):
+            _set_time(first, duration)
+    if spec.stacking.adds_stacks:
+        write_sum(first, "stacks", stacks)
+    for prop, value in zip(spec.brought, values, strict=True):
+        write(first, prop.name, value)
+
+
+def _take_hold(
+    newcomer: Object, spec: StatusSpec, older: list[Object], duration: int | None
+) -> Object | None:
+    holder = newcomer.parent
+    if older and spec.stacking.time:
+        values = [read_base(newcomer, prop.name, None) for prop in spec.brought]
+        _merge(older[0], spec, duration, newcomer.values["stacks"], values)
+        return older[0]
+    if spec.most is not None:
+        for status in older[: max(0, len(older) + 1 - spec.most)]:
+            destroy(status)
+    if holder is None or holder.gone or newcomer.gone:
+        return None
+    if spec.by and older:
+        newcomer.displaced = _strongest([*older, newcomer], None) is not newcomer
+        for rival in older if not newcomer.displaced else ():
+            displace(rival, True)
+    _set_time(newcomer, duration)
+    bring_in(newcomer, newcomer.slot)
+    return newcomer
+
+
+def _strongest(rivals: list[Object], reader: Node | None) -> Object:
+    """In a tie, the older."""
+    best, most = rivals[0], None
+    status = best.kind.status
+    assert status is not None and status.by is not None
+    for rival in rivals:
+        strength = read(rival, status.by, reader)
+        if strength is not None and (most is None or strength > most):
+            best, most = rival, strength
+    return best
+
+
+def _is_misplaced(world: World, status: Object) -> bool:
+    """The oldest of its kind watches for all of them."""
+    rivals = _alike(status.parent, status.kind, world.reader)
+    if not rivals or rivals[0] is not status:
+        return False
+    best = _strongest(rivals, world.reader) if len(rivals) > 1 else status
+    return any(rival.displaced == (rival is best) for rival in rivals)
+
+
+def _elect_among(status: Object) -> None:
+    rivals = _alike(status.parent, status.kind)
+    if rivals:
+        best = _strongest(rivals, None)
+        for rival in rivals:
+            if rival.displaced == (rival is best):
+                displace(rival, rival is not best)
+
+
+def remove(target: Object | None, kinds: Collection[str | None], mutation: str | None) -> None:
+    if target is None or target.gone:
+        return
+    for status in items(target, STATUSES, None) or ():
+        if status.kind.name in kinds:
+            destroy(status)
+    for name in kinds if isinstance(kinds, tuple) else (mutation,):
+        mutations.lose(name, target)

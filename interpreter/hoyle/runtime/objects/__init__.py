@@ -1,0 +1,1 @@
+"""Where objects go, and their birth, change and end."""

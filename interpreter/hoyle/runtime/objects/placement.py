@@ -1,0 +1,84 @@
+"""Which slot, and which cell of it, has room for an object."""
+
+from collections.abc import Iterator
+
+from hoyle.model.specs import Kind
+from hoyle.numbers import ONE
+from hoyle.runtime.props.reading import read_base
+from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.state.objects import Object, Slot
+
+
+def free_cell(slot: Slot, kind: Kind) -> int | None:
+    """The first stack of that type with room, or else the first empty cell that accepts it."""
+    spec, stacks = slot.spec, slot.stacks
+    assert spec is not None and spec.cells is not None and spec.cell_count is not None
+    last = len(spec.cells) - 1
+    slot.owner.world.spend(len(stacks))
+    if kind.node.stackable:
+        for index in sorted(stacks):
+            height = spec.cells[min(index, last)][1]
+            if stacks[index][0].kind is kind and (height is None or (len(stacks[index]) + 1) * ONE <= height):
+                return index
+    # All cells after the last that is described are alike, so one empty one speaks for the rest.
+    for index in range(min(spec.cell_count, last + len(stacks) + 1)):
+        match = spec.cells[min(index, last)][0]
+        if index not in stacks and (match is None or kind.name in match):
+            return index
+    return None
+
+
+def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None = None) -> str | None:
+    """Why the slot would not take the object, or without one, a new object of that type."""
+    spec = slot.spec
+    if spec is None or kind.status is not None or not spec.accepts(kind.name):
+        return "not_accepted"
+    node = spec.node
+    if reader is not None:
+        slot.readers[reader] = None
+    world, watched = slot.owner.world, reader is not None
+    holds = spec.holds[watched](world, slot.owner) if spec.holds else None
+    if holds is not None and (len(slot.members) + 1) * ONE > holds:
+        return "slot_full"
+    capacity = spec.capacity[watched](world, slot.owner) if spec.capacity else None
+    if capacity is not None and node.capacity_of is not None:
+        slot.owner.world.spend(len(slot.members) >> 1)
+        measure = kind.props.get(node.capacity_of)
+        size = read_base(thing, node.capacity_of, reader) if thing else measure and measure.initial
+        if (
+            sum(read_base(each, node.capacity_of, reader) or 0 for each in slot.members) + (size or 0)
+            > capacity
+        ):
+            return "slot_full"
+    if spec.cells is not None and free_cell(slot, kind) is None:
+        return "slot_full"
+    return None
+
+
+def slots_of(owner: Object, name: str | None, manual: bool = False) -> Iterator[Slot]:
+    """The slot of that name; without a name, each that is open to that way of placing."""
+    if owner.gone:
+        return
+    specs = owner.kind.slots
+    names = [name] if name else [n for n, s in specs.items() if (s.node.manual if manual else s.node.auto)]
+    yield from (slot for each in names if (slot := owner.slot_named(each)))
+
+
+def find_slot(thing: Object, owner: Object | None, name: str | None, falls: bool) -> Slot | None:
+    """The first slot of `owner` that takes the object; if it `falls`, then of each object above."""
+    while owner is not None:
+        if not thing.born:
+            thing.parent = owner  # Its first values may be asked for, and may read it.
+        if not thing.born or not (thing.slots and thing in owner.lineage()):
+            for slot in slots_of(owner, name) if owner is not thing else ():
+                if thing in slot.members or objection(slot, thing.kind, thing) is None:
+                    return slot
+        owner, name = owner.parent if falls else None, None
+    return None
+
+
+def target_of(target: Object | Slot | None, name: str | None) -> tuple[Object | None, str | None]:
+    """An `into`, whose target may be what `place_of` gave, as an object and a slot's name."""
+    if isinstance(target, Slot):
+        return target.owner, target.spec.name if target.spec else None
+    return target, name

@@ -1,0 +1,1 @@
+"""Events, timers, settling and the clock."""
