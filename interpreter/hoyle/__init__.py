@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hoyle.api.errors import Refused, RuleError, UnknownName
+    from hoyle.api.feeds import Change, Feed
     from hoyle.api.objects import Object, Option
     from hoyle.api.rules import Rules, load, load_texts
     from hoyle.api.subscriptions import Happening
@@ -19,8 +20,10 @@ if TYPE_CHECKING:
     from hoyle.runtime.saves import SaveError
 
 __all__ = [
+    "Change",
     "CheckError",
     "Diagnostic",
+    "Feed",
     "Happening",
     "Object",
     "Option",
@@ -39,6 +42,7 @@ __all__ = [
 # Each is imported when it is first used, so that a command pays only for what it needs.
 _HOMES = {
     "api.errors": ("Refused", "RuleError", "UnknownName"),
+    "api.feeds": ("Change", "Feed"),
     "api.subscriptions": ("Happening",),
     "api.objects": ("Object", "Option"),
     "api.rules": ("Rules", "load", "load_texts"),

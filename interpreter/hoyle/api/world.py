@@ -9,6 +9,7 @@ from hoyle import explain, ir, numbers
 from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.errors import Refused, RuleError, unknown
+from hoyle.api.feeds import Feed
 from hoyle.api.objects import Object, Option
 from hoyle.api.subscriptions import Callback, Subscriptions, announced
 from hoyle.api.values import Record, to_python
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+def _nothing() -> None:
+    pass
+
+
 class World:
     """Made by `Rules.world` or `Rules.restore`. Worlds share no state."""
 
@@ -41,6 +46,7 @@ class World:
         self.changes: list[str] = []  # What the latest restore or reload dropped, or changed to fit.
         self._inner = inner
         self._subscriptions = Subscriptions(self)
+        self._batches = 0
 
     def __repr__(self) -> str:
         return f"<World at {numbers.show_duration(self._inner.now)}, {len(self._inner.objects)} objects>"
@@ -261,6 +267,20 @@ class World:
             raise unknown("there is no prop with stages called", prop, staged)
         return self._subscriptions.add([("stage", prop)], callback)
 
+    def watch(self, *props: str) -> Feed:
+        """A feed of the changes, from now on, to the effective values of props of those names."""
+        return Feed(self, props)
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """The world settles once, at the end, and its subscribers hear then."""
+        self._batches += 1
+        try:
+            yield
+        finally:
+            self._batches -= 1
+            self._act(_nothing, acts=False)
+
     def why(
         self,
         thing: Object,
@@ -321,7 +341,8 @@ class World:
                     raise
                 with driver.running(inner):  # Explaining a failure runs rules too.
                     failure = self._refused(stop.refusal) if stop.refusal else RuleError(stop.diagnose())
-            driver.settle(inner)
+            if not self._batches:
+                driver.settle(inner)
         except driver.Stopped as stop:
             failure = RuleError(stop.diagnose())
             self._broken_off()
@@ -330,7 +351,8 @@ class World:
             raise
         finally:
             inner.refuel()
-            self._subscriptions.deliver()
+            if not self._batches:
+                self._subscriptions.deliver()
         if failure is not None:
             raise failure from None
 

@@ -1,0 +1,119 @@
+"""Feeds: which effective values have changed since a host last asked.
+
+Each object has a lookout, a reader in the world's graph, so asking costs only what has been told of a change
+and what moves with the clock. A feed books no tick and keeps no write from its short way.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hoyle.api.errors import unknown
+from hoyle.api.objects import Object
+from hoyle.numbers import ONE
+from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.reactive.lines import Line
+from hoyle.runtime.saves.naming import Names
+from hoyle.runtime.state import objects
+from hoyle.runtime.state import world as runtime
+from hoyle.runtime.state.cells import watch
+
+if TYPE_CHECKING:
+    from hoyle.api.world import World
+
+
+class Change(NamedTuple):
+    """`old` is None for an object that is new to the world."""
+
+    object: Object
+    prop: str
+    old: Any
+    new: Any
+
+
+class _Lookout(Node):
+    """`told` is what the host last heard of the object."""
+
+    __slots__ = ("handle", "stale", "told")
+
+    def __init__(self, handle: Object, stale: dict[int, "_Lookout"], told: dict[str, Any]) -> None:
+        super().__init__(handle._thing.world)
+        self.handle, self.stale, self.told = handle, stale, told
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        self.stale[self.handle._thing.id] = self
+
+
+class Feed:
+    """Made by `World.watch`. One that is no longer asked costs nothing."""
+
+    def __init__(self, world: "World", props: Sequence[str]) -> None:
+        known = {name for node in world._inner.program.types.values() for name in node.props}
+        if not props:
+            raise TypeError('`watch` takes the names of props, as in `world.watch("hp", "mana")`')
+        for name in props:
+            if not isinstance(name, str) or name not in known:
+                raise unknown("no type has a prop", name, known)
+        self.world = world
+        self._props = dict.fromkeys(props)
+        self._lookouts: dict[int, _Lookout] = {}
+        self._follow(world._inner)
+        self.changes()
+
+    def changes(self) -> list[Change]:
+        """One for each watched prop that now differs, oldest object first."""
+        world, found = self.world, list[Change]()
+        with world._calling(acts=False):
+            inner = world._inner
+            if inner is not self._inner:
+                self._follow(inner)
+            for id in range(self._newest + 1, inner.objects_made + 1):
+                if id in inner.objects:
+                    self._lookouts[id] = _Lookout(Object(world, inner.objects[id]), self._stale, {})
+            self._newest = inner.objects_made
+            if inner.tick != self._tick:
+                self._stale.update(self._moving)
+                self._tick, self._moving = inner.tick, {}
+            for id in sorted(self._stale):
+                self._look(self._stale.pop(id), found)
+        return found
+
+    def _look(self, lookout: _Lookout, found: list[Change]) -> None:
+        handle, told, export = lookout.handle, lookout.told, self.world._export
+        thing = handle._thing
+        thing.readers[lookout] = None
+        for name in self._names(thing, told):
+            new = watch(thing, name, lookout)
+            if type(new) is Line:
+                new, self._moving[thing.id] = new.now(), lookout
+            if new != (old := told.get(name)):
+                told[name] = new
+                if type(new) is int and type(old) is int:
+                    found.append(Change(handle, name, old / ONE, new / ONE))
+                elif (before := export(old)) != (after := export(new)):
+                    found.append(Change(handle, name, before, after))
+        if thing.gone:
+            self._lookouts.pop(thing.id, None)
+
+    def _names(self, thing: objects.Object, told: dict[str, Any]) -> list[str]:
+        """The watched props that it has, or had before it became something else."""
+        kind = thing.kind
+        names = self._of_kind.get(kind.name)
+        if names is None:
+            follow, owners = Names(thing.world.program).of_member, [kind.name, *kind.node.traits]
+            now = [new for name in self._props if (new := follow(owners, name, kind.props))]
+            names = self._of_kind[kind.name] = list(dict.fromkeys(now))
+        return names + [name for name in told if name not in names]
+
+    def _follow(self, inner: runtime.World) -> None:
+        """Takes up a world that has been reloaded or rebuilt, and keeps what the host was told."""
+        self._inner, self._tick, self._newest = inner, inner.tick, inner.objects_made
+        self._stale: dict[int, _Lookout] = {}
+        self._moving: dict[int, _Lookout] = {}
+        self._of_kind: dict[str, list[str]] = {}
+        follow, old, self._lookouts = Names(inner.program).of_member, self._lookouts, {}
+        for id, thing in inner.objects.items():
+            kind, heard = thing.kind, old[id].told if id in old else {}
+            owners = [kind.name, *kind.node.traits]
+            told = {follow(owners, name, kind.props) or name: value for name, value in heard.items()}
+            self._lookouts[id] = _Lookout(Object(self.world, thing), self._stale, told)
