@@ -10,6 +10,10 @@ from click import unstyle
 from hoyle.output.diagnostics import render_diagnostic
 
 
+def pytest_addoption(parser):
+    parser.addoption("--renew", action="store_true", help="write the snapshot of generated code anew")
+
+
 def pytest_configure():
     gc.set_threshold(50_000)  # As the command does.
 

@@ -118,6 +118,10 @@ def when(test: Code, then: list[ast.stmt], otherwise: Sequence[ast.stmt] = ()) -
     return ast.If(load(test), then or [ast.Pass()], list(otherwise))
 
 
+def only_if(tests: Sequence[ast.expr], then: list[ast.stmt]) -> list[ast.stmt]:
+    return [when(all_of(tests), then)] if tests else then
+
+
 def loop(name: str, source: Code, body: list[ast.stmt]) -> ast.stmt:
     return ast.For(store(name), load(source), body or [ast.Pass()], [])
 

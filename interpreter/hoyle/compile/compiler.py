@@ -1,7 +1,7 @@
 """The model of a checked program: each part becomes a Python function of `(w, self, …)` when first called."""
 
 import ast
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from traceback import walk_stack, walk_tb
 from types import FrameType, TracebackType
@@ -13,9 +13,9 @@ from hoyle.compile.expressions import ExpressionWriter
 from hoyle.compile.kinds import handler_specs, make_kind, near_filter, tick_gates
 from hoyle.compile.queries import write_query
 from hoyle.compile.statements import StatementWriter
-from hoyle.compile.unit import Definition, Unit
+from hoyle.compile.unit import Definition, Unit, name_of
 from hoyle.compile.vocabulary import VOCABULARY
-from hoyle.diagnostics import Place
+from hoyle.diagnostics import NOWHERE, Place
 from hoyle.model import analysis
 from hoyle.model.model import Model, Recall
 from hoyle.model.specs import Compiled, Kind, Runnable, TimerSpec
@@ -99,10 +99,21 @@ class Compiler(Model):
                 return self._sizes[name]
         return 1
 
-    def _once(self, key: Hashable, write: Callable[[], Definition]) -> Compiled:
+    def listing(self, scenarios: Iterable[ir.Scenario]) -> Iterator[str]:
+        for name in self.program.types:
+            self.kind(name)
+        for function in self.program.functions.values():
+            self.function(function)
+        for scenario in scenarios:
+            self.block(scenario.body, settles=True)
+        return self.unit.listing()
+
+    def _once(self, key: tuple[Hashable, ...], write: Callable[[], Definition], title: str = "") -> Compiled:
+        """`key` starts with the job, which serves if there is no `title`, and the part of the program."""
         made = self._made.get(key)
         if made is None:
-            made = self._made[key] = self.unit.define(write)
+            place = getattr(key[1], "place", NOWHERE) if key[1:] else NOWHERE
+            made = self._made[key] = self.unit.define(write, title or str(key[0]), place)
         return made
 
     def fixed(self, expr: ir.Expr | None) -> Any:
@@ -114,12 +125,14 @@ class Compiler(Model):
             self._fixed[expr] = self.value(expr)(Sandbox(self.program), None)
         return self._fixed[expr]
 
-    def value(self, expr: ir.Expr, given: Sequence[ir.Local] = (), watched: bool = False) -> Compiled:
+    def value(
+        self, expr: ir.Expr, given: Sequence[ir.Local] = (), watched: bool = False, title: str = ""
+    ) -> Compiled:
         def write() -> Definition:
             writer = ExpressionWriter(self, watched)
             return [writer.name(local) for local in given], [b.give(writer.expr(expr))]
 
-        return self._once(("value", expr, watched, *given), write)
+        return self._once(("value", expr, watched, *given), write, title)
 
     def gate(self, tests: Sequence[ir.Expr]) -> Compiled:
         """`(w, self)` to whether all the tests hold, watched."""
@@ -135,7 +148,7 @@ class Compiler(Model):
             writer = StatementWriter(self, settles)
             return [writer.name(local) for local in given], writer.block(block)
 
-        return self._once(("block", block, *given), write)
+        return self._once(("block", block, *given), write, name_of(block))
 
     def block_keeping(self, block: ir.Block, kept: Sequence[ir.Local], settles: bool = False) -> Compiled:
         def write() -> Definition:
@@ -146,7 +159,7 @@ class Compiler(Model):
                 code = [b.finally_(code, [b.assign_item("kept", i, name) for i, name in enumerate(names)])]
             return ["kept"], [*(b.assign(name, b.item("kept", i)) for i, name in enumerate(names)), *code]
 
-        return self._once(("keeping", block, *kept), write)
+        return self._once(("keeping", block, *kept), write, name_of(block))
 
     def requires(self, requires: Sequence[ir.Require], given: Sequence[ir.Local] = ()) -> Compiled:
         """`(w, self, *given)` raises the first refusal, if there is one."""
@@ -178,7 +191,9 @@ class Compiler(Model):
             writer.written = written
             return [writer.name(local) for local in given], write_query(writer, query, aggregate)
 
-        return self._once(("query", query, aggregate, watched, written), write)
+        return self._once(
+            ("query", query, aggregate, watched, written), write, f"{aggregate or 'each'} {query.local.name}"
+        )
 
     def function(self, function: ir.Function, watched: bool = False) -> Compiled:
         def write() -> Definition:
@@ -206,7 +221,7 @@ class Compiler(Model):
                 b.finally_(body, [b.add_to("reader", "calls", -1)]),
             ]
 
-        return self._once(("function", function, watched), write)
+        return self._once(("function", function, watched), write, name_of(function) + " watched" * watched)
 
     def _nested(self, action: ir.Function, body: list[ast.stmt]) -> list[ast.stmt]:
         """The body of an action, counted among the blocks that are running."""
@@ -237,9 +252,10 @@ class Compiler(Model):
             if only_test:
                 return [event], [b.give(b.all_of(tests))]
             once = [b.run("use_up", "w", "self", key)] if handler.once else []
-            return [event], [b.when(b.all_of(tests), once + writer.block(handler.body))]
+            return [event], b.only_if(tests, once + writer.block(handler.body))
 
-        return self._once(("handler", handler, only_test, found_by), write)
+        title = handler.body.label + " applies" * only_test + " found" * (found_by is not None)
+        return self._once(("handler", handler, only_test, found_by), write, title)
 
     def targets(self, line: ir.Modifier) -> Compiled:
         """`(w, self)` to `(object, values of the loops' names)` for all that the line may reach, watched.
@@ -261,13 +277,13 @@ class Compiler(Model):
         def write() -> Definition:
             writer = ExpressionWriter(self, watched=True)
             names = [writer.name(local) for local in loop_locals(line)]
-            gate = b.all_of([writer.expr(part.test) for part in line.scope if isinstance(part, ir.Guard)])
+            gates = [writer.expr(part.test) for part in line.scope if isinstance(part, ir.Guard)]
             applies = [b.give(writer.expr(line.value))]
             if self.coverage and line.origin is not None:  # Its gate may open and shut between two settlings.
                 applies.insert(0, b.run(b.attribute("w", "reached", "add"), self.unit.constant(line.origin)))
-            return names, [b.when(gate, applies), b.give("OMITTED")]
+            return names, [b.when(b.all_of(gates), applies), b.give("OMITTED")] if gates else applies
 
-        return self._once(("amount", line), write)
+        return self._once(("amount", line), write, f"{line.target.name} amount")
 
     def rates(self, line: ir.Rate) -> Compiled:
         """`(w, self)` to `(object, amount)` wherever the rate now acts, watched."""
@@ -304,7 +320,11 @@ class Compiler(Model):
             code = [self.unit.mark(statement, line.place) for statement in code]
             return [], [b.assign("found", b.list_of(())), *code, b.give("found")]
 
-        return self._once((job, line), write)
+        return self._once(
+            (job, line),
+            write,
+            f"{line.target.name} {job}" if isinstance(line, ir.Modifier | ir.Rate) else job,
+        )
 
 
 def loop_locals(line: ir.PassiveLine) -> list[ir.Local]:

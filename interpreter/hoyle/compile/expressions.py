@@ -5,12 +5,14 @@ reads who is reading, and a number may be a line that moves with the clock.
 """
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from hoyle import ir
 from hoyle.compile import build as b
 from hoyle.compile.arithmetic import FractionWriter
+from hoyle.compile.unit import identifier
 from hoyle.model import analysis
 from hoyle.model.functions import BUILTINS
 from hoyle.model.layout import FLAGS
@@ -31,11 +33,17 @@ class ExpressionWriter:
         self.watched = watched
         self.constant = compiler.unit.constant
         self._locals: dict[ir.Local, str] = {}
+        self._namesakes = Counter[str]()
         self._temporaries = 0
         self.written: tuple[str, ir.Local] | None = None  # After `=`: the prop, and what holds its object.
 
     def name(self, local: ir.Local) -> str:
-        return self._locals.setdefault(local, f"v{len(self._locals)}")
+        if local not in self._locals:
+            stem = identifier(local.name)
+            earlier = self._namesakes[stem]
+            self._namesakes[stem] += 1
+            self._locals[local] = f"{stem}__{earlier + 1}_" if earlier else f"{stem}_"
+        return self._locals[local]
 
     def temporary(self) -> str:
         self._temporaries += 1
@@ -96,7 +104,7 @@ class ExpressionWriter:
             case ir.Value():
                 return self.constant(expr.value)
             case ir.ConstOf():
-                return self.constant(self.compiler.const(expr.name))
+                return self.constant(self.compiler.const(expr.name), expr.name)
             case ir.LocalOf(local):
                 if local in self.compiler.live_events and isinstance(local.type, ir.RecordType):
                     return b.call("snapshot", self._record(local.type.name), self.name(local))

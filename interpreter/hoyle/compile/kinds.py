@@ -106,11 +106,11 @@ def _prop(compiler: "Compiler", node: ir.Prop, position: int) -> PropSpec:
         low, high = (compiler.value(end, watched=True) if end else None for end in (node.low, node.high))
         spec.ends = (low, high)
     if node.derived:
-        spec.derived = compiler.value(node.first, watched=True)
+        spec.derived = compiler.value(node.first, watched=True, title=node.name)
     elif analysis.is_fixed(node.first):
         spec.initial = clamped(compiler.fixed(node.first), spec.low, spec.high)
     else:
-        spec.first = compiler.value(node.first)
+        spec.first = compiler.value(node.first, title=f"first {node.name}")
     spec.plain = not (node.derived or node.countdown or spec.ends)
     return spec
 

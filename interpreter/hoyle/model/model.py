@@ -1,7 +1,7 @@
 """A checked program made ready to run."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import FrameType, TracebackType
 from typing import Any
 
@@ -50,6 +50,10 @@ class Model(ABC):
     @abstractmethod
     def block_keeping(self, block: ir.Block, kept: Sequence[ir.Local], settles: bool = False) -> Compiled:
         """`(w, self, values)` runs the block on a list of the values of `kept`, which it keeps up to date."""
+
+    @abstractmethod
+    def listing(self, scenarios: Iterable[ir.Scenario]) -> Iterator[str]:
+        """Each function that the rules and those scenarios become, as Python to be read."""
 
     @abstractmethod
     def place_of_failure(self, trace: TracebackType | None, outermost: bool = False) -> Place:
