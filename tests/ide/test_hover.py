@@ -106,3 +106,11 @@ def test_what_a_recipe_declares_quotes_nothing():
 
 def test_a_keyword_has_none():
     assert hover(*at("camp.hoyle", "co‸nst")) is None
+
+
+def test_a_doc_comment_is_filled_in(tmp_path):
+    text = (
+        "trait card {\n  ## From {cost}.\n  prop cost = 1\n}\n## Costs {cost}.\ntype jab: card { cost = 2 }\n"
+    )
+    assert "Costs 2." in said(*opened(tmp_path, a_hoyle=text.replace("jab", "j‸ab")))
+    assert "From 1." in said(*opened(tmp_path, a_hoyle=text + "const c = jab.co‸st"))

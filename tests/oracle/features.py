@@ -32,6 +32,7 @@ INERT_KEYS = {
 }
 NEVER = {
     "written Broken",  # A syntax error.
+    "written Unread",  # A setting.
     "written Clock.per tick",  # An error too.
     "written Module.pack",  # Only a pack's own files have it.
     *("written Mention.kind prop", "written Mention.kind slot"),  # These come from metadata.

@@ -1,6 +1,7 @@
 """Checked rules, from which a host makes worlds."""
 
 import os
+from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from operator import index
@@ -12,6 +13,7 @@ from hoyle.api.errors import UnknownName, unknown
 from hoyle.api.values import to_python, visible_name
 from hoyle.api.world import World
 from hoyle.diagnostics import Diagnostic
+from hoyle.program.docs import filled
 from hoyle.program.files import Files, PathLike
 
 Consts = Mapping[str, object]
@@ -117,13 +119,16 @@ class Rules:
         return deepcopy(found or {})
 
     def doc(self, name: str, member: str | None = None) -> str | None:
-        """The `##` text of a declaration, or of a member of a type."""
-        return self._described(name, member).doc
+        """The `##` text of a declaration, or of a member of a type, with the values in braces filled in."""
+        node, owner = self._described(name, member), self._described(name, None)
+        return filled(
+            self._model, node.doc, node.place.file, owner if isinstance(owner, ir.TypeDef) else None
+        )
 
     def _described(self, name: str, member: str | None) -> ir.Described:
         found = self._program
-        table: dict[str, ir.Described] = {**found.functions, **found.records, **found.enums, **found.consts}
-        table = table | found.types if member is None else dict(found.types)
+        others = (found.consts, found.enums, found.records, found.functions) if member is None else ()
+        table: Mapping[str, ir.Described] = ChainMap[str, Any](found.types, *others)
         node = table.get(name) or table.get(found.names.get(name, name))
         if node is None:
             raise unknown("nothing is declared as" if member is None else "there is no type", name, table)

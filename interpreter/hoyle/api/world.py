@@ -18,6 +18,7 @@ from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.model.specs import OMITTED
+from hoyle.program.docs import filled
 from hoyle.runtime.features import interactions, mutations, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle
 from hoyle.runtime.reactive.graph import Node
@@ -185,7 +186,8 @@ class World:
                 if node.accepts is None
                 else [t for t in self.rules.types() if self._full(t) in node.accepts]
             )
-            options.append(Option(name, refused, kinds, numbers.to_float(max(0, takes or 0)), node.doc))
+            doc = filled(inner.world.model, node.doc, node.place.file, inner.kind.node)
+            options.append(Option(name, refused, kinds, numbers.to_float(max(0, takes or 0)), doc))
         return options
 
     def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:

@@ -100,6 +100,7 @@ class Analysis:
         self.staged: dict[ir.Type, Sequence[Entry]] = {}
         self.records: dict[str, ir.Record] = {}
         self.memories: dict[str, str] = {}
+        self.doc_consts: dict[tuple[str, str], str] = {}
         self.prompts = 0
         self._open: dict[Entry, int] = {}
         self._joined: dict[int, tuple[Sequence[Entry], ir.Type | None]] = {}

@@ -14,7 +14,7 @@ from hoyle.check.declarations.assembly import assemble
 from hoyle.check.declarations.definitions import define, define_record, evaluate
 from hoyle.check.expressions import literals, operators, texts  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
-from hoyle.check.review import completeness, effects, idle, inputs, loops, timing, yaml_names
+from hoyle.check.review import completeness, effects, first_values, idle, inputs, loops, timing, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
 from hoyle.check.statements import scenarios as _  # noqa: F401  (Likewise.)
 from hoyle.check.symbols.entries import Entry, new_entry
@@ -68,6 +68,7 @@ class Checked:
             effects.report_effects(an, unit.calls, unit)
             idle.check_agents(an, unit.calls, unit)
             timing.check_timing(an, unit)
+            first_values.check_first_values(an, unit.expressions, unit)
         return checked, cx.locals, in_order(unit.diagnostics)
 
 
@@ -109,6 +110,8 @@ def _review(an: Analysis, scenarios: list[Entry]) -> None:
     effects.report_effects(an, an.calls, an.out)
     completeness.check_types(an)
     loops.check_loops(an)
+    first_values.check_first_values(an, an.out.expressions, an.out)
+    first_values.find_consts_in_docs(an)
     inputs.check_renames(an)
     yaml_names.check_mentions(an)
     yaml_names.check_yaml_names(an)

@@ -104,7 +104,7 @@ class Index:
 
     def after_dot(self, value: ir.Expr) -> list[Declaration]:
         """What may follow an expression and a dot."""
-        is_prop = isinstance(value, ir.Read) and value.facet == "value"
+        is_prop = isinstance(value, ir.Read | ir.FirstOf) and value.facet == "value"
         return [*self.members_of(value.type), *_built_in("facet", FACETS if is_prop else ())]
 
     def stages_of(self, value: ir.Expr) -> list[Declaration]:
@@ -117,6 +117,8 @@ class Index:
         names = self._an.names
         if isinstance(type, ir.ObjectType):
             return [*self._members(type.kinds), *_built_in("word", (*NAVIGATION, "ancestor"))]
+        if isinstance(type, ir.TypeType):
+            return [member for member in self._members(type.kinds) if member.kind in ("prop", "derived")]
         if isinstance(type, ir.RecordType):
             record = names.records[type.name]
             return [*record.parts.values(), *_built_in("field", ["cancelled"] * (record.kind == "event"))]

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from traceback import walk_stack, walk_tb
 from types import FrameType, TracebackType
@@ -10,6 +11,7 @@ from typing import Any
 from hoyle import ir, limits
 from hoyle.compile import build as b
 from hoyle.compile.expressions import ExpressionWriter
+from hoyle.compile.first_values import FirstValues
 from hoyle.compile.kinds import handler_specs, make_kind, near_filter, tick_gates
 from hoyle.compile.queries import write_query
 from hoyle.compile.statements import StatementWriter
@@ -34,6 +36,7 @@ class Compiler(Model):
     def __init__(self, program: ir.Program, coverage: bool = False, recall: Recall | None = None) -> None:
         self.program, self.coverage, self.recall = program, coverage, recall
         self.unit = Unit(VOCABULARY)
+        self.on_types = False  # In its code, every object is the name of its type.
         self.live_events: set[ir.Local] = set()
         self._made: dict[Hashable, Compiled] = {}
         self._fixed: dict[ir.Expr, Any] = {}
@@ -54,6 +57,16 @@ class Compiler(Model):
         """The name of each prop that a modifier or a rate aims at."""
         lines = (line for node in self.program.types.values() for line in node.lines)
         return {line.target.name for line in lines if isinstance(line, ir.Modifier | ir.Rate)}
+
+    @cached_property
+    def first_values(self) -> FirstValues:
+        twin = copy(self)
+        twin.on_types, twin._made = True, {}
+        twin.first_values = FirstValues(twin)
+        return twin.first_values
+
+    def first_value(self, kind: str, name: str, facet: str = "value") -> Any:
+        return self.first_values.read(kind, name, facet)
 
     def kind(self, name: str) -> Kind:
         kind = self._kinds.get(name)

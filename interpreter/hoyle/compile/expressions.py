@@ -100,6 +100,8 @@ class ExpressionWriter:
         return b.call("emit", "w", b.literal(expr.name), b.list_of(fields))
 
     def _write(self, expr: ir.Expr) -> ast.expr:
+        if (self.compiler.on_types or isinstance(expr, ir.FirstOf)) and (code := self._about_types(expr)):
+            return code
         match expr:
             case ir.Value():
                 return self.constant(expr.value)
@@ -141,6 +143,25 @@ class ExpressionWriter:
                 attempt = self.constant(self.compiler.attempt(expr.attempt, free))
                 return b.call("attempt", "w", attempt, "self", *map(self.name, free))
         return self._about_data(expr) or self._about_objects(expr)
+
+    def _about_types(self, expr: ir.Expr) -> ast.expr | None:
+        """What is asked of a type; or in the code of its first values, of the type that stands for `self`."""
+        firsts = self.compiler.first_values
+        match expr:
+            case ir.FirstOf(target, name, facet) | ir.Read(target, name, facet):
+                return b.call(
+                    self.constant(firsts.read), self.expr(target), b.literal(name), b.literal(facet)
+                )
+            case ir.InStage(target):
+                return b.call(self.constant(firsts.in_stage), self.expr(target), self.constant(expr))
+            case ir.MethodCall(receiver, name, arguments):
+                given = [self.expr(receiver), *self._arguments(arguments)]
+                return b.call(self.constant(firsts.call), b.literal(name), "w", *given)
+            case ir.Is(subject, kinds):
+                return b.compare(b.either(self.expr(subject), b.literal("")), "in", self.kinds(kinds))
+            case ir.Builtin("type_of", (thing,)):
+                return self.expr(thing)
+        return None
 
     def _about_data(self, expr: ir.Expr) -> ast.expr | None:
         match expr:

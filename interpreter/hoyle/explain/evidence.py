@@ -21,6 +21,7 @@ _MOST_CALLS = 4  # Formulas and derived values inside one another that are follo
 # Expressions whose value says something that their words do not.
 _INFORMATIVE = (
     ir.Read
+    | ir.FirstOf
     | ir.ConstOf
     | ir.LocalOf
     | ir.Now

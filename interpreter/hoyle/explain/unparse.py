@@ -105,7 +105,7 @@ class _Phraser:
                 return type(expr).__name__.lower()
             case ir.Narrow():
                 return self._atom(expr.value)
-            case ir.Read():
+            case ir.Read() | ir.FirstOf():
                 return self._member(expr.target, expr.name) + (
                     "" if expr.facet == "value" else f".{expr.facet}"
                 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hoyle import ir
-from hoyle.check.symbols.entries import Declaration, Entry
+from hoyle.check.symbols.entries import Declaration, Entry, key_of
 from hoyle.codex.reading.shape import branches
 from hoyle.diagnostics import Place
 from hoyle.ide import yaml_paths
@@ -14,6 +14,7 @@ from hoyle.ide.symbols import heading
 from hoyle.ide.view import Point, View, is_yaml
 from hoyle.ide.workspace import Workspace
 from hoyle.model.functions import SIGNATURES
+from hoyle.program.docs import filled
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, children
 
@@ -64,17 +65,22 @@ def _card(view: View, declaration: Declaration) -> str:
     if isinstance(declaration, Entry) and declaration.kind in ("prop", "derived"):
         lines += [f"  {signature(view, stage)}" for stage in declaration.parts.values()]
     fence = _ticks("\n".join(lines), 3)
-    parts = ["\n".join([f"{fence}hoyle", *lines, fence]), doc_of(declaration)]
+    parts = ["\n".join([f"{fence}hoyle", *lines, fence]), doc_of(view, declaration)]
     if isinstance(declaration, Entry) and declaration.owner and declaration.place.file:
         parts.append(f"Of {_code(declaration.owner)}, {_link(view, declaration.place)}")
     return "\n\n".join(filter(None, parts))
 
 
-def doc_of(declaration: Declaration) -> str | None:
+def doc_of(view: View, declaration: Declaration) -> str | None:
     """An author's text, in which only `code` is markup."""
     doc = declaration.doc
     if not doc and isinstance(declaration, Entry) and declaration.replaced:
-        return doc_of(declaration.replaced)
+        return doc_of(view, declaration.replaced)
+    if doc and "{" in doc and isinstance(declaration, Entry) and (model := view.model):
+        holder = declaration.holder
+        owner = key_of(declaration) if not holder else holder.key or min(holder.targets, default="")
+        type = model.program.types.get(owner) or model.program.traits.get(owner)
+        doc = filled(model, doc, declaration.place.file, type)
     return doc and _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", doc)
 
 

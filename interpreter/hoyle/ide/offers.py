@@ -40,7 +40,9 @@ def words(names: Iterable[str], kind: str = "keyword") -> list[Offer]:
 
 def offered(view: View, found: Iterable[Declaration], suffix: str = "") -> list[Offer]:
     first = {declaration.name: declaration for declaration in reversed(list(found))}
-    return [Offer(d.name, d.kind, signature(view, d), doc_of(d), suffix) for d in reversed(first.values())]
+    return [
+        Offer(d.name, d.kind, signature(view, d), doc_of(view, d), suffix) for d in reversed(first.values())
+    ]
 
 
 def types_meant(view: View, name: Declaration) -> frozenset[str]:
@@ -157,7 +159,9 @@ class Site:
             return self.index.globals(target.text, only=True)
         # `ancestor`, and a role in YAML, are found only as what the probe is read from.
         reads = (
-            read for read in self.index.expressions_at(*self.point) if isinstance(read, ir.Read | ir.Items)
+            read
+            for read in self.index.expressions_at(*self.point)
+            if isinstance(read, ir.Read | ir.FirstOf | ir.Items)
         )
         value = next((read.target for read in reads if read.name == PROBE), None) or self.value(target)
         return [d for d in self.index.after_dot(value) if d.kind in kinds] if value else []
@@ -209,8 +213,8 @@ class Site:
         found = offered(self.view, (d for d in unused if d.name not in given), "" if argument.label else ": ")
         if is_made or given or isinstance(call, nodes.Hearing):
             return found
-        if isinstance(callee, nodes.Name) and not meant and callee.text in ("instances", "signals"):
-            kinds = KINDS if callee.text == "instances" else ("signal", "event")
+        if isinstance(callee, nodes.Name) and not meant and callee.text in ("instances", "types", "signals"):
+            kinds = ("signal", "event") if callee.text == "signals" else KINDS
             return offered(self.view, self.in_reach(*kinds))
         return found + self.any_value(self.index.type_of(unused[0]) if unused else None)
 

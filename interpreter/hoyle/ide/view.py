@@ -16,6 +16,7 @@ from hoyle.codex.patches import path_of
 from hoyle.codex.reading.data import Item
 from hoyle.diagnostics import Place
 from hoyle.ide.patched import PATCHES, WithoutPatches, echoed, echoes
+from hoyle.model.model import Model
 from hoyle.program import Loaded, ParseCache, Snapshot, SourceFile, build
 from hoyle.program.config import read_config
 from hoyle.program.files import real
@@ -73,6 +74,11 @@ class View:
     def lines(self) -> dict[str, list[str]]:
         return {file: text.split("\n") for file, text in self.loaded.texts.items()}
 
+    @cached_property
+    def model(self) -> Model | None:
+        """For the values in doc comments, which only rules with no error have."""
+        return self.loaded.model() if self.loaded.ok else None
+
     def module(self, path: Path) -> nodes.Module | None:
         return next((module for module in self.loaded.modules if module.file == self.files.get(path)), None)
 
@@ -99,6 +105,11 @@ class View:
                 found.append(Reference(place, meant))
         return found
 
+    def _props(self, owner: str, name: str) -> list[Declaration]:
+        """What a setting such as `jab.cost` names."""
+        kinds = self.loaded.program.kinds.get(owner, frozenset())
+        return [d for d in self.index.members_of(ir.TypeType(kinds)) if d.name == name]
+
     def _from_outside(self) -> Iterator[Reference]:
         """The names in settings and in the paths of patches, which are dealt with before the checker runs."""
         indexed = {reference.place for reference in self.index.references}
@@ -107,7 +118,7 @@ class View:
             pack, _, short = name.rpartition(".")
             consts = [d for d in self.index.globals(pack or None) if (d.kind, d.name) == ("const", short)]
             if place and place not in indexed:
-                yield Reference(place, consts[:1])
+                yield Reference(place, consts[:1] or self._props(pack, short))
         for root in self.codex_roots():
             for (owner, place), *steps in map(path_of, root.each(PATCHES)):
                 if isinstance(type := named.get(("type", owner)), Entry):

@@ -318,11 +318,13 @@ class Program:
 
     `names` takes each global name that the program's own files can use to its full name, and `kinds`
     takes each such name of a type, trait or tag to the types that it matches. `renames` takes a path as
-    written in `renamed` to the new name.
+    written in `renamed` to the new name. `traits` are for readers, each named `trait ` and its full name.
+    `doc_consts` takes a file, and a name that a doc there has in braces, to the const that it means.
     """
 
     clock: int
     types: dict[str, TypeDef] = field(default_factory=dict)
+    traits: dict[str, TypeDef] = field(default_factory=dict)
     consts: dict[str, Const] = field(default_factory=dict)
     enums: dict[str, Enum] = field(default_factory=dict)
     records: dict[str, Record] = field(default_factory=dict)
@@ -335,4 +337,5 @@ class Program:
     reasons: frozenset[str] = frozenset()
     renames: dict[tuple[str, ...], str] = field(default_factory=dict)
     metadata: dict[str, Any] = field(default_factory=dict)
+    doc_consts: dict[tuple[str, str], str] = field(default_factory=dict)
     settings: frozenset[str] = frozenset()  # The names, as given, of the settings that it took.

@@ -102,6 +102,18 @@ class Read(Expr):
 
 
 @node
+class FirstOf(Expr):
+    """As `Read`, but of the type that `target` gives: what its objects start with, before any modifier.
+
+    It is `none` if that needs chance or a world, and an end of a range that does is no end.
+    """
+
+    target: Expr
+    name: str
+    facet: Literal["value", "base", "min", "max", "stage"] = "value"
+
+
+@node
 class Items(Expr):
     """What the slot `name` holds, oldest first."""
 

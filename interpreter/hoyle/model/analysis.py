@@ -13,6 +13,7 @@ _EFFECTS = (
 _FIXED = (
     ir.Value,
     ir.ConstOf,
+    ir.FirstOf,
     ir.Unary,
     ir.Binary,
     ir.Conditional,

@@ -30,6 +30,7 @@ _ALL = (
     Builtin("chance(share)", draws=True),
     Builtin("choose(list)", draws=True),
     Builtin("instances(T)"),
+    Builtin("types(T)"),
     Builtin("count(list)"),
     Builtin("sum(list)"),
     Builtin("any(list)"),

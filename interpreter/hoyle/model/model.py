@@ -36,6 +36,10 @@ class Model(ABC):
         """The value of an expression that reads no world."""
 
     @abstractmethod
+    def first_value(self, kind: str, name: str, facet: str = "value") -> Any:
+        """What `ir.FirstOf` gives, of a type or a trait."""
+
+    @abstractmethod
     def value(self, expr: ir.Expr, given: Sequence[ir.Local] = (), watched: bool = False) -> Compiled:
         """`(w, self, *given)` to the expression's value."""
 

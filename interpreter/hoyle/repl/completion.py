@@ -8,6 +8,7 @@ from hoyle import ir
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.explain.evidence import Scene
 from hoyle.model.functions import SIGNATURES
+from hoyle.program.docs import filled
 from hoyle.program.files import pack_names
 from hoyle.repl.commands import COMMANDS
 from hoyle.repl.views import Views
@@ -71,7 +72,7 @@ def _candidates(live: LiveWorld, head: str) -> Found:
     elif last in ("spawn", "become", "apply"):
         for name, full in sorted(program.names.items()):
             if full in program.types and bool(program.types[full].status) == (last == "apply"):
-                yield name, _first_line(program.types[full].doc)
+                yield name, _first_line(live, program.types[full], program.types[full])
     elif last == "refused":
         yield from ((name, "reason") for name in sorted({*program.reasons, *ir.BUILT_IN_REASONS}))
     elif last == ":set":
@@ -84,8 +85,8 @@ def _candidates(live: LiveWorld, head: str) -> Found:
         yield from _names(live, opens_line=not head.strip())
 
 
-def _first_line(doc: str | None) -> str:
-    return (doc or "").partition("\n")[0]
+def _first_line(live: LiveWorld, node: ir.Described, owner: ir.TypeDef) -> str:
+    return (filled(live.rules.model, node.doc, node.place.file, owner) or "").partition("\n")[0]
 
 
 def _names(live: LiveWorld, opens_line: bool) -> Found:
@@ -127,7 +128,8 @@ def _members(live: LiveWorld, chain: str, opening: list[str]) -> Found:
         return
     node, views = thing.kind.node, Views(live)
     if opening in (["do"], ["why"]):
-        yield from ((name, _first_line(i.doc) or "interaction") for name, i in node.interactions.items())
+        for name, interaction in node.interactions.items():
+            yield name, _first_line(live, interaction, node) or "interaction"
     for name in node.props if opening != ["do"] else ():
         stage = views.stage(thing, name)
         yield name, views.figure(thing, name) + (f", {stage.name}" if stage else "")

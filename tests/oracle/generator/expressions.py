@@ -217,6 +217,16 @@ class Expressions(Dice, Geometry):
             (1, lambda: f"{self.member(scope, 'tally')}[{self.one(*MOODS)}]"),
             (scope.reads("mood"), lambda: f"(table + [wild: {part()}])[{self.member(scope, 'mood')}]"),
             (2, lambda: self.allotted(scope)),
+            (3, lambda: self.of_a_type(part)),
+        )
+
+    def of_a_type(self, part):
+        kind, prop = f"wares[floor({part()}) mod 4]", self.one("heft", "price")
+        return self.one(
+            f"{kind}.{self.one('gain', prop)}",
+            f"{kind}.{prop}.{self.one('base', 'min', 'max')}",
+            f"sum(each.gain for each in types(ware) where each.heft.stage == {kind}.heft.stage)",
+            f'(1 if $"{{{kind}.heft:%}} {{{{" in ["{{_}}", $"{{{part()} * 100}}% {{{{"] else 0)',
         )
 
     def allotted(self, scope):

@@ -13,6 +13,18 @@ extend temper {{ {MOODS[-1]} }}
 renamed humour to temper
 record pair(x: number, y: number)
 const table: [temper: number] = [calm: 1, tense: 5]
+const wares = [w1]
+extend wares += [w2, w3]
+trait ware {{
+  prop heft = knob in 1..7 {{ stage slight; stage bulky from 4 }}
+  prop price = 3 * heft in 0..(heft + 9)
+  derived gain = less(price) if heft is bulky else 1
+  formula less(x: number) = x - heft
+  modify price += 1
+}}
+type w1: ware {{}}
+type w2: ware {{ heft = 11 - w1.heft }}
+type w3: ware {{ price = random_int(1, 4) + now / 1s }}
 formula blend(x: number, y: number = 3) = (x + y) / 2
 formula risky(top: number, bottom: number) = top / floor(bottom / 4){RISKY}
 event ping(who: thing, var n: number) cancellable

@@ -1,6 +1,7 @@
 """Reads and writes props: effective values, ranges, range ends and transfers."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ from hoyle.numbers import ONE, rounded
 from hoyle.trees import walk
 from hoyle.values import STAGE, symbol
 from tests.oracle.naive.expressions import nearest
-from tests.oracle.naive.state import Frame, RuleError, Runaway
+from tests.oracle.naive.state import Frame, RuleError, Runaway, Thing
 from tests.oracle.naive.statements import combine, numeric
 
 READS = ir.Self | ir.Singleton | ir.Instances | ir.Now
@@ -48,6 +49,15 @@ def can_move(prop):
     return any(isinstance(part, READS) for end in (prop.low, prop.high) if end for part in walk(end))
 
 
+def needs_world(type, code):
+    return code is not None and any(
+        isinstance(part, ir.Singleton | ir.Instances | ir.Now | ir.Parent)
+        or (isinstance(part, ir.Builtin) and part.name.startswith("random"))
+        or (isinstance(part, ir.Read) and needs_world(type, type.props[part.name].first))
+        for part in walk(code)
+    )
+
+
 class Props:
     def quietly(self, node, frame):
         """The value of a gate, an amount or a derived value, which is `none` after an error."""
@@ -81,6 +91,15 @@ class Props:
         finally:
             self.reading.pop()
         return value if facet == "value" else self.stage_of(prop, value)
+
+    def value_FirstOf(self, node, frame):
+        """Of an object that is in no world, and has none of its type's lines."""
+        type = self.program.types.get(self.value(node.target, frame))
+        prop = type and type.props.get(node.name)
+        if not prop or needs_world(type, {"min": prop.low, "max": prop.high}.get(node.facet, prop.first)):
+            return None
+        alone = Thing(0, replace(type, lines=()), unborn={n for n, p in type.props.items() if not p.derived})
+        return self.read(alone, node.name, node.facet)
 
     def base(self, thing, prop):
         if prop.name not in thing.stored and not prop.derived:

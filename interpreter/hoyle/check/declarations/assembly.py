@@ -34,7 +34,7 @@ class Assembler:
         flags = set[str]().union(*(holder.flags for holder in shape.holders))
         traits = (self.an.kinds.shapes[key].entry for key in shape.traits if key != shape.key)
         made = ir.TypeDef(
-            entry.full,
+            shape.key,
             frozenset(trait.full for trait in traits if not trait.built_in),
             frozenset(shape.tags),
             node.singleton,
@@ -138,6 +138,9 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     program = ir.Program(an.clock or 0, scenarios=tuple(entry.made for entry in scenarios))
     assembler = Assembler(an)
     program.types = {shape.key: assembler.type_def(shape) for shape in kinds.types()}
+    traits = (shape for shape in kinds.shapes.values() if not shape.concrete and not shape.entry.built_in)
+    program.traits = {shape.key: assembler.type_def(shape) for shape in traits}
+    program.doc_consts = an.doc_consts
     tables: dict[str, Any] = {"const": program.consts, "enum": program.enums, "function": program.functions}
     for entry in names.current:
         tables.get(entry.space, {})[entry.full] = entry.made

@@ -8,6 +8,7 @@ from hoyle.check.expressions.members import (
     near_members,
     read_facet,
     read_field,
+    read_first,
     read_member,
 )
 from hoyle.check.expressions.words import (
@@ -23,6 +24,9 @@ from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.names import GLOBALS
 from hoyle.syntax import nodes
+from hoyle.values import short_name
+
+_PROPS = (ir.Read, ir.FirstOf)
 
 
 def as_ref(cx: Scope, node: nodes.Expr) -> nodes.Ref | None:
@@ -100,10 +104,11 @@ def dotted(node: nodes.Member, cx: Scope, want: ir.Type | None) -> ir.Expr:
         target = cx.expr(node.target, want if is_facet and want in (ir.NUMBER, ir.DURATION) else hint)
     if isinstance(target.type, ir.RecordType):
         record = names.records[target.type.name]
-        if name.text in record.parts or name.text not in FACETS or not isinstance(target, ir.Read):
+        if name.text in record.parts or name.text not in FACETS or not isinstance(target, _PROPS):
             return read_field(cx, target, record, name, place)
-    if isinstance(target, ir.Read) and target.facet == "value" and not node.kind:
-        keys = cx.kinds_of(target)
+    types = target.type.kinds if isinstance(target.type, ir.TypeType) else None
+    if isinstance(target, _PROPS) and target.facet == "value" and not node.kind:
+        keys = types or cx.kinds_of(target)
         if name.text in FACETS and not (keys and cx.an.kinds.members(keys, VALUES, name.text)):
             return read_facet(cx, target, name, place)
         if keys is None and target.type is not ir.UNKNOWN:
@@ -117,4 +122,8 @@ def dotted(node: nodes.Member, cx: Scope, want: ir.Type | None) -> ir.Expr:
                 f"a prop has {quoted(FACETS, 'and')}",
             )
             return unknown(place)
+    if types and node.kind != "slot":
+        if isinstance(target, ir.Value) and cx.an.kinds.shapes[target.value].entry.node.singleton:
+            cx.need(WORLD, target.place, f"the singleton `{short_name(target.value)}`")
+        return read_first(cx, target, types, name, want)
     return read_member(cx, target, name, spaces, want, place)

@@ -14,6 +14,7 @@ from hoyle.check.symbols.fitting import AMOUNTS
 from hoyle.diagnostics import Place
 from hoyle.model.functions import DRAWS, SIGNATURES
 from hoyle.syntax import nodes
+from hoyle.values import TYPE, short_name, symbol
 
 Arguments = Sequence[nodes.Expr]
 
@@ -111,6 +112,17 @@ def _instances(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     return ir.Query(local, found, where, (), None, item, type=found.type, place=place)
 
 
+def _types(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    meant = kinds_meant(cx, arguments[0], "the argument of `types`")
+    if isinstance(meant, ir.Expr):
+        cx.out.error("bad-arguments", "`types` takes the bare name of a trait or a tag", meant.place)
+    if not isinstance(meant, frozenset):
+        return unknown(place)
+    names = sorted(cx.an.kinds.types_among(meant), key=lambda name: (short_name(name), name))
+    found = tuple(symbol(TYPE, name) for name in names)
+    return ir.Value(found, type=ir.ListType(ir.TypeType(meant)), place=place)
+
+
 def _signals(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     cx.need(SCENARIO, place, "`signals`")
     ref, an = as_ref(cx, arguments[0]), cx.an
@@ -178,6 +190,7 @@ def _as_minutes(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
 _SPECIAL: dict[str, Callable[[Scope, Arguments, Place], ir.Expr]] = {
     "choose": _choose,
     "instances": _instances,
+    "types": _types,
     "signals": _signals,
     "type_of": _type_of,
     "text": _text,

@@ -1,13 +1,14 @@
 """Finds a member on the types that an object may have, and reads it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from hoyle import ir
 from hoyle.check.scope import Scope, unknown
 from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.findings import Loose
 from hoyle.check.symbols.fitting import fits, is_open
-from hoyle.check.symbols.kinds import NO_KINDS, Keys
+from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import Note, Place, listed
 from hoyle.syntax import nodes
 
@@ -165,7 +166,7 @@ def settle(
 
     The target then reads as `none` when it is of any other type.
     """
-    kinds, keys = cx.an.kinds, cx.kinds_of(target) or NO_KINDS
+    kinds, keys = cx.an.kinds, getattr(target.type, "kinds", cx.an.kinds.all)
     known = cx.facts.get(path_of(target) or (), kinds.all)
     filters: list[Callable[[Entry], bool]] = [
         lambda entry: entry in kinds.members(keys & known, (entry.space,), entry.name),
@@ -201,7 +202,8 @@ def settle(
     }
     if not unmeant:
         return target, meant
-    type, place = ir.ObjectType(keys - unmeant), target.place
+    made = ir.TypeType if isinstance(target.type, ir.TypeType) else ir.ObjectType
+    type, place = made(keys - unmeant), target.place
 
     def only(value: ir.Expr) -> ir.Expr:
         test = ir.Is(value, type.kinds & kinds.concrete, type=ir.BOOL, place=place)
@@ -253,6 +255,20 @@ def read_member(
     return _noted(cx, ir.Read(target, word, type=cx.an.kinds.live(type), place=place), found)
 
 
+def read_first(cx: Scope, target: ir.Expr, kinds: Keys, name: nodes.Ident, want: ir.Type | None) -> ir.Expr:
+    """`jab.cost`, where `target` is one of those types."""
+    an, place = cx.an, target.place.to(name.place)
+    found = find_on_kinds(cx, kinds, name, ("prop",))
+    if found and an.type_of_all(found) is None:
+
+        def suits(entry: Entry) -> bool:
+            return fits(an.type_of(entry), want or ir.UNKNOWN, an.kinds)
+
+        target, found = settle(cx, target, name, found, lambda some: bool(an.type_of_all(some)), suits)
+    type = (found and an.type_of_all(found)) or ir.UNKNOWN
+    return _noted(cx, ir.FirstOf(target, name.text, type=type, place=place), found)
+
+
 def _noted(cx: Scope, value: ir.Expr, found: Sequence[Entry]) -> ir.Expr:
     cx.an.meanings[value] = found
     return value
@@ -275,7 +291,7 @@ def _has_range(entry: Entry) -> bool:
     return entry.kind == "prop" and bool(entry.node.low or entry.node.high)
 
 
-def read_facet(cx: Scope, read: ir.Read, name: nodes.Ident, place: Place) -> ir.Expr:
+def read_facet(cx: Scope, read: ir.Read | ir.FirstOf, name: nodes.Ident, place: Place) -> ir.Expr:
     """`p.base`, `p.min`, `p.max` or `p.stage`."""
     found, type, word = cx.an.meanings.get(read, ()), read.type, name.text
     checked = bool(found) and not cx.module.codex
@@ -292,7 +308,7 @@ def read_facet(cx: Scope, read: ir.Read, name: nodes.Ident, place: Place) -> ir.
     elif word != "base" and checked and not any(map(_has_range, found)):
         message = f"`{read.name}` has no range, so its `{word}` is always `none`"
         cx.out.warn("no-range", message, name.place, f"give it one: `prop {read.name} = … in 0..100`")
-    return _noted(cx, ir.Read(read.target, read.name, word, type=type, place=place), found)  # type: ignore[arg-type]
+    return _noted(cx, replace(read, facet=word, type=type, place=place), found)  # type: ignore[arg-type]
 
 
 def read_field(cx: Scope, target: ir.Expr, record: Entry, name: nodes.Ident, place: Place) -> ir.Expr:

@@ -87,6 +87,7 @@ def check_agents(an: Analysis, sites: Iterable[CallSite], out: Findings) -> None
 def check_uses(an: Analysis) -> None:
     groups = {id(found): found for _, found in an.out.references}
     used = {declaration for found in groups.values() for declaration in found}
+    used.update(an.consts[name] for name in an.doc_consts.values())
     for entry in an.names.current:
         exempt = entry.module.pack or entry.overrides or (entry.module.codex and entry.kind == "trait")
         if entry.kind in _NEEDS_A_USE and not exempt and used.isdisjoint((entry, *entry.parts.values())):

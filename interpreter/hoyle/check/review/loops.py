@@ -1,9 +1,9 @@
 """Finds effective values, first values and consts that depend on themselves."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hoyle import ir
 from hoyle.check.analysis import Analysis
@@ -80,17 +80,31 @@ class LoopFinder:
             if any(isinstance(node, tuple) and node[0] == "base" for node, _ in loop):
                 self.report("value-loop", "the first value of", loop, "give one of them a plain first value")
 
-    def check_consts(self) -> None:
+    def check_consts(self, type_def: Callable[[str], ir.TypeDef], reads: Iterable[ir.Expr]) -> None:
+        """They may go round through the first values of a type that is named, as in `jab.cost`."""
+
         def edges(node: Node) -> list[Edge]:
             assert isinstance(node, tuple)
-            owner = self.an.consts[node[1]].made if node[0] == "const" else node[0]
-            parts = list(walk(owner.value if isinstance(owner, ir.Const) else owner.body))
+            owner: Any
+            type = node[1].rpartition(".")[0] if node[0] == "first" else None
+            if type:
+                owner = type_def(type).props.get(node[1].rpartition(".")[2])
+            else:
+                owner = self.an.consts[node[1]].made if node[0] == "const" else node[0]
+            if owner is None:
+                return []
+            code = owner.first if type else owner.value if node[0] == "const" else owner.body
+            parts = list(walk(code))
             found: list[Node] = [("const", part.name) for part in parts if isinstance(part, ir.ConstOf)]
             found += [(part.function, None) for part in parts if isinstance(part, ir.Call)]
-            return [Edge(to, owner.place) for to in dict.fromkeys(found)]
+            found += _firsts(parts)
+            own = (part for part in parts if isinstance(part, ir.Read) and _is_the_object(None, part.target))
+            found += [("first", f"{type}.{r.name}") for r in own if type and r.facet in ("value", "base")]
+            return [Edge(to, code.place if type else owner.place) for to in dict.fromkeys(found)]
 
-        for loop in cycles([("const", name) for name in self.an.consts], edges):
-            self.report("const-loop", "the const", loop, "give one of them a plain value")
+        for loop in cycles([*(("const", name) for name in self.an.consts), *_firsts(reads)], edges):
+            noun = "the value" if any(_is_value(node, "first") for node, _ in loop) else "the const"
+            self.report("const-loop", noun, loop, "give one of them a plain value")
 
     def report(self, code: str, noun: str, loop: Loop, help: str) -> None:
         steps = [(_name(node), place, _is_value(node)) for node, place in loop]
@@ -159,6 +173,12 @@ class _Graph:
         return [*found, Edge(("base", prop.name), prop.first.place)] if at_birth else found
 
 
+def _firsts(parts: Iterable[Placed]) -> Iterator[Node]:
+    for part in parts:
+        if isinstance(part, ir.FirstOf) and isinstance(part.target, ir.Value) and part.facet == "value":
+            yield "first", f"{part.target.value}.{part.name}"
+
+
 def _reads_of(root: Placed, alias: Alias) -> Iterable[Node]:
     is_it = partial(_is_the_object, alias)
     found: list[Node] = []
@@ -183,8 +203,9 @@ def _is_the_object(alias: Alias, value: ir.Expr | None) -> bool:
     return isinstance(value, ir.Self) or (isinstance(value, ir.Singleton) and value.name == alias)
 
 
-def _is_value(node: Node) -> bool:
-    return isinstance(node, tuple) and node[0] in ("value", "base", "const", "min", "max")
+def _is_value(node: Node, only: str = "") -> bool:
+    kinds = (only,) if only else ("value", "base", "const", "first", "min", "max")
+    return isinstance(node, tuple) and node[0] in kinds
 
 
 def _name(node: Node) -> str:
@@ -204,13 +225,12 @@ def _parts(member: Entry) -> list[object]:
 
 
 def check_loops(an: Analysis) -> None:
-    finder, kinds = LoopFinder(an), an.kinds
-    finder.check_consts()
+    finder, kinds, assembler = LoopFinder(an), an.kinds, Assembler(an)
+    finder.check_consts(cache(lambda key: assembler.type_def(kinds.shapes[key])), an.out.expressions)
     # Types share most of their members, and if all of them as one have no loop, then none has.
     as_one = _Graph(finder, chain.from_iterable(map(_parts, kinds.defined)), None)
     is_knotted = any(as_one.value_loops()) or any(as_one.birth_loops())
     unused = (shape for shape in kinds.shapes.values() if shape.holder.kinds.isdisjoint(kinds.concrete))
-    assembler = Assembler(an)
     for shape in (*kinds.types(), *unused):
         if is_knotted or shape.entry.node.singleton:
             finder.check_type(assembler.type_def(shape))

@@ -59,6 +59,13 @@ class Names:
             found = self._found[name, kinds, pack] = self._search(name, kinds, pack)
         return found
 
+    def called(self, name: str, kinds: tuple[str, ...], pack: str | None = None) -> list[Entry]:
+        """As `find`, for a name that may have its pack and a dot before it."""
+        given, _, short = name.rpartition(".")
+        if given:
+            return self.within(given, short, kinds) if given in self.packs else []
+        return self.find(name, kinds, pack)
+
     def _search(self, name: str, kinds: tuple[str, ...], pack: str | None) -> list[Entry]:
         return (
             self.within(pack, name, kinds)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hoyle.check.symbols.entries import Entry, Shape, key_of, new_entry
 from hoyle.check.symbols.findings import Findings
 from hoyle.check.symbols.kinds import Kinds
-from hoyle.check.symbols.names import KINDS, Names
+from hoyle.check.symbols.names import KINDS
 from hoyle.syntax import nodes
 
 UNKNOWN = "unknown-setting"
@@ -19,9 +19,9 @@ def apply_settings(
     for name, value in given.items():
         owner, _, prop = name.rpartition(".")
         place = value.place._replace(end_column=value.place.column)
-        if found := _called(names, name, ("const",)):
+        if found := names.called(name, ("const",)):
             consts[names.meant(found, place, out)] = value
-        elif found := _called(names, owner, ("type",)) or _called(names, owner, KINDS):
+        elif found := names.called(owner, ("type",)) or names.called(owner, KINDS):
             shape = kinds.shapes[key_of(names.meant(found, place, out))]
             if not _set_first_value(kinds, shape, nodes.Ident(prop, place=place), value, out):
                 continue
@@ -30,13 +30,6 @@ def apply_settings(
             continue
         known.add(name)
     return consts, known
-
-
-def _called(names: Names, name: str, kinds: tuple[str, ...]) -> list[Entry]:
-    pack, _, short = name.rpartition(".")
-    if pack:
-        return names.within(pack, short, kinds) if pack in names.packs else []
-    return names.find(name, kinds, None)
 
 
 def _set_first_value(kinds: Kinds, shape: Shape, name: nodes.Ident, value: nodes.Expr, out: Findings) -> bool:
