@@ -98,7 +98,8 @@ class Props:
         prop = type and type.props.get(node.name)
         if not prop or needs_world(type, {"min": prop.low, "max": prop.high}.get(node.facet, prop.first)):
             return None
-        alone = Thing(0, replace(type, lines=()), unborn={n for n, p in type.props.items() if not p.derived})
+        known = {name for name, p in type.props.items() if not (p.derived or needs_world(type, p.first))}
+        alone = Thing(0, replace(type, lines=()), unborn=known)
         return self.read(alone, node.name, node.facet)
 
     def base(self, thing, prop):
