@@ -34,3 +34,6 @@ SAVE_CHARACTERS = 200_000_000
 BLOCK_MATCHING = 20_000_000  # Words compared to find a save's edited blocks; any left count as gone.
 UNDO = 100  # Inputs that the prompt can take back.
 EDITOR_FOLDERS = 2_000  # Searched for rules under a folder that an editor has open.
+MESSAGE_BYTES = 32_000_000  # In one message to `hoyle serve`.
+GONE_OBJECTS = 10_000  # The newest that a client of it can still read.
+FRAME_ERRORS = 1_000  # The latest, kept for its next frame.
