@@ -8,6 +8,7 @@ file=NAME              is that file from here on, for `use` and for console bloc
 console                its `$ hoyle` and `$ cd` lines are run, and print just what is shown;
                        `...` stands for anything, and where nothing is shown a command must succeed
 pycon                  is run as a doctest, by test_docs_in_python.py
+text serve=PATH        is a session with `hoyle serve`, which tests/serve/test_clients.py sends
 text repl=PATH         is a session at the prompt, which tests/repl/test_terminal.py types in
 """
 

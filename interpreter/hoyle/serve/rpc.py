@@ -80,11 +80,16 @@ def _read(text: Message) -> Any:
     if len(text) > limits.MESSAGE_BYTES:
         raise Failure(BAD_REQUEST, f"a message may have at most {limits.MESSAGE_BYTES:,} bytes")
     try:
-        return json.loads(text, parse_float=Decimal, parse_constant=_no_number)
+        return json.loads(text, parse_float=_exact, parse_constant=_no_number)
     except (ValueError, ArithmeticError) as error:
         raise Failure(NOT_JSON, f"this is not JSON: {error}") from None
     except RecursionError:
         raise Failure(NOT_JSON, "this is nested too deep to read") from None
+
+
+def _exact(digits: str) -> Decimal | int:
+    """Some engines have only floats, and write the id 1 as `1.0`."""
+    return int(digits[:-2]) if digits.endswith(".0") else Decimal(digits)
 
 
 def _no_number(word: str) -> NoReturn:

@@ -107,7 +107,9 @@ class Session:
             return hosted.thing(given)
         return given if type(given).__name__ == CLASSES[prefix] else self._handles.find(prefix, given)
 
-    def _invoke(self, hosted: Hosted, name: str, method: Method, on: object, params: dict[str, Any]) -> object:
+    def _invoke(
+        self, hosted: Hosted, name: str, method: Method, on: object, params: dict[str, Any]
+    ) -> object:
         signature = signature_of(method)
         for key, value in params.items():
             if type(value) is int and signature.wants_object(key):

@@ -10,6 +10,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
+from threading import Thread
 from urllib.parse import parse_qs, unquote
 
 from websockets.datastructures import Headers
@@ -23,7 +24,11 @@ from hoyle.serve.rpc import Message, Peer
 
 Page = Callable[[str], tuple[str, bytes] | None]
 
-_PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"}
+_PRIVATE = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
 _QUIET = logging.Logger("hoyle.sockets")  # A client that drops or speaks no HTTP is no fault of the server's.
 _QUIET.addHandler(logging.NullHandler())
 
@@ -50,7 +55,9 @@ class Server:
             )
         except OSError as error:
             reason = os.strerror(error.errno or 0)
-            raise WrongCall(f"cannot listen on port {port}: {reason}", "`--port 0` takes a free one") from None
+            raise WrongCall(
+                f"cannot listen on port {port}: {reason}", "`--port 0` takes a free one"
+            ) from None
         port = self._server.socket.getsockname()[1]
         self._hosts = [f"127.0.0.1:{port}", f"localhost:{port}"]
         self.address = f"ws://{self._hosts[0]}/?token={self._token}"
@@ -58,8 +65,10 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C, or `stop` from another thread."""
-        with self._server:
-            self._server.serve_forever()
+        # Connections inherit `daemon`, so Ctrl-C does not wait for a long call to end.
+        listener = Thread(target=self._server.serve_forever, daemon=True)
+        listener.start()
+        listener.join()
 
     def stop(self) -> None:
         self._server.shutdown()

@@ -25,7 +25,9 @@ class Handles:
         self._owned: dict[hoyle.World | None, dict[object, None]] = {}
         self._next = count(1)
 
-    def hold(self, value: object, number: int | None = None, owner: hoyle.World | None = None) -> dict[str, int]:
+    def hold(
+        self, value: object, number: int | None = None, owner: hoyle.World | None = None
+    ) -> dict[str, int]:
         """It goes when its `owner` does."""
         if value not in self._numbers:
             sort = "subscription" if callable(value) else type(value).__name__.lower()
@@ -116,7 +118,9 @@ class Wire:
                 return {name: self.write(getattr(value, name)) for name in _fields(value)}
             case list() | tuple():
                 return [self.write(item) for item in value]
-        return self.handles.hold(value, owner=None if isinstance(value, hoyle.World | hoyle.Rules) else self.world)
+        return self.handles.hold(
+            value, owner=None if isinstance(value, hoyle.World | hoyle.Rules) else self.world
+        )
 
     def guarded(self, call: Callable[[], object]) -> object:
         """What a call of the API gives, as data. What it raises becomes a `Failure`."""
