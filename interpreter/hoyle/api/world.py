@@ -42,9 +42,12 @@ def _nothing() -> None:
 class World:
     """Made by `Rules.world` or `Rules.restore`. Worlds share no state."""
 
+    rules: "Rules"
+    changes: list[str]  # What the latest restore or reload dropped, or changed to fit.
+
     def __init__(self, rules: "Rules", inner: runtime.World) -> None:
         self.rules = rules
-        self.changes: list[str] = []  # What the latest restore or reload dropped, or changed to fit.
+        self.changes = []
         self._inner = inner
         self._subscriptions = Subscriptions(self)
         self._batches = 0

@@ -9,9 +9,17 @@ from typing import Any, get_args
 
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
+from hoyle.api.rules import Rules
 
 # The API leaves these to a type checker, which a client has not got.
-_PLAIN = {str: "a text", bool: "true or false", int: "a whole number", Object: "an object", NoneType: "null"}
+_PLAIN = {
+    str: "a text",
+    bool: "true or false",
+    int: "a whole number",
+    NoneType: "null",
+    Object: "an object",
+    Rules: 'a handle, such as {"rules": 2}',
+}
 
 
 class Signature:
@@ -50,7 +58,7 @@ class Signature:
 
 
 def _plain_kinds(parameter: Parameter) -> tuple[type, ...]:
-    note = parameter.annotation
+    note = Rules if parameter.annotation == "Rules" else parameter.annotation
     kinds = get_args(note) if isinstance(note, UnionType) else (note,)
     return kinds if all(kind in _PLAIN for kind in kinds) else ()
 
