@@ -114,7 +114,7 @@ class Wire:
                 if all(isinstance(key, str) for key in value) and not (len(value) == 1 and {*value} < _TAGS):
                     return {key: self.write(item) for key, item in value.items()}
                 return {"map": [[self.write(key), self.write(item)] for key, item in value.items()]}
-            case Exception() | tuple(_fields=_):
+            case _ if isinstance(value, Exception) or hasattr(value, "_fields"):
                 return {name: self.write(getattr(value, name)) for name in _fields(value)}
             case list() | tuple():
                 return [self.write(item) for item in value]
