@@ -1,5 +1,7 @@
 """The stated limits, each well above real use, past which input is refused."""
 
+import sys
+
 FILE_BYTES = 2_000_000
 CONFIG_CHARACTERS = 100_000  # In hoyle.toml.
 USE_DEPTH = 500  # Files that each use the next.
@@ -15,6 +17,7 @@ HELD_ITEMS = 10_000_000  # In all the lists, maps and texts that a world's props
 OBJECTS = 200_000  # Alive at once; timers likewise.
 TREE_DEPTH = 100  # Objects inside objects.
 CALL_DEPTH = 400  # Handlers, actions and range ends inside one another.
+PYTHON_FRAMES = 10_000  # What Python's own limit is raised to, for rules that nest as deep as these allow.
 FORMULA_DEPTH = 1_000  # Formulas that each call the next.
 SETTLE_ROUNDS = 1_000
 WORK = 2_000_000  # Loop turns and calls, in one tick or one call from outside.
@@ -37,3 +40,7 @@ EDITOR_FOLDERS = 2_000  # Searched for rules under a folder that an editor has o
 MESSAGE_BYTES = 32_000_000  # In one message to `hoyle serve`.
 GONE_OBJECTS = 10_000  # The newest that a client of it can still read.
 FRAME_ERRORS = 1_000  # The latest, kept for its next frame.
+
+
+def make_room() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), PYTHON_FRAMES))

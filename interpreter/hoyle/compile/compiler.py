@@ -34,6 +34,7 @@ class Compiler(Model):
     """With `coverage`, its worlds note in `reached` the blocks that ran and the passives that held."""
 
     def __init__(self, program: ir.Program, coverage: bool = False, recall: Recall | None = None) -> None:
+        limits.make_room()
         self.program, self.coverage, self.recall = program, coverage, recall
         self.unit = Unit(VOCABULARY)
         self.on_types = False  # In its code, every object is the name of its type.
@@ -280,7 +281,7 @@ class Compiler(Model):
             scope.pop()
 
         def entry(writer: StatementWriter) -> list[ast.expr]:
-            return [writer.expr(line.target.target), b.tuple_of(map(writer.name, loop_locals(line)))]
+            return [writer.expr(line.target.target), b.tuple_of(map(writer.name, analysis.loop_locals(line)))]
 
         return self._gather("targets", line, scope, entry)
 
@@ -289,7 +290,7 @@ class Compiler(Model):
 
         def write() -> Definition:
             writer = ExpressionWriter(self, watched=True)
-            names = [writer.name(local) for local in loop_locals(line)]
+            names = [writer.name(local) for local in analysis.loop_locals(line)]
             gates = [writer.expr(part.test) for part in line.scope if isinstance(part, ir.Guard)]
             applies = [b.give(writer.expr(line.value))]
             if self.coverage and line.origin is not None:  # Its gate may open and shut between two settlings.
@@ -298,13 +299,26 @@ class Compiler(Model):
 
         return self._once(("amount", line), write, f"{line.target.name} amount")
 
-    def rates(self, line: ir.Rate) -> Compiled:
-        """`(w, self)` to `(object, amount)` wherever the rate now acts, watched."""
+    def groups(self, line: ir.PassiveLine, at: int) -> Compiled:
+        """`(w, self)` to the groups that the loop at that point of its scope goes over now, watched."""
+
+        def write() -> Definition:
+            writer = ExpressionWriter(self, watched=True)
+            *guards, loop = line.scope[: at + 1]
+            assert isinstance(loop, ir.Loop)
+            gate = b.all_of([writer.expr(part.test) for part in guards if isinstance(part, ir.Guard)])
+            return [], [b.give(b.choose(gate, writer.groups(loop.source), b.tuple_of(())))]
+
+        return self._once(("groups", line), write, "aura")
+
+    def rates(self, line: ir.Rate, given: Sequence[ir.Local] = ()) -> Compiled:
+        """`(w, self, *given)` to `(object, amount)` wherever the rate now acts, watched."""
         return self._gather(
             "rates",
             line,
             line.scope,
             lambda writer: [writer.expr(line.target.target), writer.exact(line.amount)],
+            given,
         )
 
     def flows(self, line: ir.Flow) -> Compiled:
@@ -314,7 +328,12 @@ class Compiler(Model):
         )
 
     def _gather(
-        self, job: str, line: ir.PassiveLine, scope: Scope, entry: Callable[[StatementWriter], list[ast.expr]]
+        self,
+        job: str,
+        line: ir.PassiveLine,
+        scope: Scope,
+        entry: Callable[[StatementWriter], list[ast.expr]],
+        given: Sequence[ir.Local] = (),
     ) -> Compiled:
         def write() -> Definition:
             writer = StatementWriter(self)
@@ -331,14 +350,10 @@ class Compiler(Model):
                         b.loop(writer.name(part.local), items, code),
                     ]
             code = [self.unit.mark(statement, line.place) for statement in code]
-            return [], [b.assign("found", b.list_of(())), *code, b.give("found")]
+            return [*map(writer.name, given)], [b.assign("found", b.list_of(())), *code, b.give("found")]
 
         return self._once(
             (job, line),
             write,
             f"{line.target.name} {job}" if isinstance(line, ir.Modifier | ir.Rate) else job,
         )
-
-
-def loop_locals(line: ir.PassiveLine) -> list[ir.Local]:
-    return [part.local for part in line.scope if isinstance(part, ir.Loop)]

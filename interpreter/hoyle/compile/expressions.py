@@ -85,6 +85,14 @@ class ExpressionWriter:
     def collection(self, expr: ir.Expr) -> ast.expr:
         return b.either(self.expr(expr), b.tuple_of(()))
 
+    def groups(self, expr: ir.Expr) -> ast.expr:
+        """The slots, or the list of a type's objects, whose members `expr` gives."""
+        if isinstance(expr, ir.Instances):
+            return b.tuple_of([b.call(b.attribute("w", "roster"), self.constant(expr.kinds))])
+        assert isinstance(expr, ir.Items | ir.Contents)
+        names = (expr.name, None) if isinstance(expr, ir.Items) else (None, expr.which)
+        return b.call("slots_in", self.expr(expr.target), *map(b.literal, names), self.reader)
+
     def kinds(self, kinds: frozenset[str] | ir.Expr) -> ast.expr:
         return self.constant(kinds) if isinstance(kinds, frozenset) else b.tuple_of([self.expr(kinds)])
 

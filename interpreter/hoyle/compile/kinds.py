@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from hoyle import ir
 from hoyle.model import analysis
 from hoyle.model.specs import (
+    AuraSpec,
     FlowSpec,
     HandlerSpec,
     InteractionSpec,
@@ -142,18 +143,43 @@ def _interaction(compiler: "Compiler", node: ir.Interaction) -> InteractionSpec:
 
 
 def _add_line(compiler: "Compiler", kind: Kind, line: ir.PassiveLine, position: int) -> None:
-    if isinstance(line, ir.Flow):
+    if isinstance(line, ir.Modifier | ir.Rate) and (at := _wide_loop(line)) is not None:
+        kind.auras.append(AuraSpec(compiler.groups(line, at), _for_one(compiler, line, at, position)))
+    elif isinstance(line, ir.Flow):
         kind.flows.append(FlowSpec(line, compiler.flows(line)))
     elif isinstance(line, ir.Rate):
         if line.target.name in kind.props or not isinstance(line.target.target, ir.Self):
             kind.rates.append(RateSpec(line, compiler.rates(line)))
     elif isinstance(line, ir.Modifier):
-        spec = ModifierSpec(line, line.op, position, compiler.amount(line), compiler.targets(line))
+        spec = _modifier(compiler, line, position)
         if not isinstance(line.target.target, ir.Self) or any(isinstance(p, ir.Loop) for p in line.scope):
             kind.links.append(spec)
         elif line.target.name in kind.props:
             kind.props[line.target.name].modifiers.append(spec)
             kind.props[line.target.name].plain = False
+
+
+def _wide_loop(line: ir.Modifier | ir.Rate) -> int | None:
+    """Where its one loop stands in its scope, if that goes over slots or a type, and aims at each item."""
+    loops = [(at, part) for at, part in enumerate(line.scope) if isinstance(part, ir.Loop)]
+    match loops, line.target.target:
+        case [(at, ir.Loop(item, ir.Items() | ir.Contents() | ir.Instances()))], ir.LocalOf(local):
+            return at if local is item else None
+    return None
+
+
+def _modifier(compiler: "Compiler", line: ir.Modifier, position: int) -> ModifierSpec:
+    return ModifierSpec(line, line.op, position, compiler.amount(line), compiler.targets(line))
+
+
+def _for_one(
+    compiler: "Compiler", line: ir.Modifier | ir.Rate, at: int, position: int
+) -> ModifierSpec | RateSpec:
+    if isinstance(line, ir.Modifier):
+        return _modifier(compiler, line, position)
+    return RateSpec(
+        line, compiler.rates(replace(line, scope=line.scope[at + 1 :]), analysis.loop_locals(line))
+    )
 
 
 def near_filter(program: ir.Program, handler: ir.Handler) -> tuple[int | None, bool]:
@@ -197,7 +223,7 @@ def _status(compiler: "Compiler", kind: Kind, node: ir.Status) -> StatusSpec:
     runs_nothing = not any(spec.first or spec.ends for spec in props)
     return StatusSpec(
         stacking,
-        most=compiler.fixed(node.most) // ONE if node.most else None if stacking.argument else 1,
+        most=None if node.by else compiler.fixed(node.most) // ONE if node.most and not stacking.time else 1,
         by=node.by,
         brought=[
             spec for spec in props if stacking.takes_props and spec.name not in own and not spec.derived

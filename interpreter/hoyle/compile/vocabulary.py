@@ -26,7 +26,7 @@ _NAMES = {
     objects: "NOBODY",
     operators: """nothing between close plus minus limited updated effort join merge span turns item_at
         look_up arranged listed count_of sum_of min_of max_of first_of pick scanned weighed join_nested""",
-    queries: "watch_shape ancestor items contents is_inside has instances singleton narrow",
+    queries: "watch_shape ancestor items contents slots_in is_inside has instances singleton narrow",
     reading: "read_base read_min read_max read_stage in_stage",
     refusals: "Refusal Unmet refusal_by",
     scripting: "pause name_object wait wait_until expect_refusal measure show",

@@ -107,3 +107,7 @@ def acts(statement: ir.Statement, program: ir.Program) -> bool:
         for root in roots
         for part in _reached(root, program, lambda function: not (function.pure or function.waits))
     )
+
+
+def loop_locals(line: ir.PassiveLine) -> list[ir.Local]:
+    return [part.local for part in line.scope if isinstance(part, ir.Loop)]

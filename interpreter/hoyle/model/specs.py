@@ -39,7 +39,16 @@ class ModifierSpec(NamedTuple):
 
 class RateSpec(NamedTuple):
     node: ir.Rate
-    amounts: Getter  # Watched. Gives each object that it now acts on, with the amount as a top and a bottom.
+    amounts: (
+        Compiled  # Watched. Gives each object that it acts on, with the amount as a top and a bottom.
+    )
+
+
+class AuraSpec(NamedTuple):
+    """A line that aims at each member of some groups. The functions of `line` take the member."""
+
+    groups: Getter  # Watched. Gives none while an outer gate is shut.
+    line: ModifierSpec | RateSpec
 
 
 class FlowSpec(NamedTuple):
@@ -168,7 +177,7 @@ class MutationSpec(NamedTuple):
 @dataclass(slots=True, eq=False)
 class StatusSpec:
     stacking: Stacking
-    most: int | None  # How many can stand side by side.
+    most: int | None  # How many can stand side by side, if there is a limit.
     by: str | None  # The prop by which they compete.
     brought: list[PropSpec]  # What a second application writes on the first.
     starts_plain: bool  # No rule runs to give it its first values.
@@ -215,6 +224,7 @@ class Kind:
     probes: list[tuple[ir.Passive, Test]] = field(default_factory=list)  # Only where coverage is measured.
     links: list[ModifierSpec] = field(default_factory=list)  # Modifiers that aim at other objects.
     rates: list[RateSpec] = field(default_factory=list)
+    auras: list[AuraSpec] = field(default_factory=list)
     flows: list[FlowSpec] = field(default_factory=list)
 
     constants: dict[str, Any] = field(default_factory=dict)  # Props that need no cell until they change.

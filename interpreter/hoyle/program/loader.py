@@ -1,12 +1,11 @@
 """Builds checked programs from paths, from texts, or from a snapshot."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from hoyle import ir
+from hoyle import ir, limits
 from hoyle.check.checker import Checked, check
 from hoyle.check.symbols.settings import UNKNOWN
 from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, has_errors, in_order
@@ -23,8 +22,6 @@ if TYPE_CHECKING:
     from hoyle.model.model import Model
     from hoyle.runtime.saves.blocks import Keyed
 
-# Room for rules that nest as deep as the stated limits allow.
-_PYTHON_FRAMES = 10_000
 
 Values = Mapping[str, object]
 
@@ -130,17 +127,13 @@ def build(snapshot: Snapshot, settings: Values | None = None, cache: ParseCache 
 def _load_plans(
     plans: list[Plan], settings: Values | None, files: Files | None, cache: ParseCache | None
 ) -> list[Loaded]:
-    _make_room()
+    limits.make_room()
     cache = cache or ParseCache()
     return _build_all([gather(plan, files or Files(), cache) for plan in plans], settings, cache)
 
 
-def _make_room() -> None:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
-
-
 def _build_all(snapshots: list[Snapshot], settings: Values | None, cache: ParseCache) -> list[Loaded]:
-    _make_room()
+    limits.make_room()
     given = tuple(Setting(name, as_expression(value)) for name, value in (settings or {}).items())
     programs, unknown = [], []
     for snapshot in snapshots:

@@ -6,6 +6,7 @@ from hoyle import ir
 from hoyle.model.specs import Kind, PropSpec, Test, WhenSpec
 from hoyle.runtime.features.skills import equip_skill
 from hoyle.runtime.features.statuses import equip_status
+from hoyle.runtime.props.auras import Aura
 from hoyle.runtime.props.contributions import Link, RateWatcher
 from hoyle.runtime.props.transfers import FlowWatcher
 from hoyle.runtime.state.journal import Journal
@@ -21,6 +22,7 @@ def equip(kind: Kind) -> None:
     if kind.skill is not None:
         equip_skill(kind, kind.skill)
     wiring += [partial(Link, spec=spec) for spec in kind.links]
+    wiring += [partial(Aura, spec=spec) for spec in kind.auras]
     wiring += [partial(RateWatcher, spec=spec) for spec in kind.rates]
     wiring += [partial(FlowWatcher, spec=spec, position=i) for i, spec in enumerate(kind.flows)]
     for i, spec in enumerate(kind.reactions):

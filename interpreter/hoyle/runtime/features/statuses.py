@@ -1,29 +1,27 @@
 """Applying a status, by its way of stacking."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 
 from hoyle.model.layout import CANCELLED, position_of
 from hoyle.model.specs import OMITTED, Kind, StatusSpec, clamped
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.features import mutations
+from hoyle.runtime.features.rivals import Rival, rivals_on
 from hoyle.runtime.objects.lifecycle import (
     Given,
     bring_in,
     conceive,
     destroy,
     discard,
-    displace,
     give_first_values,
 )
 from hoyle.runtime.objects.queries import items
-from hoyle.runtime.props.reading import read, read_base
+from hoyle.runtime.props.reading import read_base
 from hoyle.runtime.props.writing import write, write_sum
-from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.state.cells import Countdown
 from hoyle.runtime.state.objects import STATUSES, Object
-from hoyle.runtime.state.world import World
 from hoyle.runtime.time.events import announce, mention
-from hoyle.runtime.time.settling import Upkeep
 from hoyle.values import short_name
 
 _DURATION = position_of("applying", "duration")
@@ -31,13 +29,21 @@ _DURATION = position_of("applying", "duration")
 
 def equip_status(kind: Kind, spec: StatusSpec) -> None:
     kind.props["stacks"].when_empty = kind.props["remaining"].when_empty = destroy
+    if spec.most != 1:
+        kind.wiring.append(Rival)
     if spec.by is not None:
-        kind.wiring.append(lambda status: Upkeep(status, _is_misplaced, _elect_among))
         kind.after_destroy = _elect_among
 
 
-def _alike(holder: Object | None, kind: Kind, reader: Node | None = None) -> list[Object]:
-    return [status for status in items(holder, STATUSES, reader) or () if status.kind is kind]
+def _alike(holder: Object, kind: Kind) -> tuple[Iterable[Object], int]:
+    """Those of that type on the holder, oldest first, and how many they are."""
+    if rivals := rivals_on(holder, kind):
+        return rivals.statuses(), len(rivals.members)
+    can_have = kind.status is not None and kind.status.most == 1
+    found = (
+        [status for status in items(holder, STATUSES, None) or () if status.kind is kind] if can_have else []
+    )
+    return found, len(found)
 
 
 def _set_time(status: Object, duration: int | None) -> None:
@@ -59,6 +65,7 @@ def apply(
         given = {**given, "source": source}
     if (
         not kind.status.starts_plain
+        or kind.status.most != 1
         or world.applying.heeded
         or (given and ("stacks" in given or "remaining" in given))
     ):
@@ -112,18 +119,16 @@ def _apply_made(newcomer: Object, target: Object, duration: int | None, source: 
         duration = newcomer.cells["remaining"].base
     event = announce(world, "applying", target, source, newcomer, duration)
     duration = event[_DURATION]
-    older = _alike(target, kind)
-    if len(older) > 3:
-        world.spend(len(older) * (24 if kind.status.by else 1))
+    older, count = _alike(target, kind)
     survivor = None
     wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and (newcomer.values["stacks"] or 0) > 0
     if wanted and (duration is None or duration > 0):
-        survivor = _take_hold(newcomer, kind.status, older, duration)
+        survivor = _take_hold(newcomer, kind.status, older, count, duration)
     # One that was not let in need only be made gone if something could have seen it.
     if not newcomer.born and not newcomer.gone and (world.applying.heeded or len(kind.made_at_birth) > 1):
         discard(newcomer)
     if survivor is not None:
-        mention(world, world.applied, target, source, survivor, not older)
+        mention(world, world.applied, target, source, survivor, not count)
 
 
 def _merge(
@@ -144,55 +149,32 @@ def _merge(
 
 
 def _take_hold(
-    newcomer: Object, spec: StatusSpec, older: list[Object], duration: int | None
+    newcomer: Object, spec: StatusSpec, older: Iterable[Object], count: int, duration: int | None
 ) -> Object | None:
     holder = newcomer.parent
-    if older and spec.stacking.time:
+    if count and spec.stacking.time:
+        first = next(iter(older))
         values = [read_base(newcomer, prop.name, None) for prop in spec.brought]
-        _merge(older[0], spec, duration, newcomer.values["stacks"], values)
-        return older[0]
+        _merge(first, spec, duration, newcomer.values["stacks"], values)
+        return first
     if spec.most is not None:
-        for status in older[: max(0, len(older) + 1 - spec.most)]:
+        for status in list(islice(older, max(0, count + 1 - spec.most))):
             destroy(status)
     if holder is None or holder.gone or newcomer.gone:
         return None
-    if spec.by and older:
-        newcomer.displaced = _strongest([*older, newcomer], None) is not newcomer
-        for rival in older if not newcomer.displaced else ():
-            displace(rival, True)
+    if spec.by and (rivals := rivals_on(holder, newcomer.kind)):
+        most, strength = rivals.look().values[spec.by], newcomer.values[spec.by]
+        newcomer.displaced = strength is None or (most is not None and strength <= most)
+        if not newcomer.displaced:
+            rivals.let_act(newcomer)
     _set_time(newcomer, duration)
     bring_in(newcomer, newcomer.slot)
     return newcomer
 
 
-def _strongest(rivals: list[Object], reader: Node | None) -> Object:
-    """In a tie, the older."""
-    best, most = rivals[0], None
-    status = best.kind.status
-    assert status is not None and status.by is not None
-    for rival in rivals:
-        strength = read(rival, status.by, reader)
-        if strength is not None and (most is None or strength > most):
-            best, most = rival, strength
-    return best
-
-
-def _is_misplaced(world: World, status: Object) -> bool:
-    """The oldest of its kind watches for all of them."""
-    rivals = _alike(status.parent, status.kind, world.reader)
-    if not rivals or rivals[0] is not status:
-        return False
-    best = _strongest(rivals, world.reader) if len(rivals) > 1 else status
-    return any(rival.displaced == (rival is best) for rival in rivals)
-
-
 def _elect_among(status: Object) -> None:
-    rivals = _alike(status.parent, status.kind)
-    if rivals:
-        best = _strongest(rivals, None)
-        for rival in rivals:
-            if rival.displaced == (rival is best):
-                displace(rival, rival is not best)
+    if rivals := rivals_on(status.parent, status.kind):
+        rivals.refresh()
 
 
 def remove(target: Object | None, kinds: Collection[str | None], mutation: str | None) -> None:

@@ -6,6 +6,7 @@ from hoyle.model.specs import Kind
 from hoyle.numbers import ONE
 from hoyle.runtime.props.reading import read_base
 from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.reactive.lines import Number
 from hoyle.runtime.state.objects import Object, Slot
 
 
@@ -28,6 +29,64 @@ def free_cell(slot: Slot, kind: Kind) -> int | None:
     return None
 
 
+class Load:
+    """The sum of one prop's stored values over a slot. `unknown` have changed, or are moving."""
+
+    __slots__ = ("sizes", "slot", "total", "unknown")
+
+    def __init__(self, slot: Slot) -> None:
+        self.slot, self.total = slot, 0
+        self.sizes: dict[Object, Size] = {}
+        self.unknown = dict(slot.members)
+        slot.followers += (self,)
+
+    def moved(self, thing: Object) -> None:
+        if size := self.sizes.pop(thing, None):
+            self.total -= size.value
+            size.retire()
+            thing.world.buried()
+        if thing in self.slot.members:
+            self.unknown[thing] = None
+        else:
+            self.unknown.pop(thing, None)
+
+    def read(self, name: str) -> int:
+        moving = 0
+        self.slot.owner.world.spend(len(self.unknown) >> 1)
+        for thing in [*self.unknown]:
+            cell = thing.cell(name)
+            if cell is not None and (cell.slope or cell.ends or cell.spec.countdown):
+                moving += cell.stored() or 0
+            else:
+                size = self.sizes[thing] = Size(self, thing, (cell and cell.stored()) or 0)
+                self.total += size.value
+                del self.unknown[thing]
+                read_base(thing, name, size)
+        return self.total + moving
+
+
+class Size(Node):
+    """What one object adds to a load, until that changes."""
+
+    __slots__ = ("load", "thing", "value")
+
+    def __init__(self, load: Load, thing: Object, value: int) -> None:
+        super().__init__(thing.world)
+        self.load, self.thing, self.value = load, thing, value
+
+    def invalidate(self) -> None:
+        if not self.retired:
+            self.load.moved(self.thing)
+
+
+def _load(slot: Slot, name: str, reader: Node | None) -> Number:
+    if reader is not None:
+        slot.owner.world.spend(len(slot.members) >> 1)
+        return sum(read_base(each, name, reader) or 0 for each in slot.members)
+    load = slot.load = slot.load if isinstance(slot.load, Load) else Load(slot)
+    return load.read(name)
+
+
 def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None = None) -> str | None:
     """Why the slot would not take the object, or without one, a new object of that type."""
     spec = slot.spec
@@ -42,13 +101,9 @@ def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None 
         return "slot_full"
     capacity = spec.capacity[watched](world, slot.owner) if spec.capacity else None
     if capacity is not None and node.capacity_of is not None:
-        slot.owner.world.spend(len(slot.members) >> 1)
         measure = kind.props.get(node.capacity_of)
         size = read_base(thing, node.capacity_of, reader) if thing else measure and measure.initial
-        if (
-            sum(read_base(each, node.capacity_of, reader) or 0 for each in slot.members) + (size or 0)
-            > capacity
-        ):
+        if _load(slot, node.capacity_of, reader) + (size or 0) > capacity:
             return "slot_full"
     if spec.cells is not None and free_cell(slot, kind) is None:
         return "slot_full"

@@ -7,7 +7,7 @@ from hoyle import ir
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.props.reading import read
 from hoyle.runtime.reactive.graph import Node
-from hoyle.runtime.state.objects import NOBODY, STATUSES, Object, by_age
+from hoyle.runtime.state.objects import NOBODY, STATUSES, Object, Slot, by_age
 from hoyle.runtime.state.world import World
 from hoyle.values import short_name
 
@@ -44,6 +44,16 @@ def contents(thing: Object | None, which: str, reader: Node | None) -> tuple[Obj
         return items(thing, which, reader)
     found = [each for name in names for each in items(thing, name, reader) or ()]
     return tuple(sorted(found, key=by_age) if len(names) > 1 else found)
+
+
+def slots_in(thing: Object | None, name: str | None, which: str | None, reader: Node) -> tuple[Slot, ...]:
+    """The slots whose members `items` gives for that `name`, or else `contents` for `which`."""
+    if thing is None:
+        return ()
+    thing.readers[reader] = None
+    if which == "statuses" or (which == "contents" and which in thing.kind.slots):
+        name = STATUSES if which == "statuses" else which
+    return tuple(slot for each in ([name] if name else thing.kind.slots) if (slot := thing.slot_named(each)))
 
 
 def is_inside(thing: Object | None, owner: Object | None, name: str, reader: Node | None) -> bool:

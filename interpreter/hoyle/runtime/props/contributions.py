@@ -70,11 +70,11 @@ class Link(Contribution):
 class RateWatcher(Contribution):
     """Keeps a rate's amounts in the sums of its targets. It is looked at only before a tick."""
 
-    __slots__ = ("amounts", "spec")
+    __slots__ = ("amounts", "given", "spec")
 
-    def __init__(self, owner: Object, spec: RateSpec) -> None:
+    def __init__(self, owner: Object, spec: RateSpec, given: tuple[Object, ...] = ()) -> None:
         super().__init__(owner, owner.world.rates)
-        self.spec = spec
+        self.spec, self.given = spec, given
         self.amounts: list[tuple[Cell, int]] = []
 
     def place(self) -> Place:
@@ -82,7 +82,7 @@ class RateWatcher(Contribution):
 
     def _work_out(self, world: World, owner: Object) -> list[tuple[Cell, int]]:
         amounts, node = [], self.spec.node
-        for thing, amount in self.spec.amounts(world, owner):
+        for thing, amount in self.spec.amounts(world, owner, *self.given):
             cell = self._cell(thing, node.target.name) if amount and amount[0] else None
             if cell is not None and cell.spec.takes_rates:
                 amounts.append((cell, a_tick(self, amount, node.per)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from types import SimpleNamespace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from hoyle.model.specs import Kind, SlotSpec, TimerSpec
 from hoyle.runtime.reactive.graph import Node, Readers, tell
@@ -22,15 +22,21 @@ STATUSES = "<statuses>"  # The key, among an object's slots, of where its status
 by_age = attrgetter("id")
 
 
-class Group:
-    """Some objects, as a source."""
+class Follower(Protocol):
+    def moved(self, thing: "Object") -> None:
+        """It has entered or left a group. No rule may run yet."""
 
-    __slots__ = ("_ordered", "members", "readers")
+
+class Group:
+    """Some objects, as a source. Its `followers` hear of each one that comes or goes."""
+
+    __slots__ = ("_ordered", "followers", "members", "readers")
 
     def __init__(self) -> None:
         self.members: dict[Object, None] = {}
         self.readers: Readers = {}
         self._ordered: tuple[Object, ...] | None = ()
+        self.followers: tuple[Follower, ...] = ()
 
     def read(self, reader: Node | None = None) -> tuple["Object", ...]:
         """Oldest first."""
@@ -43,6 +49,8 @@ class Group:
     def add(self, thing: "Object") -> None:
         self.members[thing] = None
         self._ordered = None
+        for follower in self.followers:
+            follower.moved(thing)
         if self.readers:
             tell(self)
 
@@ -50,6 +58,8 @@ class Group:
         if thing in self.members:
             del self.members[thing]
             self._ordered = None
+            for follower in self.followers:
+                follower.moved(thing)
             if self.readers:
                 tell(self)
 
@@ -57,13 +67,14 @@ class Group:
 class Slot(Group):
     """A slot of one object; without a `spec`, its statuses. `stacks` has what is in each cell in use."""
 
-    __slots__ = ("owner", "spec", "stacks")
+    __slots__ = ("load", "owner", "spec", "stacks")
 
     def __init__(self, owner: "Object", spec: SlotSpec | None) -> None:
         super().__init__()
         self.owner = owner
         self.spec = spec
         self.stacks: dict[int, list[Object]] = {}
+        self.load: Follower | None = None  # What it holds against its capacity, once that is asked.
 
     def __str__(self) -> str:
         return f"{self.owner}.{self.spec.name if self.spec else 'statuses'}"

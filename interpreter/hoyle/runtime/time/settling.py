@@ -10,8 +10,6 @@ A wait that ends between ticks leaves the world *idle*: values follow `now`, and
 the queues. Only `catch_up` ends that, or the next tick, which starts from the time of the last act.
 """
 
-from collections.abc import Callable
-
 from hoyle import ir, limits
 from hoyle.diagnostics import Place
 from hoyle.model.specs import PropSpec, Test, WhenSpec
@@ -93,25 +91,6 @@ class Probe(Reaction):
                 if self.evaluate(self.test, self.owner, False):
                     self.world.reached.add(self.node)
         return False
-
-
-class Upkeep(Watcher):
-    """Runs `mend` before a round whenever `needed` holds: the runtime's own bookkeeping."""
-
-    __slots__ = ("mend", "needed")
-
-    def __init__(
-        self, owner: Object, needed: Callable[[World, Object], bool], mend: Callable[[Object], None]
-    ) -> None:
-        super().__init__(owner, owner.world.upkeep)
-        self.needed, self.mend = needed, mend
-
-    def look(self) -> bool:
-        return self.evaluate(self.needed, self.owner, False)
-
-    def refresh(self) -> None:
-        if not self.retired and self.look():
-            self.mend(self.owner)
 
 
 class Invariant(Watcher):
