@@ -296,7 +296,7 @@ class Analysis:
                 tuple(parameters),
                 ir.UNKNOWN,
                 ir.Block(()),
-                entry.kind == "formula",
+                entry.kind != "action",
                 doc=node.doc,
                 metadata=node.metadata,
                 place=entry.place,

@@ -44,10 +44,10 @@ def _built_in(kind: str, names: Iterable[str]) -> list[Declaration]:
 class Index:
     """A `Declaration` has `kind`, `owner`, `name`, `place`, `doc`, and an `identity` that outlasts edits.
 
-    Its kind is one of `const enum record event formula action type trait tag prop derived memory slot
-    interaction mutation passive handler stage field signal reason local parameter role`, `enum member`,
-    or, for what only the language declares, `function`, `facet` and `word`. What is built in has no file.
-    A tag, a signal and a reason have one declaration for each place that gives them.
+    Its kind is one of `const enum record event formula action decision type trait tag prop derived memory
+    slot interaction mutation passive handler stage field signal reason local parameter role`,
+    `enum member`, or, for what only the language declares, `function`, `facet` and `word`. What is built in
+    has no file. A tag, a signal and a reason have one declaration for each place that gives them.
     """
 
     def __init__(self, an: Analysis) -> None:

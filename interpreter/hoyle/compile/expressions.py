@@ -139,6 +139,8 @@ class ExpressionWriter:
                 return self._method_call(expr)
             case ir.Builtin():
                 return self._builtin(expr)
+            case ir.Decide():
+                return self._decide(expr)
             case ir.Spawn():
                 what, values = self.expr(expr.what), self.values(expr.values)
                 if expr.into is None:
@@ -339,6 +341,12 @@ class ExpressionWriter:
                 arguments = [b.load(self.name(event))]
         function = self.constant(self.compiler.function(expr.function, self.watched))
         return b.call(function, "w", self.expr(expr.receiver), *arguments)
+
+    def _decide(self, expr: ir.Decide) -> ast.expr:
+        given = [*analysis.free_locals(*expr.arguments), expr.local]
+        bot = expr.bot and self.compiler.value(expr.bot, given, title=f"the bot of {expr.name}")
+        arguments, options = b.tuple_of(map(self.expr, expr.arguments)), self.collection(expr.options)
+        return b.call("decide", "w", self.constant(expr), arguments, options, self.constant(bot))
 
     def _method_call(self, expr: ir.MethodCall) -> ast.expr:
         name = self.temporary()

@@ -246,6 +246,8 @@ class StatementWriter(ExpressionWriter):
                 return b.call(
                     "wait_until", "w", self.constant(statement), test, expr(span), *self._scope(until)
                 )
+            case ir.Answer():
+                return b.call("give_answer", "w", self.constant(statement), expr(statement.value))
             case ir.Measure():
                 return b.call("measure", "w", self.constant(statement), expr(statement.value))
             case ir.Show():

@@ -3,7 +3,7 @@
 from hoyle import numbers
 from hoyle.model.specs import OMITTED
 from hoyle.runtime import errors
-from hoyle.runtime.builtins import operators
+from hoyle.runtime.builtins import decisions, operators
 from hoyle.runtime.features import interactions, mutations, scripting, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle, queries
 from hoyle.runtime.props import reading, transfers, writing
@@ -16,6 +16,7 @@ from hoyle.values import Map
 _NAMES = {
     becoming: "become",
     cells: "watch",
+    decisions: "decide give_answer",
     errors: "overworked formulas_too_deep",
     events: "emit signal signals is_spent use_up",
     interactions: "do put attempt",

@@ -107,7 +107,7 @@ def signature(view: View, declaration: Declaration) -> str:
             return f"{kind} {name}{own_type}{quoted(' = ', node.value)}"
         case nodes.Stage():
             return f"stage {name}{quoted(' from ', node.start)}{quoted(' alert ', node.alert)}"
-        case nodes.Formula() | nodes.Action():
+        case nodes.Formula() | nodes.Action() | nodes.Decision():
             given = (
                 f"{p.name.text}{quoted(': ', p.type)}{quoted(' = ', p.default)}" for p in node.parameters
             )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hoyle import ir
 from hoyle.check.analysis import SCALARS
-from hoyle.check.symbols.entries import Declaration, Entry
+from hoyle.check.symbols.entries import FUNCTIONS, Declaration, Entry
 from hoyle.codex.reading.shape import codex_schema
 from hoyle.ide.hover import doc_of, signature
 from hoyle.ide.view import Draft, View
@@ -49,7 +49,7 @@ def types_meant(view: View, name: Declaration) -> frozenset[str]:
     """The type itself, or those that a local or a prop may hold."""
     if isinstance(name, Entry) and name.kind == "type":
         return frozenset({name.full})
-    held = None if name.kind in ("formula", "action") else view.index.type_of(name)
+    held = None if name.kind in FUNCTIONS else view.index.type_of(name)
     return held.kinds if isinstance(held, ir.TypeType) else frozenset()
 
 
@@ -182,6 +182,8 @@ class Site:
                 return self.after_is(subject)
             case nodes.Hearing() | nodes.Emit():
                 kinds, more = ("event",), _HOOKS if isinstance(parent, nodes.Hearing) else ()
+            case nodes.Answer():
+                kinds = ("decision",)
             case nodes.NamedType():
                 kinds, more = (*KINDS, "enum", "record", "event"), (*SCALARS, "any")
             case nodes.Definition():

@@ -7,7 +7,7 @@ a `Timer`'s, but of handlers only a `once` has words.
 from dataclasses import field
 from typing import Any, Literal
 
-from hoyle.ir.expressions import Expr, Local, Query, Read
+from hoyle.ir.expressions import Decide, Expr, Local, Query, Read
 from hoyle.ir.statements import Block, Require, Timer, Transfer
 from hoyle.ir.types import Type
 from hoyle.trees import Declared, Placed, node
@@ -43,6 +43,12 @@ class Function(Described):
     pure: bool
     for_scenarios: bool = False
     waits: bool = False
+
+    @property
+    def decision(self) -> Decide | None:
+        """A decision is a formula whose value is this."""
+        value = self.body.statements[0].value if self.pure else None  # type: ignore[attr-defined]
+        return value if isinstance(value, Decide) else None
 
 
 @node

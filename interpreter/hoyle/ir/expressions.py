@@ -309,6 +309,17 @@ class Call(Expr):
 
 
 @node
+class Decide(Expr):
+    """All of a decision's body: one of `options`, or `none` if there are none. `bot` has them in `local`."""
+
+    name: str
+    arguments: tuple[Expr, ...]
+    options: Expr
+    local: Local
+    bot: Expr | None
+
+
+@node
 class MethodCall(Expr):
     """The formula or action `name` of the receiver's type; `none` if there is no such thing."""
 

@@ -284,6 +284,14 @@ class ExpectRefused(Statement):
 
 
 @node
+class Answer(Statement):
+    """Queues an answer to the decision of that name."""
+
+    name: str
+    value: Expr
+
+
+@node
 class Measure(Statement):
     """Of a number, a bool, or a duration, which counts in seconds."""
 

@@ -22,7 +22,7 @@ _KINDS = {
         ("trait,tag", "Interface", "Interface"),
         ("prop,derived,key,facet", "Property", "Property"),
         ("slot,memory,field", "Field", "Field"),
-        ("formula,action,function", "Function", "Function"),
+        ("formula,action,decision,function", "Function", "Function"),
         ("interaction,handler,passive,mutation", "Method", "Method"),
         ("record,event", "Constructor", "Constructor"),
         ("enum", "Enum", "Enum"),

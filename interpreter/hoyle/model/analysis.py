@@ -55,7 +55,7 @@ def free_locals(*roots: Placed | None) -> list[ir.Local]:
             used[part.local] = None
         elif isinstance(part, ir.Halt | ir.SkillStep):
             used[part.event] = None
-        elif isinstance(part, ir.Let | ir.For | ir.Query | ir.Loop):
+        elif isinstance(part, ir.Let | ir.For | ir.Query | ir.Loop | ir.Decide):
             bound.add(part.local)
     return [local for local in used if local not in bound]
 
@@ -88,9 +88,9 @@ def _reached(root: Placed, program: ir.Program, enters: Callable[[ir.Function], 
 
 
 def is_pure(root: Placed, program: ir.Program, chance: bool = False) -> bool:
-    """Whether evaluating it surely changes nothing, nor draws chance unless `chance` allows that."""
+    """Whether evaluating it surely changes and asks nothing, nor draws chance unless `chance` allows that."""
     return not any(
-        isinstance(part, ir.Spawn | ir.Emit | ir.Try)
+        isinstance(part, ir.Spawn | ir.Emit | ir.Try | ir.Decide)
         or (isinstance(part, ir.Builtin) and part.name in DRAWS and not chance)
         or (isinstance(part, ir.Function) and not part.pure)
         for part in _reached(root, program, lambda function: True)

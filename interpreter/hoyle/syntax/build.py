@@ -120,6 +120,7 @@ class Builder:
     skill = _node(n.Definition, "skill name traits body", form="skill")
     formula = _node(n.Formula, "name parameters result value")
     action = _node(n.Action, "name parameters result body")
+    decision = _node(n.Decision, "name parameters options bot")
     pack_ref = _node(n.Ref, "pack name")
 
     def override(self, place: Place, declared: n.Named | n.Passive | n.Handler) -> n.Node:

@@ -54,7 +54,7 @@ _PAIRS = {
 _ENDING = frozenset({"tick", "ticks", "second", "minute", "hour", "day", "desc"})
 _DECLARED = {
     **dict.fromkeys(("type", "trait", "status", "skill", "enum", "record", "event"), style.Name.Class),
-    **dict.fromkeys(("formula", "action", "interaction"), style.Name.Function),
+    **dict.fromkeys(("formula", "action", "decision", "interaction"), style.Name.Function),
 }
 
 

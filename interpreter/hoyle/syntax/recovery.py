@@ -16,7 +16,8 @@ _WITH_STATEMENTS = frozenset(
     {"action", "scenario", "interaction", "on", "when", "if", "repeat", "after", "every", "expect", "while"}
 )
 _NAMING = _WITH_MEMBERS | frozenset(
-    {"const", "enum", "record", "event", "formula", "action", "slot", "interaction", "memory", "let", "var"}
+    {"const", "enum", "record", "event", "formula", "action", "decision", "let", "var"}
+    | {"slot", "interaction", "memory"}
 )
 _DANGLING = frozenset({"+", "-", "*", "/", ",", "=", "==", "??", "and", "or", "."})
 

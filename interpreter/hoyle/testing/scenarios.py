@@ -7,6 +7,7 @@ from hoyle.api import driver
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.explain import failures
 from hoyle.model.model import Model
+from hoyle.runtime.builtins.decisions import left_over
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.world import World
 
@@ -48,7 +49,7 @@ def _run(world: World, scenario: ir.Scenario) -> Outcome:
         last = (stop.diagnose(),)
     if world.journal is not None:
         world.journal.look(world)
-    errors = (*world.errors.values(), *last)
+    errors = (*world.errors.values(), *last) or tuple(left_over(world))
     if not errors:
         return Outcome(scenario, True, None, None, world.measures, (), world)
     return Outcome(

@@ -7,7 +7,9 @@ from typing import Any
 from hoyle import ir, limits
 from hoyle.model.model import Model
 from hoyle.output.rounding import brief_duration
+from hoyle.runtime.builtins.decisions import spelled
 from hoyle.runtime.builtins.display import show
+from hoyle.runtime.state.asking import Asked
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.refusals import Refusal
@@ -165,6 +167,11 @@ class Recorder(Journal):
     def mutated(self, thing: Object, name: str, gained: bool) -> None:
         verb = "gains" if gained else "loses"
         self.note("mutation", f"{verb} {name}", f"{thing} {verb} {name}", thing)
+
+    def decided(self, asked: Asked, chosen: object, by: str) -> None:
+        answer = show(chosen, asked.node.type, self.program, 80)
+        text = f"{spelled(asked, self.program)} → {answer}" + f", by {by}" * (by in ("bot", "chance"))
+        self.note("decide", short_name(asked.node.name), text, chosen if isinstance(chosen, Object) else None)
 
     def shown(self, values: tuple[Any, ...], types: tuple[ir.Type, ...]) -> None:
         words, below = [], []

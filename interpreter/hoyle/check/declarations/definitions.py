@@ -3,6 +3,7 @@
 from hoyle import ir, numbers
 from hoyle.check.analysis import Analysis, Unit
 from hoyle.check.declarations.additions import with_additions
+from hoyle.check.declarations.decisions import decision_value
 from hoyle.check.declarations.gates import check_gate
 from hoyle.check.declarations.passives import Around, check_handler, check_line
 from hoyle.check.declarations.props import define_memory, define_prop, define_slot, described, time_taken
@@ -36,6 +37,10 @@ def evaluate(an: Analysis, entry: Entry, unit: Unit) -> ir.Expr | None:
     cx, node, name = scope_of(an, entry, unit), entry.node, entry.name
     if entry.kind == "first value":
         return _first_value(cx.inner(_FIRST_VALUE), node)
+    if entry.kind == "decision":
+        _bind_parameters(cx, an.function(entry))
+        unit.scopes.append((node.place, cx))
+        return decision_value(cx, entry)
     if entry.kind == "formula":
         cx.mode, written, what = FORMULA, node.value, f"the result of `{name}`"
         _bind_parameters(cx, an.function(entry))
@@ -146,7 +151,7 @@ def _define(cx: Scope, entry: Entry) -> object:
             return ir.Enum(entry.full, tuple(entry.parts), **described(entry))
         case nodes.Record() | nodes.Event():
             return define_record(cx.an, entry, entry.full)
-        case nodes.Formula() | nodes.Action():
+        case nodes.Formula() | nodes.Action() | nodes.Decision():
             return _function(cx, entry)
         case nodes.Scenario():
             cx.mode = IN_SCENARIO
@@ -234,9 +239,8 @@ def _function(cx: Scope, entry: Entry) -> ir.Function:
     function.parameters, function.result = tuple(parameters), an.type_of(entry)
     label = f"{entry.kind} {entry.name}"
     if function.pure:
-        function.body = ir.Block(
-            (ir.Return(an.value_of(entry), place=node.value.place),), label, place=node.place
-        )
+        result = ir.Return(an.value_of(entry), place=getattr(node, "value", node).place)
+        function.body = ir.Block((result,), label, place=node.place)
     else:
         cx.result = function.result
         requires, count = opening_requires(cx, node.body)

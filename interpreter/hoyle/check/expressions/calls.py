@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hoyle import ir
-from hoyle.check.analysis import ACTS
+from hoyle.check.analysis import ACTS, CHANCE
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.library import call_built_in
 from hoyle.check.expressions.members import VALUES, far_members, find_members, near_members, settle
 from hoyle.check.scope import Scope, checks, declaration_of, unknown
-from hoyle.check.symbols.entries import Declaration, Entry
+from hoyle.check.symbols.entries import FUNCTIONS, Declaration, Entry
 from hoyle.check.symbols.findings import an, quoted
 from hoyle.check.symbols.fitting import fits, join_all
 from hoyle.check.symbols.names import GLOBALS
@@ -17,8 +17,9 @@ from hoyle.diagnostics import Place, nearest
 from hoyle.model.functions import SIGNATURES
 from hoyle.syntax import nodes
 
-CALLABLE = ("formula", "action", "record")
+CALLABLE = (*FUNCTIONS, "record")
 FUNCTION = ("function",)
+_NEEDS = {"action": ACTS, "decision": CHANCE}
 
 # Wanted of a call that stands as a statement.
 DISCARDED = ir.Scalar("discarded")
@@ -188,9 +189,10 @@ def _merged_parameters(cx: Scope, found: Sequence[Entry]) -> list[Parameter] | N
 def _result(cx: Scope, found: Sequence[Entry], node: nodes.Call, want: ir.Type | None) -> ir.Type:
     """Notes the call's effects, and gives its type."""
     name = found[0].name
-    if any(entry.kind == "action" for entry in found):
-        cx.need(ACTS, node.place, f"the action `{name}`")
-    if all(entry.kind == "formula" for entry in found) or ACTS in cx.mode.allows:
+    kind = next((entry.kind for entry in found if entry.kind in _NEEDS), None)
+    if kind:
+        cx.need(_NEEDS[kind], node.place, f"the {kind} `{name}`")
+    if not kind or _NEEDS[kind] in cx.mode.allows:
         cx.calls(found, node.place)
     type = cx.an.type_of_all(found) or ir.UNKNOWN
     if type is ir.NONE and want is not DISCARDED and all(entry.kind == "action" for entry in found):

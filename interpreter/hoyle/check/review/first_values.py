@@ -34,7 +34,7 @@ def check_first_values(an: Analysis, expressions: Iterable[ir.Expr], out: Findin
     for read in reads:
         keys = getattr(read.target.type, "kinds", frozenset())
         if cause := obstacle(keys, read.name, read.facet):
-            draws = isinstance(cause, ir.Builtin) and cause.name in DRAWS
+            draws = isinstance(cause, ir.Decide) or (isinstance(cause, ir.Builtin) and cause.name in DRAWS)
             owner = an.kinds.name_for(keys)[0]
             message = (
                 f"`{owner}.{read.name}` needs {'chance' if draws else 'a world'}, so only an object has it"

@@ -204,7 +204,9 @@ def _event_field(cx: Scope, target: ir.Field) -> tuple[str, ir.Type]:
 def evaluate(node: nodes.Evaluate, cx: Scope) -> ir.Statement:
     before = len(cx.out.calls)
     value = cx.expr(node.value, DISCARDED if isinstance(node.value, nodes.Call) else None)
-    calls_action = any(e.kind == "action" for site in cx.out.calls[before:] for e in site.callees)
+    calls_action = any(
+        e.kind in ("action", "decision") for site in cx.out.calls[before:] for e in site.callees
+    )
     is_value = value.type is not ir.UNKNOWN and value.type is not ir.NONE
     if isinstance(node.value, nodes.Call) and is_value and not calls_action and not cx.at_prompt:
         message = "this only works out a value, and nothing uses it"

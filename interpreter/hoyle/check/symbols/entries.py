@@ -17,6 +17,7 @@ KINDS: dict[type, str] = {
     nodes.Event: "event",
     nodes.Formula: "formula",
     nodes.Action: "action",
+    nodes.Decision: "decision",
     nodes.Handler: "handler",
     nodes.Prop: "prop",
     nodes.Derived: "derived",
@@ -33,8 +34,10 @@ KINDS: dict[type, str] = {
     nodes.Scenario: "scenario",
 }
 
+FUNCTIONS = ("formula", "action", "decision")
+
 # Members of one space are looked up together, and replace or clash with each other.
-SPACES = {"derived": "prop", "memory": "prop", "formula": "function", "action": "function"}
+SPACES = {"derived": "prop", "memory": "prop"} | dict.fromkeys(FUNCTIONS, "function")
 
 SKILL_LINES = (nodes.Gain, nodes.Trigger, nodes.Spend, nodes.Require)
 

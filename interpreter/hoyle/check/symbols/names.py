@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
 from hoyle.check.symbols import built_in
-from hoyle.check.symbols.entries import BUILT_IN, Entry, new_entry
+from hoyle.check.symbols.entries import BUILT_IN, FUNCTIONS, Entry, new_entry
 from hoyle.check.symbols.findings import Findings, an, quoted
 from hoyle.diagnostics import Note, Place, listed
 from hoyle.syntax import nodes
 from hoyle.values import short_name
 
-GLOBALS = ("const", "enum", "record", "event", "formula", "action", "type", "trait")
+GLOBALS = ("const", "enum", "record", "event", *FUNCTIONS, "type", "trait")
 KINDS = ("type", "trait")
 
 Table = dict[str, list[Entry]]

@@ -68,7 +68,7 @@ def do(
             advance(world, takes)
             catch_up(world)
     finally:
-        closing = run(spec.closing)
+        closing = None if world.suspended else run(spec.closing)
     with _attempting(f"`{name}` on", thing):
         if _anyone_gone(thing, instrument, agent):
             raise Refusal("interrupted")

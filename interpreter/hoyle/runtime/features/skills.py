@@ -102,7 +102,7 @@ def _start(charger: Charger) -> None:
                 world.run(runnable, thing)
         mention(world, world.started, thing)
     except BaseException:  # A limit, or Ctrl-C. Nothing else would ever end an instant skill.
-        if mode == "instant":
+        if mode == "instant" and not world.suspended:
             _go_idle(thing)
         raise
     spent = mode == "instant" or (mode == "ammo" and not thing.values["ammo_left"])
@@ -124,7 +124,8 @@ def deactivate(thing: Object | None) -> None:
                     world.run(runnable, thing)
         finally:
             world.skills_ending.discard(thing)
-            _go_idle(thing)
+            if not world.suspended:
+                _go_idle(thing)
     else:
         _go_idle(thing)
     if world.chain:

@@ -321,7 +321,8 @@ def destroy(thing: Object | None) -> None:
         if thing.born and thing.kind.on_destroy:
             run_own(thing, thing.kind.on_destroy)
     finally:
-        discard(thing)
+        if not thing.world.suspended:
+            discard(thing)
     if thing.born and thing.world.journal is not None:
         thing.world.journal.destroyed(thing)
     if thing.born and thing.kind.after_destroy is not None:

@@ -121,7 +121,8 @@ def arrive(cell: Cell, side: int) -> None:
     finally:
         cell.ending = False
         unclamped = cell.stored()
-        clamp(cell)
+        if not cell.world.suspended:
+            clamp(cell)
         if cell.stored() != unclamped:
             cell.world.report(cell, unclamped, cell.stored(), "its range")
 

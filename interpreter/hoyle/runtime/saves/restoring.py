@@ -1,10 +1,12 @@
 """Builds a world from a save. Nothing in the save is run, and nothing that had run is run again."""
 
 import re
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
 from hoyle import ir, limits
+from hoyle.diagnostics import NOWHERE
 from hoyle.model.analysis import contains
 from hoyle.model.model import Model
 from hoyle.numbers import FINE, SECOND
@@ -17,6 +19,7 @@ from hoyle.runtime.saves.decoding import Misfit
 from hoyle.runtime.saves.format import Entry, SaveError, count, damaged, part, shaped, steps, unwrap
 from hoyle.runtime.saves.reading import Reader, is_log
 from hoyle.runtime.saves.saving import save
+from hoyle.runtime.state.asking import Given
 from hoyle.runtime.state.cells import Countdown, freeze_as, make_cell
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import STATUSES, Object, Slot, Timer
@@ -109,6 +112,8 @@ class _Restorer:
         world.spent = self.reader.keys(data, "spent", None, "the handler")
         for entry in part(data, "timers", list):
             self._timer(shaped(entry, dict, "a timer"))
+        for name in (answers := part(data, "answers", dict, optional=True)):
+            self._answers(name, part(answers, name, list))
         for name, kind in list(held.items()):
             try:
                 held[name] = self.decoder.value(part(data, "held", dict, optional=True).get(name), kind)
@@ -304,6 +309,17 @@ class _Restorer:
             if cell := thing.cell(self.reader.member(thing, old, node.props) or ""):
                 cell.carry = int(carry)
         self.world.relink()
+
+    def _answers(self, saved: str, values: list[object]) -> None:
+        functions = self.world.program.functions
+        name = self.names.of_global(saved, functions)
+        try:
+            if name is None or not functions[name].decision:
+                raise Misfit("it is no longer a decision")
+            given = (Given(self.decoder.value(value, functions[name].result), NOWHERE) for value in values)
+            self.world.answers[name] = deque(given)
+        except Misfit as misfit:
+            self.missing[f"the answers to `{short_name(saved)}`: {misfit}"] = None
 
     def _timer(self, entry: Entry) -> None:
         world, key = self.world, part(entry, "block", str)

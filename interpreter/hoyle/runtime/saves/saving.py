@@ -51,6 +51,11 @@ class _Saver:
         world = self.world
         timers = [self.timer(timer) for timer in sorted(world.timers, key=lambda timer: timer.id)]
         values = {name: self.value(*held[name]) for name in sorted(held)}
+        answers = {
+            name: [self.value(answer.value, world.program.functions[name].result) for answer in given]
+            for name, given in sorted(world.answers.items())
+            if given
+        }
         spent = self.spent(world.spent, world.program.handlers)
         objects = sorted((self.entry(thing) for thing in self.pending), key=itemgetter("id"))
         head = {
@@ -62,7 +67,7 @@ class _Saver:
             "timers_made": world.timers_made,
             "signals": dict(sorted(world.counts.items())),
             **_filled(idle_since=world.idle_since is not None and show_number(world.idle_since)),
-            **_filled(spent=spent, held=values),
+            **_filled(spent=spent, held=values, answers=answers),
         }
         # One block, object or timer a line keeps a save readable and its differences small.
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in head.items()]

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from hoyle import ir
+    from hoyle.runtime.state.asking import Asked
     from hoyle.runtime.state.objects import Object
     from hoyle.runtime.state.refusals import Refusal
     from hoyle.runtime.state.world import World
@@ -56,6 +57,9 @@ class Journal:
 
     def mutated(self, thing: "Object", name: str, gained: bool) -> None:
         """A mutation was gained or lost."""
+
+    def decided(self, asked: "Asked", chosen: object, by: str) -> None:
+        """`by` is `answer`, `player`, `bot` or `chance`."""
 
     def shown(self, values: tuple[object, ...], types: "tuple[ir.Type, ...]") -> None:
         """A `show` statement."""

@@ -1,8 +1,9 @@
 """One world: its state, the queues of what is stale in it, and the running of a block."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 from hoyle import ir, limits
 from hoyle.diagnostics import NOWHERE, Diagnostic, Note, Place
@@ -13,6 +14,7 @@ from hoyle.runtime.chance import Chance
 from hoyle.runtime.errors import FAULTS, RuleError, Runaway, describe, overworked
 from hoyle.runtime.reactive.agenda import Agenda
 from hoyle.runtime.reactive.graph import Graph, Readable, Source
+from hoyle.runtime.state.asking import Asked, Given, Suspended
 from hoyle.runtime.state.cells import Cell, Countdown, Ends
 from hoyle.runtime.state.channels import Channel, Listener
 from hoyle.runtime.state.history import History, Write
@@ -63,6 +65,8 @@ class World(Sandbox):
         self._history: History | None = None
         self.observed = journal is not None  # Whether each write is to be reported.
         self.checks_invariants = invariants
+        # Asked before the bot. It gives an option, or `OMITTED` to pass, or calls `suspend`.
+        self.chooser: Callable[[World, Asked], object] | None = None
 
         # The state, beside what objects hold. All the rest is derived from it.
         self.idle_since: int | None = None  # When it last acted, if a wait has since ended between ticks.
@@ -70,6 +74,7 @@ class World(Sandbox):
         self.objects_made = self.timers_made = 0
         self.channels: dict[str, Channel] = {}
         self.spent: frozenset[str] = frozenset()
+        self.answers: dict[str, deque[Given]] = {}
 
         # What a run leaves to report.
         self.errors: dict[tuple[Place, str], Diagnostic] = {}
@@ -110,7 +115,7 @@ class World(Sandbox):
         self.chain: list[Running] = []
         self.scenario_chain: list[Running] = []
         self.turns = limits.WORK
-        self.settling = False
+        self.settling = self.suspended = False
         self.unborn = 0  # Objects that are getting their first values.
         self.skills_ending: set[Object] = set()
         self.skills_ended: dict[Object, int] = {}  # Each with the fuel that was left when it did.
@@ -216,6 +221,11 @@ class World(Sandbox):
         finally:
             chain.pop()
         return None
+
+    def suspend(self, asked: Asked) -> NoReturn:
+        """Leaves all that is running, and tidies nothing away. From then on the world can only be read."""
+        self.suspended = True
+        raise Suspended(asked)
 
     def abandon(self, fault: Exception, place: Place) -> None:
         """Deals with an error in the innermost block."""

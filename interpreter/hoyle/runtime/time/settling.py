@@ -112,7 +112,7 @@ def settle(world: World) -> None:
     """Runs what is due, unless that is being done already, or nothing has acted since a wait ended."""
     if not (world.ranges or world.upkeep or world.reactions or world.invariants or world.resting):
         return
-    if world.settling or world.unborn or world.idle_since is not None:
+    if world.settling or world.suspended or world.unborn or world.idle_since is not None:
         return
     world.settling = True
     try:

@@ -45,6 +45,15 @@ class Table(Named):
 
 
 @node
+class Decision(Named):
+    """`decision name(parameters) from options = bot`. An override may leave out its `from`."""
+
+    parameters: tuple[Parameter, ...]
+    options: Expr | None = None
+    bot: Expr | None = None
+
+
+@node
 class Enum(Named):
     """`enum name { members }`."""
 

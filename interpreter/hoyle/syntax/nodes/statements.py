@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from hoyle.syntax.nodes.expressions import Argument, Expr, Ident, Node, TypeExpr
+from hoyle.syntax.nodes.expressions import Argument, Expr, Ident, Node, Ref, TypeExpr
 from hoyle.trees import node
 
 
@@ -258,6 +258,14 @@ class ExpectRefused(Statement):
 
     body: Block
     reason: Ident | None = None
+
+
+@node
+class Answer(Statement):
+    """`answer decision with value`."""
+
+    decision: Ref
+    value: Expr
 
 
 @node
