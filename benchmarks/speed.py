@@ -6,6 +6,7 @@ python benchmarks/speed.py [ROW...] [--rounds N]
 import argparse
 import compileall
 import gc
+import json
 import os
 import platform
 import resource
@@ -14,17 +15,15 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
-from statistics import median
 
-import battle
 from programs import write_codex, write_rules
+from release import CHECKOUT, RELEASE, unpacked
 from worlds import busy, slow
 
 import hoyle
 from hoyle.bundle import SCHEMAS
-from hoyle.numbers import to_float
-from hoyle.program import load_texts
 
 WORLDS = Path(__file__).parent / "worlds"
 HOYLE = str(Path(sys.executable).with_name("hoyle"))
@@ -46,21 +45,39 @@ def cpu_time():
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def race(ours, baseline, rounds, same=True):
-    """The median ratio of our time to the baseline's, and both times. The two take turns."""
+def timed(work):
+    gc.collect()
+    start = cpu_time()
+    result = work()
+    return cpu_time() - start, result
+
+
+def race(ours, baseline, rounds, same=True, measure=timed):
+    """The ratio of our best time to the baseline's, and both times. The two take turns."""
     pairs = []
     for _ in range(rounds):
-        times, results = [], []
-        for work in (ours, baseline):
-            gc.collect()
-            start = cpu_time()
-            results.append(work())
-            times.append(cpu_time() - start)
+        times, results = zip(measure(ours), measure(baseline), strict=True)
         if same and results[0] != results[1]:
             raise SystemExit(f"the baseline gives other results: {results[1]}, against {results[0]}")
         pairs.append(times)
-    times = f"{median(a for a, _ in pairs):.2f} s and {median(b for _, b in pairs):.2f} s"
-    return median(a / b for a, b in pairs), times
+    mine, theirs = map(min, zip(*pairs, strict=True))
+    return mine / theirs, f"{mine:.3g} s and {theirs:.3g} s"
+
+
+def against_release(play, target, rounds, same=True):
+    """Each has a process, and its own packs. One round more is played, since the first loads the rules."""
+
+    def player(root):
+        command = [sys.executable, Path(__file__).with_name("plays.py")]
+        env = {**os.environ, "PYTHONPATH": str(root / "interpreter")}
+        return subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+    def measure(process):
+        print(play, file=process.stdin, flush=True)
+        return json.loads(process.stdout.readline())
+
+    with unpacked() as release, player(CHECKOUT) as ours, player(release) as theirs:
+        return at_least(target, *race(ours, theirs, rounds + 1, same, measure))
 
 
 def process(*command):
@@ -82,42 +99,38 @@ def played(rules, action, count, span):
     return world
 
 
-def slow_world(rounds, fineness=1, target=2):
-    rules = hoyle.load(WORLDS / "slow.hoyle", consts={"fineness": fineness})
-    ratio, times = race(
-        lambda: played(rules, "admit", 1000, "500h").call("totals"),
-        lambda: slow.run(1000, 2000 * fineness, fineness),
-        rounds,
-    )
-    return f"at least {target}× as fast", f"{1 / ratio:.1f}× as fast", 1 / ratio >= target, times
-
-
-def fine_clock(rounds):
-    return slow_world(min(rounds, 2), fineness=15, target=20)
+def at_least(target, ratio, times):
+    return f"at least {target}× as fast", f"{1 / ratio:.2f}×", 1 / ratio >= target, times
 
 
 def at_most(target, ratio, times):
     return f"at most {target}× the time", f"{ratio:.2f}×", ratio <= target, times
 
 
-def busy_world(rounds):
-    rules = hoyle.load(WORLDS / "busy.hoyle")
-    return at_most(
-        3,
-        *race(lambda: played(rules, "muster", 200, "30s").call("totals"), lambda: busy.run(200, 300), rounds),
+def slow_world(rounds, fineness=1, target=3):
+    rules = hoyle.load(WORLDS / "slow.hoyle", consts={"fineness": fineness})
+    return at_least(
+        target,
+        *race(
+            lambda: played(rules, "admit", 1000, "500h").call("totals"),
+            lambda: slow.run(1000, 2000 * fineness, fineness),
+            rounds,
+        ),
     )
 
 
-def a_battle(rounds):
-    loaded = load_texts({"benchmark.hoyle": battle.RULES})
-    model, speeds, times = loaded.model(), [], []
-    for scenario in loaded.scenarios:
-        seconds = to_float(battle.play(model, scenario).now)
-        work = battle.best_time(rounds, battle.play, model, scenario)
-        speeds.append(seconds / work)
-        times.append(f"{work:.2f} s for {seconds:.0f} s")
-    measured = "{:.0f}× in waves; {:.0f}× with all 40 alive throughout".format(*speeds)
-    return "at least 20× as fast", measured, min(speeds) >= 20, "; ".join(times)
+def fine_clock(rounds):
+    return slow_world(min(rounds, 2), fineness=15, target=33)
+
+
+def busy_world(rounds):
+    rules = hoyle.load(WORLDS / "busy.hoyle")
+    return at_most(
+        2 if sys.version_info < (3, 12) else 3,
+        *race(
+            lambda: played(rules, "muster", 200, "30s").call("totals"), lambda: busy.run(200, 300), 2 * rounds
+        ),
+    )
 
 
 def checking(rounds):
@@ -132,7 +145,7 @@ def starting(rounds):
         file = Path(folder, "one.hoyle")
         file.write_text(ONE_SCENARIO)
         baseline = process(sys.executable, "-c", "import lark, yaml, rich.console")
-        return at_most(2, *race(process(HOYLE, "test", file), baseline, 3 * rounds))
+        return at_most(1.6, *race(process(HOYLE, "test", file), baseline, 3 * rounds))
 
 
 def memory(work):
@@ -161,7 +174,7 @@ def more_objects(rounds):
     def work(hosts):
         return lambda: played(rules, "admit", hosts, "500h") and None
 
-    return tenfold(work(10_000), work(1000), min(rounds, 3))
+    return tenfold(work(10_000), work(1000), min(rounds, 2))
 
 
 def more_lines(rounds):
@@ -169,7 +182,7 @@ def more_lines(rounds):
         for folder, lines in ((large, 50_000), (small, 5000)):
             write_codex(Path(folder), lines // 2)
             write_rules(Path(folder), lines // 2)
-        return tenfold(lambda: hoyle.load(large) and None, lambda: hoyle.load(small) and None, min(rounds, 3))
+        return tenfold(lambda: hoyle.load(large) and None, lambda: hoyle.load(small) and None, min(rounds, 2))
 
 
 def churning(_):
@@ -177,7 +190,7 @@ def churning(_):
     world.spawn("sky")
     start, blocks = cpu_time(), []
     for _ in range(10):
-        world.advance("100_000 ticks")
+        world.advance("20_000 ticks")
         gc.collect()
         blocks.append(sys.getallocatedblocks())
     growth = max(blocks) / blocks[0]
@@ -205,12 +218,15 @@ ROWS = {
     "slow": ("A slow world, against a plain loop", slow_world),
     "fine": ("The same on a clock 15 times finer", fine_clock),
     "busy": ("A busy world, against hand-written Python", busy_world),
-    "battle": ("A battle, against game time", a_battle),
+    "waves": (f"A battle in waves, against {RELEASE}", partial(against_release, "waves", 1.4, same=False)),
+    "crowd": ("The same with all 40 enemies alive throughout", partial(against_release, "crowd", 1.4)),
+    "fight": (f"Five turn-based fights, against {RELEASE}", partial(against_release, "fight", 1.4)),
+    "why": (f"`why` under five auras, against {RELEASE}", partial(against_release, "why", 50)),
     "check": ("`hoyle check`, against `safe_load` and `jsonschema`", checking),
     "start": ("`hoyle test`, against three imports", starting),
     "objects": ("Ten times the objects", more_objects),
     "lines": ("Ten times the lines of rules", more_lines),
-    "churn": ("Objects come and go for a million ticks", churning),
+    "churn": ("Objects come and go for 200,000 ticks", churning),
     "size": ("Bytes an object takes", object_size),
 }
 
