@@ -22,6 +22,47 @@ class Place(NamedTuple):
         """The span from the start of this one to the end of `last`."""
         return Place(self.file, self.line, self.column, last.end_line, last.end_column)
 
+    def in_text(self) -> "Place":
+        """Where an editor finds it."""
+        return self
+
+
+class Column(NamedTuple):
+    """Of a table. `position` counts from 0, and is -1 for a whole row. It fills what has that `name`."""
+
+    sheet: str = ""
+    position: int = -1
+    heading: str = ""
+    name: str = ""
+    in_json: bool = False
+
+
+class CellPlace(Place):
+    """A cell `of` a column. `line` is its row, as a spreadsheet numbers it; in JSON, its line.
+
+    The span is that of its characters, and in a workbook that of its column. It has `moved` in a CSV file
+    if a cell before it holds a line break.
+    """
+
+    of = Column()
+    moved: Place | None = None
+
+    def in_text(self) -> Place:
+        return self.moved or Place(*self)
+
+    @property
+    def cell(self) -> str:
+        """As in ``sheet `Beasts`, row 4, column C `Health` ``."""
+        sheet, position, heading, _, in_json = self.of
+        heading = heading and f" `{heading[:60]}`"
+        if in_json:
+            return f"key{heading}" if heading else f"line {self.line}"
+        letters = ""
+        while position >= 0:
+            letters, position = chr(65 + position % 26) + letters, position // 26 - 1
+        column = letters and f", column {letters}{heading}"
+        return f"{sheet and f'sheet `{sheet}`, '}row {self.line}{column}"
+
 
 NOWHERE = Place("", 1, 1, 1, 1)
 

@@ -32,6 +32,7 @@ INERT_KEYS = {
 }
 NEVER = {
     "written Broken",  # A syntax error.
+    "written Table",  # It is lowered to a const, with `TableRows`.
     "written Unread",  # A setting.
     "written Clock.per tick",  # An error too.
     "written Module.pack",  # Only a pack's own files have it.

@@ -101,6 +101,7 @@ class Analysis:
         self.records: dict[str, ir.Record] = {}
         self.memories: dict[str, str] = {}
         self.doc_consts: dict[tuple[str, str], str] = {}
+        self.folded_types: dict[str, str] = {}  # Their names, as a table matches them.
         self.prompts = 0
         self._open: dict[Entry, int] = {}
         self._joined: dict[int, tuple[Sequence[Entry], ir.Type | None]] = {}

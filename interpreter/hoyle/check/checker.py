@@ -12,7 +12,7 @@ from hoyle.check.analysis import TRIES, Analysis, Lessons, Unit
 from hoyle.check.clock import settle_clock
 from hoyle.check.declarations.assembly import assemble
 from hoyle.check.declarations.definitions import define, define_record, evaluate
-from hoyle.check.expressions import literals, operators, texts  # noqa: F401  (Imported for the rules that they enter.)
+from hoyle.check.expressions import cells, literals, operators, texts  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
 from hoyle.check.review import completeness, effects, first_values, idle, inputs, loops, timing, yaml_names
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope

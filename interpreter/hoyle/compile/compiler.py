@@ -24,6 +24,7 @@ from hoyle.model.specs import Compiled, Kind, Runnable, TimerSpec
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.state.world import Sandbox
 from hoyle.runtime.wiring import equip
+from hoyle.values import Map
 
 Scope = Sequence[ir.Guard | ir.Loop]
 
@@ -136,8 +137,22 @@ class Compiler(Model):
         if expr not in self._fixed:
             if isinstance(expr, ir.ConstOf):
                 return self.const(expr.name)
-            self._fixed[expr] = self.value(expr)(Sandbox(self.program), None)
+            if ir.rows_of(expr):
+                self._fixed[expr] = self._data(expr)
+            else:
+                self._fixed[expr] = self.value(expr)(Sandbox(self.program), None)
         return self._fixed[expr]
+
+    def _data(self, expr: ir.Expr) -> Any:
+        """A table is large, and needs no code."""
+        match expr:
+            case ir.ListOf(items):
+                return tuple(map(self._data, items))
+            case ir.MapOf(entries):
+                return Map((self._data(key), self._data(item)) for key, item in entries)
+            case ir.RecordOf(name, fields):
+                return self.record(name)(map(self._data, fields))
+        return self.fixed(expr)
 
     def value(
         self, expr: ir.Expr, given: Sequence[ir.Local] = (), watched: bool = False, title: str = ""

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from hoyle import ir
+from hoyle.diagnostics import CellPlace
 from hoyle.explain.unparse import phrase
 from hoyle.model.analysis import free_locals, is_pure
 from hoyle.runtime.builtins.display import show
@@ -90,7 +92,20 @@ class Scene(NamedTuple):
             )
         if isinstance(expr.type, ir.ObjectType) and isinstance(expr, ir.LocalOf):
             return []
-        return [f"{self.words(expr)} is {self.shown(expr)}{self._absence(expr)}"]
+        return [f"{self.words(expr)} is {self.shown(expr)}{self._absence(expr)}{self._cell(expr)}"]
+
+    def _cell(self, expr: ir.Expr) -> str:
+        """Where a field of a table's record is written."""
+        if not isinstance(expr, ir.Field) or (record := self.value(expr.target)) is None:
+            return ""
+        for const in self.world.program.consts.values():
+            if rows := ir.rows_of(const.value):
+                table = self.world.model.const(const.name)
+                for row, made in zip(rows, table.values() if isinstance(table, dict) else table, strict=True):
+                    if made is record and isinstance(row, ir.RecordOf):
+                        at = row.fields[expr.index].place
+                        return f" ({PurePath(at.file).name}, {at.cell})" if isinstance(at, CellPlace) else ""
+        return ""
 
     def _absence(self, expr: ir.Expr) -> str:
         """Why a read gives `none`, if something on its way is missing."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from hoyle import ir
+from hoyle.diagnostics import CellPlace
 from hoyle.explain.answers import Role, Row, Why
 from hoyle.explain.evidence import Scene
 from hoyle.numbers import ONE, PERIODS, multiply, power, rounded, show_duration, show_number
@@ -63,7 +64,7 @@ def why_value(thing: Object, name: str, seen: Seen | None = None, depth: int = _
         base = own.value(formula)
     else:
         base = cell.stored()
-        rows = [Row("stored", _shown(cell, base), "stored")]
+        rows = [_stored(cell, own, base)]
     reaches = _with_overruled(cell, base, list(_reaches(thing, name)))
     applied = [(r, r.line) for r in reaches if isinstance(r.line, ir.Modifier) and not r.idle]
     rows += [*_arithmetic(cell, base, applied), *_clamp(cell, value)]
@@ -74,6 +75,15 @@ def why_value(thing: Object, name: str, seen: Seen | None = None, depth: int = _
     if world.history is not None:
         rows += write_rows(cell, list(world.history.writes.get((thing.id, name), ()))[-_LAST_WRITES:])
     return Why(headline, tuple(rows), follow(reads, seen, depth - 1))
+
+
+def _stored(cell: Cell, own: Scene, base: Any) -> Row:
+    """With the cell of a table that gave the first value, if one did."""
+    first, figure = cell.spec.node.first, _shown(cell, base)
+    if not isinstance(place := first.place, CellPlace):
+        return Row("stored", figure, "stored")
+    was = "" if own.value(first) == base else f"at first {own.shown(first)}, "
+    return Row("stored", figure, "stored", place, f"{was}from {place.cell}")
 
 
 def follow(

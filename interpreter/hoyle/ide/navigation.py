@@ -11,7 +11,11 @@ from hoyle.ide.workspace import Workspace
 
 def distinct(view: View, places: Iterable[Place]) -> set[Place]:
     """By real path, since two programs may reach one file by different routes."""
-    return {place._replace(file=str(view.paths[place.file])) for place in places if place.file in view.paths}
+    return {
+        place.in_text()._replace(file=str(view.paths[place.file]))
+        for place in places
+        if place.file in view.paths
+    }
 
 
 def definitions(workspace: Workspace, point: Point) -> list[Place]:

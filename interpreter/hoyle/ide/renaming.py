@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from hoyle.check.symbols.entries import Declaration
-from hoyle.diagnostics import NOWHERE, Diagnostic, Place
+from hoyle.diagnostics import NOWHERE, CellPlace, Diagnostic, Place
 from hoyle.ide.navigation import distinct, families
 from hoyle.ide.view import Edit, Point, View, composed, edited, view_with
 from hoyle.ide.workspace import Workspace
@@ -57,6 +57,11 @@ def _refuse_fixed(view: View, family: Sequence[Declaration]) -> None:
             raise CannotRename(f"`{name}` is built in.")
         if pack := pack_of(view.paths[place.file]):
             raise CannotRename(f"`{name}` belongs to the bundled pack `{pack}`, which a rename never edits.")
+    for place, found in view.index.references:
+        if isinstance(place, CellPlace) and any(declaration in family for declaration in found):
+            raise CannotRename(
+                f"`{name}` is named in the table at {_where(place)}, which a rename never edits."
+            )
     for declaration in family:
         if not view.is_written(declaration):
             raise CannotRename(f"`{name}` gets its name from the codex at {_where(declaration.place)}.")

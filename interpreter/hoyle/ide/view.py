@@ -67,7 +67,7 @@ class View:
     def __init__(self, loaded: Loaded) -> None:
         self.loaded = loaded
         self.index = loaded.checked.index
-        self.paths = {file: real(file) for file in loaded.texts}
+        self.paths = {file: real(file) for file in loaded.snapshot.contents()}
         self.files = {path: file for file, path in self.paths.items()}
 
     @cached_property
@@ -84,6 +84,7 @@ class View:
 
     def written(self, place: Place) -> str:
         """The text of a span, as one line."""
+        place = place.in_text()
         lines = self.lines.get(place.file, [])[place.line - 1 : place.end_line] or [""]
         lines[-1] = lines[-1][: place.end_column - 1]
         lines[0] = lines[0][place.column - 1 :]

@@ -97,7 +97,7 @@ class Workspace:
         for view in map(self._view, plans):
             for diagnostic in view.loaded.diagnostics:
                 path = view.paths.get(diagnostic.file) or real(diagnostic.file)
-                place = diagnostic.place._replace(file=str(path))
+                place = diagnostic.place.in_text()._replace(file=str(path))
                 found.setdefault(path, []).append(diagnostic._replace(place=place))
         for path, some in found.items():
             foreign = is_yaml(path) and len(some) > 1 and looks_like_codex(self.text(path)) is False
@@ -112,9 +112,7 @@ class Workspace:
     def _held(self, plan: Plan) -> set[Path]:
         snapshot, view = self._snapshot(plan), self._views.get(plan)
         known = view.paths if view else {}
-        return {
-            known.get(s.file) or self.files.real(Path(s.file)) for s in snapshot.sources + snapshot.configs
-        }
+        return {known.get(file) or self.files.real(Path(file)) for file in snapshot.contents()}
 
     def _view(self, plan: Plan) -> View:
         snapshot = self._snapshot(plan)

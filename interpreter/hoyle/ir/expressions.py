@@ -3,6 +3,7 @@
 from dataclasses import field
 from typing import TYPE_CHECKING, Any, Literal
 
+from hoyle.diagnostics import CellPlace
 from hoyle.ir.types import UNKNOWN, Type
 from hoyle.trees import Declared, Placed, children, node
 
@@ -351,3 +352,9 @@ class Emit(Expr):
 
     name: str
     fields: tuple[Expr, ...]
+
+
+def rows_of(value: Expr) -> tuple[Expr, ...]:
+    """The items of a list or a map, if they were read from a table."""
+    rows = tuple(row for _, row in value.entries) if isinstance(value, MapOf) else getattr(value, "items", ())
+    return rows if rows and isinstance(rows[0].place, CellPlace) else ()

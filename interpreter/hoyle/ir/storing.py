@@ -8,7 +8,7 @@ import json
 from typing import Any
 
 from hoyle import ir
-from hoyle.diagnostics import Place
+from hoyle.diagnostics import CellPlace, Column, Place
 from hoyle.values import Symbol, symbol
 
 _CLASSES = {name: cls for name, cls in vars(ir).items() if isinstance(cls, type)}
@@ -28,6 +28,8 @@ def dumps(program: ir.Program) -> str:
                 return value
             case ir.Scalar(name):
                 return {"scalar": name}
+            case CellPlace():
+                return {"cell": [value, value.of]}
             case Place():
                 return {"place": value}
             case tuple():
@@ -62,6 +64,10 @@ def loads(text: str) -> ir.Program:
                 return nodes[inner]
             case "place":
                 return Place(*inner)
+            case "cell":
+                place = CellPlace(*inner[0])
+                place.of = Column(*inner[1])
+                return place
             case "scalar":
                 return _SCALARS[inner]
             case "symbol":

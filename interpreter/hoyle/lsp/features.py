@@ -34,7 +34,10 @@ def serve() -> int:
 def initialized(params: types.InitializedParams) -> None:
     server.note_folders()
     if server.can("workspace.did_change_watched_files.dynamic_registration"):
-        watchers = [types.FileSystemWatcher(f"**/{name}") for name in ("*.{hoyle,yaml,yml}", "hoyle.toml")]
+        watchers = [
+            types.FileSystemWatcher(f"**/{name}")
+            for name in ("*.{hoyle,yaml,yml,csv,tsv,json,xlsx,ods}", "hoyle.toml")
+        ]
         # A folder that is deleted or renamed is told of by its own name alone, and not by its files'.
         watchers.append(types.FileSystemWatcher("**/*", types.WatchKind.Create | types.WatchKind.Delete))
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)

@@ -90,7 +90,7 @@ class Wire:
         return types.Range(self.position(*place[:3]), self.position(place.file, *place[3:]))
 
     def location(self, place: Place) -> types.Location:
-        return types.Location(self.uri(real(place.file)), self.range(place))
+        return types.Location(self.uri(real(place.file)), self.range(place.in_text()))
 
     def diagnostic(self, found: Diagnostic, with_related: bool) -> types.Diagnostic:
         related, said = [], [found.message, found.help]

@@ -39,9 +39,7 @@ class ModifierSpec(NamedTuple):
 
 class RateSpec(NamedTuple):
     node: ir.Rate
-    amounts: (
-        Compiled  # Watched. Gives each object that it acts on, with the amount as a top and a bottom.
-    )
+    amounts: Compiled  # Watched. Gives each object that it acts on, with the amount as a top and a bottom.
 
 
 class AuraSpec(NamedTuple):

@@ -31,6 +31,7 @@ def _lines(text: str) -> list[str]:
 
 def excerpt(place: Place, texts: Mapping[str, str], style: Style, label: str | None = None) -> list[str]:
     """Where a place is, and its first line with the span marked and `label` beside the marks."""
+    place = place.in_text()
     is_whole = place.file not in texts and place[1:] == NOWHERE[1:]  # A folder, or a file that was not read.
     where = place.file if is_whole else f"{place.file}:{place.line}:{place.column}"
     lines = ["  " + paint(where, "name")] if place.file else []

@@ -81,7 +81,7 @@ def _in_checkout(place: Place) -> Path:
 
 
 def _region(place: Place) -> dict[str, int]:
-    return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), place[1:], strict=True))
+    return dict(zip(("startLine", "startColumn", "endLine", "endColumn"), place.in_text()[1:], strict=True))
 
 
 def _full_text(diagnostic: Diagnostic) -> str:
@@ -90,7 +90,7 @@ def _full_text(diagnostic: Diagnostic) -> str:
 
 
 def github_annotation(diagnostic: Diagnostic) -> str:
-    place = diagnostic.place
+    place = diagnostic.place.in_text()
     fields: dict[str, object] = {}
     if place.file:
         fields = {"file": _in_checkout(place).as_posix(), "line": place.line, "endLine": place.end_line}

@@ -68,7 +68,7 @@ class Files:
     """`overlays` stand in for files, saved or not. With `confine`, only those folders are read."""
 
     def __init__(
-        self, overlays: Mapping[str, str] | None = None, confine: Iterable[PathLike] | None = None
+        self, overlays: Mapping[str, str | bytes] | None = None, confine: Iterable[PathLike] | None = None
     ) -> None:
         self.overlays = {real(path): text for path, text in (overlays or {}).items()}
         self.confine = None if confine is None else [real(folder) for folder in confine]
@@ -126,16 +126,14 @@ class Files:
                     waiting += [path / name for name in reversed(self.names_in(path))]
         return listing
 
-    def near_miss(self, folder: Path, target: str) -> str | None:
+    def near_miss(self, folder: Path, target: str, fits: Callable[[Path], bool] = is_rule_file) -> str | None:
         """`target` with each part that is not there mended, if that leads to something."""
         mended = Path()
         for part in Path(target).parts:
             here = folder / mended
             if not (self.is_folder(here / part) or self.is_file(here / part)):
                 try:
-                    names = [
-                        n for n in self.names_in(here) if is_rule_file(Path(n)) or self.is_folder(here / n)
-                    ]
+                    names = [n for n in self.names_in(here) if fits(Path(n)) or self.is_folder(here / n)]
                 except CheckError:
                     return None
                 same_stem = (name for name in names if Path(name).stem == Path(part).stem)
@@ -145,30 +143,37 @@ class Files:
             mended /= part
         return mended.as_posix()
 
-    def read(self, path: Path) -> str:
-        """A file's text with plain line ends, or a `CheckError` that says why it cannot be had."""
-        text = self.overlays.get(self.real(path)) if self.overlays else None
-        if text is not None:
-            _limit_size(path, len(text))
-            if half := re.search("[\ud800-\udfff]", text):
-                raise _unreadable(path, f"it holds U+{ord(half[0]):04X}, which is half of a character")
-            return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    def read_bytes(self, path: Path, most: int) -> bytes:
+        """What a file holds, or a `CheckError` that says why it cannot be had."""
+        held = self.overlays.get(self.real(path)) if self.overlays else None
+        if isinstance(held, str) and (half := re.search("[\ud800-\udfff]", held)):
+            raise _unreadable(path, f"it holds U+{ord(half[0]):04X}, which is half of a character")
+        if held is not None:
+            _limit_size(path, len(held), most)
+            return held.encode() if isinstance(held, str) else held
         if not self._may_read_disk(path):
             raise _unreadable(path, "it lies outside the folders that these rules may use")
         if not self.is_file(path):
             raise _unreadable(path, "it is not a plain file, or is a link that leads nowhere")
         try:
-            _limit_size(path, path.stat().st_size)
-            return path.read_text("utf-8-sig")
+            _limit_size(path, path.stat().st_size, most)
+            return path.read_bytes()
         except OSError as error:
             raise _unreadable(path, error.strerror) from None
+
+    def read(self, path: Path, most: int | None = None) -> str:
+        """As `read_bytes`, but its text, with plain line ends."""
+        try:
+            text = self.read_bytes(path, most or limits.FILE_BYTES).decode("utf-8-sig")
         except UnicodeDecodeError as error:
             lines = error.object[: error.start].split(b"\n")
             line, column = len(lines), len(lines[-1].decode()) + 1
             place = Place(shown(path), line, column, line, column + 1)
             message = f"this file is not UTF-8: byte 0x{error.object[error.start]:02X} cannot be read as text"
             advice = "save it again, with UTF-8 as its encoding"
+            advice += ", which Excel calls `CSV UTF-8`" * (path.suffix.lower() in (".csv", ".tsv"))
             raise CheckError([Diagnostic("not-utf8", message, place, advice)]) from None
+        return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _unreadable(path: Path, why: str | None) -> CheckError:
@@ -176,7 +181,7 @@ def _unreadable(path: Path, why: str | None) -> CheckError:
     return CheckError([Diagnostic("unreadable-file", f"cannot read `{name}`: {why}", start_of(name))])
 
 
-def _limit_size(path: Path, size: int) -> None:
-    if size > limits.FILE_BYTES:
-        message = f"this file passes the limit on file size, {limits.FILE_BYTES:,} bytes"
+def _limit_size(path: Path, size: int, most: int) -> None:
+    if size > most:
+        message = f"this file passes the limit on file size, {most:,} bytes"
         raise CheckError([Diagnostic("limit", message, start_of(shown(path)), "split it into several files")])

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hoyle import limits
-from hoyle.diagnostics import CheckError, Diagnostic, Place, misspelt, nearest
+from hoyle.diagnostics import CheckError, Diagnostic, Place, listed, misspelt, nearest
 from hoyle.program.config import Config, read_config
 from hoyle.program.files import (
     CONFIG,
@@ -21,8 +21,9 @@ from hoyle.program.files import (
 )
 from hoyle.program.outside import Given
 from hoyle.program.plans import Plan, projects_around
-from hoyle.program.sources import ParseCache, Snapshot, SourceFile
+from hoyle.program.sources import ParseCache, Snapshot, SourceFile, TableFile
 from hoyle.syntax import nodes
+from hoyle.tables.sheets import SUFFIXES, WORKBOOKS, is_table_file
 
 
 def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
@@ -52,6 +53,7 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
         tuple(found.problems),
         found.whole,
         excerpt=not plan.project,
+        tables=tuple(found.tables),
     )
 
 
@@ -66,6 +68,7 @@ class _Gathering:
         self.named: set[Path] = set()
         self.seen: set[Path | str] = set()
         self.configs: list[SourceFile] = []
+        self.tables: list[TableFile] = []
         self.problems: list[Diagnostic] = []
         self.whole = True
         self.depth = 0
@@ -139,7 +142,33 @@ class _Gathering:
             for use in tree.declarations if isinstance(tree, nodes.Module) else tree.uses:
                 if isinstance(use, nodes.Use):
                     (self.use_path if use.is_path else self.use_pack)(use.target, use.place, folder)
+                elif isinstance(use, nodes.Table):
+                    with self.reading():
+                        self.table(use.path, folder, key)
             self.sources[key] = source
+
+    def table(self, written: nodes.Text, folder: Path, asker: Path) -> None:
+        target, place, path = written.value, written.place, folder / written.value
+        if "\0" in target or not is_table_file(path):
+            advice = f"a table is in a {listed(SUFFIXES)} file"
+            if path.name.startswith("~$"):
+                advice = f"it is Excel's lock file; name `{path.name[2:]}`"
+            self.lack(Diagnostic("missing-file", f"`{target}` is not a table", place, advice))
+        elif not (self.given.may_hold_table(path, asker) and is_table_file(self.files.real(path))):
+            message = (
+                f"`{target}` is hidden, or leads to no table under the project's folder or a folder given"
+            )
+            self.lack(Diagnostic("forbidden-path", message, place, "keep the table with the rules"))
+        elif not self.files.allows(path) and self.files.confine:
+            message = f"`{target}` lies outside the folders that these rules may use"
+            self.lack(Diagnostic("forbidden-path", message, place))
+        elif self.files.is_file(path):
+            read = self.files.read_bytes if path.suffix.lower() in WORKBOOKS else self.files.read
+            self.tables.append(TableFile(shown(path), read(path, limits.TABLE_BYTES), (place.file, target)))
+        else:
+            near = self.files.near_miss(folder, target, is_table_file)
+            advice = f"did you mean `{near}`?" if near else f"it was looked for at `{shown(path)}`"
+            self.lack(Diagnostic("missing-file", f"there is no file `{target}`", place, advice))
 
     def pack(self, name: str) -> None:
         if name not in self.seen:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from hoyle import ir, limits
@@ -17,8 +18,11 @@ from hoyle.program.settings import BAD, read_settings
 from hoyle.program.silencing import unsilenced
 from hoyle.program.sources import ParseCache, Setting, Snapshot
 from hoyle.syntax import nodes
+from hoyle.tables.mistakes import by_cause
+from hoyle.tables.sheets import is_table_file
 
 if TYPE_CHECKING:
+    from hoyle.codex import Document
     from hoyle.model.model import Model
     from hoyle.runtime.saves.blocks import Keyed
 
@@ -51,7 +55,7 @@ class Loaded:
     @cached_property
     def texts(self) -> dict[str, str]:
         """Each file's text, by the name that places give it."""
-        return {source.file: source.text for source in self.snapshot.sources + self.snapshot.configs}
+        return {file: text for file, text in self.snapshot.contents().items() if isinstance(text, str)}
 
     @cached_property
     def named(self) -> list[str]:
@@ -115,9 +119,10 @@ def load_texts(
 ) -> Loaded:
     """The program of some texts, by file name. They can use each other and the packs, and nothing else."""
     files = Files(texts, confine=())
-    if not texts:
+    rules = [name for name in texts if not is_table_file(PurePath(name))]
+    if not rules:
         return build(Snapshot(()), settings)
-    return load(["hoyle.toml"] if "hoyle.toml" in texts else list(texts), settings, files=files, cache=cache)
+    return load(["hoyle.toml"] if "hoyle.toml" in texts else rules, settings, files=files, cache=cache)
 
 
 def build(snapshot: Snapshot, settings: Values | None = None, cache: ParseCache | None = None) -> Loaded:
@@ -164,12 +169,15 @@ def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnost
             modules.append(tree)
         else:
             documents.append(tree)
-    across: list[Diagnostic] = []
-    if documents:
-        from hoyle import codex
+    lowered, across = _from_yaml(documents, modules)
+    if any(isinstance(node, nodes.Table) for module in modules for node in module.declarations):
+        from hoyle.program.tables import with_rows
 
-        lowered, across = codex.lower(documents, modules)
-        modules = modules + lowered
+        modules = with_rows(modules, lowered, snapshot, found)
+        lowered, across = _from_yaml(
+            documents, modules
+        )  # YAML may declare a row's trait, and also name rows.
+    modules += lowered
     settings = read_settings(snapshot.settings)
     checked = check(modules, settings.values)
     mistakes = checked.diagnostics
@@ -181,7 +189,17 @@ def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnost
     across = [*across, *map(settings.placed, mistakes)]
     wrong = [d for d in across if d.place == NOWHERE and d.code in (UNKNOWN, BAD)]
     found += [d for d in across if d not in wrong and (snapshot.whole or not _may_follow_on(d))]
-    return Loaded(snapshot, modules, checked, in_order(unsilenced(found, snapshot)), cache), wrong
+    return Loaded(snapshot, modules, checked, in_order(by_cause(unsilenced(found, snapshot))), cache), wrong
+
+
+def _from_yaml(
+    documents: "list[Document]", modules: list[nodes.Module]
+) -> tuple[list[nodes.Module], list[Diagnostic]]:
+    if not documents:
+        return [], []
+    from hoyle import codex
+
+    return codex.lower(documents, modules)
 
 
 def _may_follow_on(diagnostic: Diagnostic) -> bool:

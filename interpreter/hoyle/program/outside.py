@@ -1,10 +1,19 @@
 """What may be read outside the paths given: rules, and nothing that a message could then give away."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from hoyle.diagnostics import CheckError, Diagnostic
-from hoyle.program.files import CONFIG, Files, is_rule_file, pack_of, real, shown, start_of
+from hoyle.program.files import CONFIG, Files, is_rule_file, pack_folders, pack_of, real, shown, start_of
+from hoyle.program.plans import nearest_project
+
+
+def _holds(paths: Collection[Path], target: Path) -> bool:
+    """A folder does not hold what is hidden in it."""
+    for path in (target, *target.parents):
+        if path in paths or path.name.startswith("."):
+            return path in paths
+    return False
 
 
 class Given:
@@ -16,17 +25,20 @@ class Given:
             real(path) if files.is_folder(path) else real(path.parent) / path.name for path in paths
         }
 
-    def _holds(self, target: Path) -> bool:
-        """A folder does not hold what is hidden in it."""
-        for path in (target, *target.parents):
-            if path in self.paths or path.name.startswith("."):
-                return path in self.paths
-        return False
+    def may_hold_table(self, path: Path, asker: Path) -> bool:
+        """A message quotes a table's cells, so it lies in a folder given or that of a file given, or in the
+        project or the pack of the file that asks for it."""
+        folders = {each if self.files.is_folder(each) else each.parent for each in self.paths}
+        if pack := pack_of(asker):
+            folders.update(map(real, pack_folders(pack)))
+        elif project := nearest_project(asker.parent, self.files):
+            folders.add(project)
+        return _holds(folders, self.files.real(path))
 
     def read(self, path: Path) -> str:
         """The text of a rule file or a hoyle.toml, or a `CheckError` that quotes none of it."""
         target, name = self.files.real(path), shown(path)
-        if self._holds(target) or pack_of(target) or not self.files.is_file(path):
+        if _holds(self.paths, target) or pack_of(target) or not self.files.is_file(path):
             return self.files.read(path)
         if not (target.name == CONFIG if path.name == CONFIG else is_rule_file(target)):
             message = f"`{name}` is a link to a file outside the paths given, which is not a rule file"

@@ -20,6 +20,14 @@ class SourceFile(NamedTuple):
     named: bool = True
 
 
+class TableFile(NamedTuple):
+    """A workbook's bytes, or another table's text. `asked_at` is the rule file and its path to this."""
+
+    file: str
+    content: str | bytes
+    asked_at: tuple[str, str]
+
+
 class Setting(NamedTuple):
     """An expression in place of a const's value. `place` is in hoyle.toml, or None if the caller gave it."""
 
@@ -43,6 +51,12 @@ class Snapshot(NamedTuple):
     problems: tuple[Diagnostic, ...] = ()
     whole: bool = True
     excerpt: bool = False
+    tables: tuple[TableFile, ...] = ()
+
+    def contents(self) -> dict[str, str | bytes]:
+        """What each file holds, by the name that places give it."""
+        texts: dict[str, str | bytes] = {source.file: source.text for source in self.sources + self.configs}
+        return texts | {table.file: table.content for table in self.tables}
 
 
 class ParseCache:

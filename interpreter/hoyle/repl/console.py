@@ -141,13 +141,13 @@ class Console:
         return self._tell(self.session.adopt(self.session.rules.setting(found[1], found[2])))
 
     def _reload(self) -> Lines:
-        session, old = self.session, self.session.rules.loaded.texts
+        session, old = self.session, self.session.rules.files()
         try:
             rules, moved = session.rules.reread()
         except Mistake as mistake:
             raise with_note(mistake, "the old rules are still running") from None
-        new = rules.loaded.texts
-        changed = sorted(file for file in {*old, *new} - {PROMPT} if old.get(file) != new.get(file))
+        new = rules.files()
+        changed = sorted(file for file in {*old, *new} if old.get(file) != new.get(file))
         if not changed:
             return [paint("no file has changed", "faint")]
         outcome = session.adopt(rules)

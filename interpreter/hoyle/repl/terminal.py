@@ -24,7 +24,7 @@ from hoyle.output.terminal import counted, echo, paint, plain
 from hoyle.repl.completion import complete
 from hoyle.repl.console import Console
 from hoyle.session.session import UNDONE, Session
-from hoyle.session.typed import PROMPT, inputs, with_numbers_as_names
+from hoyle.session.typed import inputs, with_numbers_as_names
 from hoyle.syntax.formatter import INDENT
 from hoyle.syntax.highlight import HoyleLexer
 from hoyle.syntax.parser import left_open
@@ -123,7 +123,7 @@ def _status(session: Session) -> str:
 
 def converse(console: Console) -> None:
     session = console.session
-    files = [file for file in session.rules.loaded.texts if file != PROMPT]
+    files = session.rules.files()
     empty = 'No rules yet: declare some, `use` a pack, or load this folder with `use "."`.'
     rules = f"Loaded {counted(len(files), 'file')}." if files else empty
     echo(paint(f"{rules} `:help` lists the commands, and Ctrl-D leaves.", "faint"))

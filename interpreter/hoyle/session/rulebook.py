@@ -30,19 +30,19 @@ class Rulebook:
         settings: Mapping[str, str],
         typed: str = "",
         cache: ParseCache | None = None,
-        known: Mapping[str, str] | None = None,
+        known: Mapping[str, str | bytes] | None = None,
     ) -> None:
         self.plan, self.settings, self.typed = plan, settings, typed
         self._cache = cache or ParseCache()
         self.loaded = program.build(self._gather(known or {}), settings, self._cache)
-        insist(self.loaded.diagnostics, self._files())
+        insist(self.loaded.diagnostics, {f: text for f, text in self.loaded.texts.items() if f != PROMPT})
         self.model = self.loaded.model()
         self.program = self.loaded.program
 
-    def _files(self) -> dict[str, str]:
-        return {file: text for file, text in self.loaded.texts.items() if file != PROMPT}
+    def files(self) -> dict[str, str | bytes]:
+        return {file: held for file, held in self.loaded.snapshot.contents().items() if file != PROMPT}
 
-    def _gather(self, known: Mapping[str, str]) -> Snapshot:
+    def _gather(self, known: Mapping[str, str | bytes]) -> Snapshot:
         files = Files({**known, PROMPT: self.typed})
         base = gather(self.plan, files, self._cache) if self.plan else Snapshot(())
         if not self.typed.strip():
@@ -51,6 +51,7 @@ class Rulebook:
         had = {real(source.file) for source in base.sources}
         return base._replace(
             sources=(*base.sources, *(s for s in more.sources if real(s.file) not in had)),
+            tables=base.tables + more.tables,
             problems=base.problems + more.problems,
             whole=base.whole and more.whole,
         )
@@ -62,12 +63,12 @@ class Rulebook:
         padding = "\n" * (typed.line - 1 - earlier.count("\n"))
         text = earlier + padding + typed.without(e for e in entries if isinstance(e, nodes.Statement))
         try:
-            return Rulebook(self.plan, self.settings, text, self._cache, self._files()), replaced
+            return Rulebook(self.plan, self.settings, text, self._cache, self.files()), replaced
         except Mistake as mistake:
             raise Mistake(map(_with_advice, mistake.diagnostics), mistake.texts) from None
 
     def setting(self, name: str, value: str) -> "Rulebook":
-        return Rulebook(self.plan, {**self.settings, name: value}, self.typed, self._cache, self._files())
+        return Rulebook(self.plan, {**self.settings, name: value}, self.typed, self._cache, self.files())
 
     def reread(self) -> tuple["Rulebook", list[nodes.Node]]:
         """With the files as they now are; and the typed declarations that have moved into them."""

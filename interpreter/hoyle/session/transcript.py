@@ -89,8 +89,7 @@ def _fall_back(lines: list[_Statement], number: int, wrong_lines: list[int]) -> 
 
 
 def _errors(path: Path, text: str, settings: dict[str, str], seed: int, rules: Rulebook) -> list[Diagnostic]:
-    known = {file: each for file, each in rules.loaded.texts.items() if file != PROMPT}
-    files = program.Files(known | {str(path): text})
+    files = program.Files(rules.files() | {str(path): text})
     loaded = program.load([path], settings, files=files, cache=rules.loaded.cache)
     if not loaded.ok:
         return [d for d in loaded.diagnostics if d.severity == "error"]

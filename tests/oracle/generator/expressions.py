@@ -224,6 +224,8 @@ class Expressions(Dice, Geometry):
         kind, prop = f"wares[floor({part()}) mod 4]", self.one("heft", "price")
         return self.one(
             f"{kind}.{self.one('gain', prop)}",
+            f"stock[floor({part()}) mod 2].{prop}",
+            f"pairs[{self.one(*MOODS)}].{self.one('x', 'y')}",
             f"{kind}.{prop}.{self.one('base', 'min', 'max')}",
             f"sum(each.gain for each in types(ware) where each.heft.stage == {kind}.heft.stage)",
             f'(1 if $"{{{kind}.heft:%}} {{{{" in ["{{_}}", $"{{{part()} * 100}}% {{{{"] else 0)',

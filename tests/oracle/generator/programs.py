@@ -25,6 +25,8 @@ trait ware {{
 type w1: ware {{}}
 type w2: ware {{ heft = 11 - w1.heft }}
 type w3: ware {{ price = random_int(1, 4) + now / 1s }}
+table stock: [type ware] from "stock.csv" key name
+table pairs: [temper: pair] from "pairs.csv" key mood
 formula blend(x: number, y: number = 3) = (x + y) / 2
 formula risky(top: number, bottom: number) = top / floor(bottom / 4){RISKY}
 event ping(who: thing, var n: number) cancellable
@@ -182,4 +184,6 @@ class Program(Codex):
         for part in parts:
             files.setdefault(self.one("x.hoyle", "y.hoyle", "z.hoyle"), []).extend(part)
         texts = {name: text_of(lines) for name, lines in files.items()}
+        texts["stock.csv"] = f"Name;Heft\nW 4;{self.count(0, 9)}\nW 5;\n"
+        texts["pairs.csv"] = f"Mood,X,Y\nCalm,{self.count(1, 9)}.5,1/3\nWild,40%,-{self.count(1, 9)}\n"
         return texts | {name: dumped(document) for name, document in documents.items()}

@@ -11,6 +11,7 @@ from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.findings import Findings
 from hoyle.check.symbols.fitting import AMOUNTS
 from hoyle.diagnostics import Note, Place
+from hoyle.syntax import nodes
 from hoyle.trees import walk
 
 # Types, actions, events and members are left out, as a host may use them.
@@ -90,6 +91,7 @@ def check_uses(an: Analysis) -> None:
     used.update(an.consts[name] for name in an.doc_consts.values())
     for entry in an.names.current:
         exempt = entry.module.pack or entry.overrides or (entry.module.codex and entry.kind == "trait")
+        exempt = exempt or _declares_types(entry)
         if entry.kind in _NEEDS_A_USE and not exempt and used.isdisjoint((entry, *entry.parts.values())):
             _report_unused(an, entry.kind, entry.name, entry.place)
     places = {declaration.place for declaration in used if declaration.kind == "local"}
@@ -97,6 +99,13 @@ def check_uses(an: Analysis) -> None:
         local = let.local
         if local.place not in places and not any(isinstance(part, _ACTIVE) for part in walk(let.value)):
             _report_unused(an, "local", local.name, local.place)
+
+
+def _declares_types(entry: Entry) -> bool:
+    rows = getattr(entry.node, "value", None)
+    return isinstance(rows, nodes.TableRows) and not any(
+        isinstance(r, nodes.TableCell) for _, r in rows.items[:1]
+    )
 
 
 def _report_unused(an: Analysis, kind: str, name: str, place: Place) -> None:

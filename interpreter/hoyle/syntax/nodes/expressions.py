@@ -4,6 +4,7 @@ A `kind` on a reference comes from YAML, which always says what kind of thing it
 reference is looked up among that kind alone, and is checked by the codex's gentler rules.
 """
 
+from dataclasses import field
 from typing import Literal
 
 from hoyle.trees import Placed, node
@@ -243,6 +244,25 @@ class MapOf(Expr):
     """`[key: value]`, or `[:]`."""
 
     entries: tuple[tuple[Expr, Expr], ...] = ()
+
+
+@node
+class TableCell(Expr):
+    """From a table, data that is read by the type wanted. A whole row holds its cells in a dict, by name.
+
+    `mark` is the file's decimal mark: "" if it shows none, and None if that is in doubt.
+    """
+
+    value: object
+    mark: str | None = ""
+
+
+@node
+class TableRows(Expr):
+    """From a table, each row with its key. `headings` name what its columns fill."""
+
+    items: list[tuple[TableCell | None, Expr]] = field(default_factory=list)
+    headings: tuple[Ident, ...] = ()
 
 
 @node
