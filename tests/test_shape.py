@@ -42,5 +42,5 @@ def test_no_folder_has_more_than_16_files():
 def test_a_game_imports_no_library_of_the_tools():
     game = subprocess.run([sys.executable, "-c", GAME], capture_output=True, encoding="utf-8")
     assert game.returncode == 0, game.stderr
-    tools = {"rich", "click", "plotly", "plotille", "prompt_toolkit", "pygls", "pygments"}
+    tools = {"rich", "click", "plotille", "prompt_toolkit", "pygls", "pygments"}
     assert tools.isdisjoint(game.stdout.split())

@@ -26,7 +26,12 @@ async function restart(outputChannel) {
   const documentSelector = ["file", "untitled"].flatMap((scheme) =>
     ["hoyle", "yaml"].map((language) => ({ scheme, language })),
   );
-  client = new LanguageClient("hoyle", "Hoyle", { command, args: ["lsp"] }, { documentSelector, outputChannel });
+  client = new LanguageClient(
+    "hoyle",
+    "Hoyle",
+    { command, args: ["lsp"] },
+    { documentSelector, outputChannel },
+  );
   try {
     await client.start();
   } catch {

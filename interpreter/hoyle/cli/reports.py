@@ -42,20 +42,7 @@ def write_failure(path: Path, option: str, errors: Sequence[Diagnostic], texts: 
 
         write_file(path, junit_xml([], errors, texts))
     else:
-        write_file(path, _failure_page(errors, texts))
+        from hoyle.output.diagnostics import render_diagnostic
+        from hoyle.web.page import failure_page
 
-
-def _failure_page(errors: Sequence[Diagnostic], texts: Mapping[str, str]) -> str:
-    from importlib.resources import files
-    from xml.etree.ElementTree import tostring
-
-    from hoyle.output.diagnostics import render_diagnostic
-    from hoyle.web.page import from_terminal, tag
-
-    title, style = "This run gave no result", tag("style")
-    style.text = (files("hoyle.web") / "page.css").read_text("utf-8")
-    head = tag("head", tag("meta", charset="utf-8"), tag("title", title), style)
-    main = tag("main", tag("h1", title), (from_terminal(render_diagnostic(d, texts)) for d in errors))
-    return "<!doctype html>\n" + tostring(
-        tag("html", head, tag("body", main), lang="en"), "unicode", method="html"
-    )
+        write_file(path, failure_page(render_diagnostic(error, texts) for error in errors))

@@ -159,15 +159,18 @@ class Simulation:
         given: Sequence[tuple[str, str]],
         answer: Sequence[str] = (),
         target: int | None = None,
+        best: str | None = None,
     ) -> None:
         """If one was asked for. `given` has the command's own options, for the line that reproduces it."""
         if not (self.html and studies):
             return
         from hoyle.web.sim_page import Setup, sim_page
 
-        line = self.call.line(command, self.words, *chain(*given), "--seed", str(self.seed))
+        line = self.call.line(
+            command, self.words, *chain(*given), "--seed", str(self.seed), "--html", str(self.html)
+        )
         stops = [f"Not complete: {stop.message}." for stop in self.stops]
-        setup = Setup(line, self.programs.texts, stops, answer, target)
+        setup = Setup(line, self.programs.texts, stops, answer, target, best)
         output.write_report(self.html, sim_page(studies, setup), self.form)
         self.html = None
 

@@ -10,6 +10,7 @@ from hoyle.timeline.recording import Moment, Shown
 
 _LINES = 60
 _FEW = 3
+_FRAMES = 10
 _TOPICS_LISTED = 6
 # What goes altogether, in this order, when even two of each topic are too many.
 _LESSER_KINDS = (("event",), ("move",), ("spawn", "gone"), ("status",))
@@ -21,6 +22,15 @@ def is_told_in_frames(moments: Sequence[Moment]) -> bool:
     """Whether a run draws pictures of its own, which the rest of a long timeline would bury."""
     has_frames = any(not shown.columns for moment in moments for shown in moment.shown)
     return has_frames and sum(moment.kind != "show" for moment in moments) > _LINES
+
+
+def chief_shows(moments: Sequence[Moment]) -> list[bool]:
+    """Whether each moment is a `show`, but of many frames only the last and a few evenly spaced."""
+    frames = [
+        at for at, moment in enumerate(moments) if moment.shown and not any(s.columns for s in moment.shown)
+    ]
+    passed_over = set(frames[:-1]) - set(frames[:: len(frames) // (_FRAMES + 1) + 1])
+    return [moment.kind == "show" and at not in passed_over for at, moment in enumerate(moments)]
 
 
 def with_gaps(moments: Sequence[Moment], kept: Iterable[bool], advice: str = "") -> list[Moment]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
 
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.sim.jobs import where
 from hoyle.sim.reports import wording
 from hoyle.sim.studies import Study
 from hoyle.sim.summaries import Finding
-from hoyle.web import figures
-from hoyle.web.page import Page, from_terminal, table, tag
+from hoyle.web import blocks, charts
+from hoyle.web.blocks import Block
+from hoyle.web.page import page
 
 
 class Setup(NamedTuple):
@@ -21,70 +21,61 @@ class Setup(NamedTuple):
     stops: Sequence[str] = ()
     answer: Sequence[str] = ()
     target: int | None = None
+    best: str | None = None
 
 
 def sim_page(studies: Sequence[Study], setup: Setup) -> str:
-    page = Page()
-    articles = [tag("article", _study(page, study, setup)) for study in studies]
-    return page.html(studies[0].job.title, articles, setup.command)
+    content = (
+        block for at, study in enumerate(studies) for block in _study(study, setup, f"point{at or ''}")
+    )
+    return page(studies[0].job.title, content, setup.command)
 
 
-def _study(page: Page, study: Study, setup: Setup) -> Iterator[Element]:
-    yield tag("header", tag("h1", study.job.title), tag("p.faint", wording.extent(study)))
+def _study(study: Study, setup: Setup, key: str) -> Iterator[Block]:
+    yield blocks.title(study.job.title, wording.extent(study))
     for caution in (*setup.stops, *wording.cautions(study)):
-        yield tag("p.caution", caution)
+        yield blocks.text(caution, "notice")
     if setup.answer:
-        yield tag("div.answer", (tag("p", line) for line in setup.answer))
-    if len(study.findings) == 1:
-        yield _point(page, study.findings[0])
+        yield blocks.group("answer", map(blocks.text, setup.answer))
+    findings = study.findings
+    if len(findings) == 1:
+        yield from _point(findings[0])
     else:
-        curves = [tag("section.card", _curves(page, study, name, setup.target)) for name in study.units]
-        yield tag("div.cards", curves)
-        choices = [tag("option", where(finding.job.values)) for finding in study.findings]
-        points = [_point(page, finding) for finding in study.findings]
-        middle = (len(points) - 1) // 2
-        choices[middle].set("selected", "")
-        for other in points[:middle] + points[middle + 1 :]:
-            other.set("hidden", "")
-        heading = tag("label.heading", tag("h2", "The runs at"), tag("select", choices, autocomplete="off"))
-        yield tag("div.choice", heading, points)
+        yield blocks.group(
+            "cards", (blocks.card(*_curves(study, name, setup.target)) for name in study.units)
+        )
+        first = findings.index(study.at(setup.best)) if setup.best else (len(findings) - 1) // 2
+        yield blocks.choice("The runs at", key, {where(f.job.values): _point(f) for f in findings}, first)
     yield from _failures(study, setup)
 
 
-def _curves(page: Page, study: Study, name: str, target: int | None) -> Iterator[Element]:
-    yield tag("h3", name, tag("span.faint", "the mean, with its 95% interval"))
-    yield page.chart(figures.sweep(study, name, target), f"{name} against {study.axes[0].const}")
-    curves = study.curves()
-    for curve in curves:
-        caption = tag("summary", where(curve[0].job.values[1:]) or "The figures")
-        unfolded = {"open": ""} if len(curves) == 1 else {}
-        yield tag("details", caption, table(wording.curve_table(curve, name)), **unfolded)
+def _curves(study: Study, name: str, target: int | None) -> Iterator[Block]:
+    yield charts.sweep(study, name, target)
+    tables = []
+    for curve in study.curves():
+        others = where(curve[0].job.values[1:])
+        tables += [blocks.text(others)] * bool(others)
+        tables.append(blocks.table(wording.curve_table(curve, name), f"{name} {others}".strip()))
+    yield tables[0] if len(tables) == 1 else blocks.fold("The figures", *tables)
 
 
-def _point(page: Page, finding: Finding) -> Element:
-    cards = []
-    for name, summary in finding.measures.items():
-        notable = wording.notable_runs(summary).items()
-        runs = [[rank, wording.value(run.value, summary.unit), str(run.seed)] for rank, run in notable]
-        card = tag(
-            "section.card",
-            tag("h3", name, tag("span", wording.mean(summary.estimate, summary.unit))),
-            page.chart(figures.distribution(summary), f"the distribution of {name}"),
-            [tag("p.faint", wording.spread(summary))] * (summary.unit != "bool"),
-            table([[f"of {summary.estimate.runs:,}", name, "seed"], *runs]),
+def _point(finding: Finding) -> list[Block]:
+    cards = (
+        blocks.card(
+            charts.distribution(finding, name),
+            *[blocks.text(wording.spread(summary), "faint")] * (summary.unit != "bool"),
         )
-        cards.append(card)
-    replay = tag("p.faint", "Replay one: ", tag("code", finding.job.replay("SEED")))
-    return tag("div.chosen", tag("div.cards", cards), replay)
+        for name, summary in finding.measures.items()
+    )
+    return [blocks.group("cards", cards), blocks.text(f"Replay one: {finding.job.replay('SEED')}", "faint")]
 
 
-def _failures(study: Study, setup: Setup) -> Iterator[Element]:
+def _failures(study: Study, setup: Setup) -> Iterator[Block]:
     for way in study.ways_of_failing():
         finding, first = way[0]
-        yield tag(
-            "section.card",
-            tag("h3.bad", "Failed runs"),
-            from_terminal(render_diagnostic(first.error, setup.texts)),
-            tag("ul", (tag("li", wording.failed_runs(*each)) for each in way)),
-            tag("p.faint", "Replay it: ", tag("code", finding.job.replay(first.seeds[0]))),
+        yield blocks.card(
+            blocks.heading("Failed runs"),
+            blocks.failure(render_diagnostic(first.error, setup.texts)),
+            *(blocks.text(wording.failed_runs(*each)) for each in way),
+            blocks.command(finding.job.replay(first.seeds[0])),
         )

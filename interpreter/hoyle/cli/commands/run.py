@@ -59,7 +59,7 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
 
         more = [part for chart in charts for part in ("--chart", chart)] + ["--all"] * everything
         line = Call(paths, settings).line(
-            "run", scenario.name, *more, *["--step"] * step, "--seed", str(seed)
+            "run", scenario.name, *more, *["--step"] * step, "--seed", str(seed), "--html", str(html)
         )
         output.write_report(html, run_page(recording, programs.texts, line, everything), form)
     if form == "json":
@@ -69,7 +69,7 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
 
 def _tell(recording: Recording, programs: Programs, everything: bool, wants_charts: bool) -> None:
     from hoyle.timeline.charts import render_charts
-    from hoyle.timeline.text import is_told_in_frames, render_timeline, with_gaps
+    from hoyle.timeline.text import chief_shows, is_told_in_frames, render_timeline, with_gaps
 
     result = recording.result
     echo(paint(result.name, "strong"))
@@ -78,7 +78,7 @@ def _tell(recording: Recording, programs: Programs, everything: bool, wants_char
     if not everything and is_told_in_frames(moments):
         advice = "This is just what it shows. --all adds all that happened, and --chart WORDS a chart."
         echo(paint(advice, "faint") + "\n")
-        moments, series = with_gaps(moments, (m.kind == "show" for m in moments)), series * wants_charts
+        moments, series = with_gaps(moments, chief_shows(moments)), series * wants_charts
     columns = room()
     lines = render_timeline(moments, everything, columns)
     if recording.unrecorded:

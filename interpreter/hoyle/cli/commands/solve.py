@@ -71,6 +71,7 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
     elif simulation.form == "csv" and answer_data:
         click.echo(data.as_csv([list(answer_data), list(answer_data.values())]), nl=False)
     given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
-    simulation.write_page(studies, "solve", given, answer, question.target)
+    best = question.span.written(solution.value) if solution else None
+    simulation.write_page(studies, "solve", given, answer, question.target, best)
     failed = not answer_data or not answer_data["found"] or answer_data["all_failed"] > 0
     return simulation.close(failed, solution=answer_data, results=data.results_data(studies))
