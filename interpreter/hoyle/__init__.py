@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hoyle.api.errors import Refused, RuleError, UnknownName
     from hoyle.api.feeds import Change, Feed
     from hoyle.api.objects import Object, Option
-    from hoyle.api.rules import Rules, load, load_texts
+    from hoyle.api.rules import Rules, load, load_stored, load_texts
     from hoyle.api.subscriptions import Happening
     from hoyle.api.values import Record
     from hoyle.api.world import World
@@ -36,6 +36,7 @@ __all__ = [
     "Why",
     "World",
     "load",
+    "load_stored",
     "load_texts",
 ]
 
@@ -45,7 +46,7 @@ _HOMES = {
     "api.feeds": ("Change", "Feed"),
     "api.subscriptions": ("Happening",),
     "api.objects": ("Object", "Option"),
-    "api.rules": ("Rules", "load", "load_texts"),
+    "api.rules": ("Rules", "load", "load_stored", "load_texts"),
     "api.values": ("Record",),
     "api.world": ("World",),
     "diagnostics": ("CheckError", "Diagnostic"),

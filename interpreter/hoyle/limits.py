@@ -25,6 +25,7 @@ PYTHON_FRAMES = 10_000  # What Python's own limit is raised to, for rules that n
 FORMULA_DEPTH = 1_000  # Formulas that each call the next.
 SETTLE_ROUNDS = 1_000
 WORK = 2_000_000  # Loop turns and calls, in one tick or one call from outside.
+ABANDONED_WORK = 20_000_000  # In all the blocks that pass a world's own limit in one tick.
 SCENARIO_WORK = 8_000_000  # In all the statements of a scenario, apart from its waits.
 WAIT_WORK = 1_000_000_000  # In all the ticks of one wait.
 BUSY_TICKS = 5_000_000  # Ticks on which something happens, in one wait.

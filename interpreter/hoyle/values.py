@@ -4,6 +4,7 @@ A number or a duration is an `int` of steps, a bool a `bool`, a text a `str`, `n
 list a `tuple`.
 """
 
+import re
 from functools import cache
 from typing import Any, ClassVar
 
@@ -12,6 +13,8 @@ REASON = "<reason>"
 TYPE = "<type>"
 MUTATION = "<mutation>"
 STAGE = "<stage>"
+
+PLACEHOLDER = re.compile(r"\{(\w++(?:\.\w++)*+)(:%)?\}")  # As in `{odds:%}`, in a text or a doc comment.
 
 
 class Symbol(str):

@@ -15,6 +15,7 @@ from hoyle.runtime import saves
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.saves import save
 from hoyle.runtime.state.history import History
+from hoyle.runtime.state.host import Host
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.refusals import Refusal, Unmet
 from hoyle.runtime.state.world import World
@@ -45,8 +46,9 @@ def start(
     invariants: bool = True,
     step: bool = False,
     journal: Journal | None = None,
+    host: Host | None = None,
 ) -> World:
-    return _explained(World(model, seed, step, journal, invariants), History() if history else None)
+    return _explained(World(model, seed, step, journal, invariants, host), History() if history else None)
 
 
 def restore(
@@ -60,8 +62,9 @@ def restore(
     held: dict[str, Any] | None = None,
     blocks: Iterable[ir.Block] = (),
     journal: Journal | None = None,
+    host: Host | None = None,
 ) -> World:
-    """The world of a save, under these rules. The last five are as in `saves.restore`."""
+    """The world of a save, under these rules. The last six are as in `saves.restore`."""
     world = saves.restore(
         model,
         text,
@@ -71,13 +74,14 @@ def restore(
         held=held,
         blocks=blocks,
         journal=journal,
+        host=host,
     )
     return _explained(world, History() if history else None)
 
 
 def reload(old: World, model: Model, report: list[str]) -> World:
     """The same world under other rules. What no longer fits is dropped, and put in the `report`."""
-    new = restore(model, save(old), invariants=old.checks_invariants, drop=True, report=report)
+    new = restore(model, save(old), invariants=old.checks_invariants, drop=True, report=report, host=old.host)
     return _succeeding(old, new)
 
 

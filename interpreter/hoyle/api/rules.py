@@ -1,22 +1,31 @@
-"""Checked rules, from which a host makes worlds."""
+"""Checked rules, from which a host makes worlds.
+
+`hoyle.program` is imported only where files are read, since stored rules run without the parser and checker.
+"""
 
 import os
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
+from functools import partial
 from operator import index
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from hoyle import ir, numbers, program
+from hoyle import ir, numbers
 from hoyle.api import driver
 from hoyle.api.errors import UnknownName, unknown
 from hoyle.api.values import to_python, visible_name
 from hoyle.api.world import World
+from hoyle.compile.compiler import Compiler
 from hoyle.diagnostics import Diagnostic
-from hoyle.program.docs import filled
-from hoyle.program.files import Files, PathLike
+from hoyle.ir import storing
+from hoyle.runtime.builtins.docs import filled
+
+if TYPE_CHECKING:
+    from hoyle import program
 
 Consts = Mapping[str, object]
+PathLike = str | os.PathLike[str]
 
 
 def load(
@@ -26,11 +35,13 @@ def load(
 
     `consts` are as in `Rules.with_consts`. With `confine`, only those folders and the packs are read.
     """
+    from hoyle import program
+
     # Taken as a list, "/mods" would be its letters, and "/" allows all.
     if isinstance(confine, str | os.PathLike):
         confine = [confine]
     try:
-        loaded = program.load(paths, files=Files(confine=confine))
+        loaded = program.load(paths, files=program.Files(confine=confine))
     except program.WrongCall as wrong:
         raise FileNotFoundError(str(wrong)) from None
     return Rules(loaded).with_consts(consts or {})
@@ -38,31 +49,61 @@ def load(
 
 def load_texts(texts: Mapping[str, str], consts: Consts | None = None) -> "Rules":
     """The program of some texts, by file name. They can use each other and the packs, and no file."""
+    from hoyle import program
+
     if not isinstance(texts, Mapping):
         raise TypeError('`load_texts` takes a dict from file names to texts, as in {"rules.hoyle": text}')
     return Rules(program.load_texts(texts)).with_consts(consts or {})
 
 
+def load_stored(text: str) -> "Rules":
+    """The rules that `Rules.stored` gave, in the same release of Hoyle. It needs no parser and no checker."""
+    try:
+        return Rules(storing.loads(text))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise ValueError("these are not rules that this release of Hoyle has stored") from None
+
+
 class Rules:
     """They never change, and can be pickled. Any number of worlds can share them."""
 
-    def __init__(self, loaded: program.Loaded) -> None:
-        self._loaded = loaded
-        self._model = loaded.model()
-        self._program = loaded.program
+    def __init__(self, source: "program.Loaded | ir.Program") -> None:
+        self._loaded = None if isinstance(source, ir.Program) else source
+        self._model = Compiler(source) if isinstance(source, ir.Program) else source.model()
+        self._program = self._model.program
 
     def __repr__(self) -> str:
-        return f"<Rules of {', '.join(self._loaded.named) or 'no file'}>"
+        return f"<Rules of {', '.join(self._loaded.named if self._loaded else ()) or 'no file'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self._loaded.snapshot,)
+        return (_rebuild, (self._loaded.snapshot,)) if self._loaded else (load_stored, (self.stored(),))
 
-    def world(self, seed: int = 0, *, history: bool = False, invariants: bool = False) -> World:
-        """An empty world at time 0. With `invariants`, one that breaks is among its `errors`."""
-        return World(self, driver.start(self._model, index(seed), history=history, invariants=invariants))
+    def stored(self) -> str:
+        """The checked program as text, for `load_stored`."""
+        return storing.dumps(self._program)
+
+    def prepare(self) -> None:
+        """Compiles now all that would be compiled when first used."""
+        self._model.prepare()
+
+    def world(
+        self, seed: int = 0, *, history: bool = False, invariants: bool = False, work_limit: int | None = None
+    ) -> World:
+        """An empty world at time 0. With `invariants`, one that breaks is among its `errors`.
+
+        A block that takes more than `work_limit` loop turns and calls is abandoned, and the others go on.
+        """
+        start = partial(driver.start, self._model, index(seed), history=history, invariants=invariants)
+        return World(self, start, work_limit)
 
     def restore(
-        self, text: str, *, drop: bool = False, history: bool = False, invariants: bool = False
+        self,
+        text: str,
+        *,
+        drop: bool = False,
+        history: bool = False,
+        invariants: bool = False,
+        work_limit: int | None = None,
     ) -> World:
         """The world that `World.save` wrote, under these rules, which may have been edited since.
 
@@ -72,10 +113,16 @@ class Rules:
         if not isinstance(text, str):
             raise TypeError(f"`restore` takes the text of a save, not a {type(text).__name__}")
         changes: list[str] = []
-        inner = driver.restore(
-            self._model, text, history=history, invariants=invariants, drop=drop, report=changes
+        start = partial(
+            driver.restore,
+            self._model,
+            text,
+            history=history,
+            invariants=invariants,
+            drop=drop,
+            report=changes,
         )
-        world = World(self, inner)
+        world = World(self, start, work_limit)
         world.changes = changes
         return world
 
@@ -87,6 +134,10 @@ class Rules:
         given = {**(consts or {}), **more}
         if not given:
             return self
+        if self._loaded is None:
+            raise ValueError("stored rules take no other consts: give them before the rules are stored")
+        from hoyle import program
+
         try:
             return Rules(self._loaded.with_settings(given))
         except program.UnknownSetting as wrong:
@@ -96,7 +147,7 @@ class Rules:
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        return list(self._loaded.diagnostics)
+        return list(self._loaded.diagnostics) if self._loaded else []
 
     @property
     def clock(self) -> float:
@@ -149,5 +200,7 @@ class Rules:
         return kinds[name]
 
 
-def _rebuild(snapshot: program.Snapshot) -> Rules:
+def _rebuild(snapshot: "program.Snapshot") -> Rules:
+    from hoyle import program
+
     return Rules(program.build(snapshot))

@@ -8,6 +8,7 @@ from hoyle import ir, values
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.api.values import Record
+from hoyle.diagnostics import Diagnostic
 from hoyle.runtime.state import objects
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.wiring import observe
@@ -34,6 +35,9 @@ class Happening(NamedTuple):
 
 
 Callback = Callable[[Happening], object]
+Key = tuple[Sort | Literal["error"], str | None]
+
+ERRORS: Key = ("error", None)
 
 
 def announced(program: ir.Program, name: str) -> list[tuple[Sort, str]]:
@@ -53,14 +57,14 @@ class Subscriptions(Journal):
 
     def __init__(self, world: "World") -> None:
         self.world = world
-        self.callbacks: dict[tuple[Sort, str | None], dict[object, Callback]] = {}
-        self.waiting: deque[tuple[Callback, Happening]] = deque()
+        self.callbacks: dict[Key, dict[object, Callable[[Any], object]]] = {}
+        self.waiting: deque[tuple[Callable[[Any], object], Happening | Diagnostic]] = deque()
         self._delivering = False
 
-    def add(self, keys: Sequence[tuple[Sort, str | None]], callback: Callback) -> Callable[[], None]:
+    def add(self, keys: Sequence[Key], callback: Callable[[Any], object]) -> Callable[[], None]:
         if not callable(callback):
             raise TypeError(f"a function to call is wanted here, not {callback!r}")
-        if self.world._inner.journal is None:
+        if self.world._inner.journal is None and keys != [ERRORS]:
             observe(self.world._inner, self)
         token = object()
         for key in keys:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hoyle import explain, ir, numbers
@@ -10,15 +10,16 @@ from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.errors import Refused, RuleError, unknown
 from hoyle.api.feeds import Feed
+from hoyle.api.hosting import READ_ONLY, Hosting
 from hoyle.api.objects import Object, Option
-from hoyle.api.subscriptions import Callback, Subscriptions, announced
+from hoyle.api.subscriptions import ERRORS, Callback, Subscriptions, announced
 from hoyle.api.values import Record, to_python
 from hoyle.diagnostics import Diagnostic
 from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.model.specs import OMITTED
-from hoyle.program.docs import filled
+from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.features import interactions, mutations, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle
 from hoyle.runtime.reactive.graph import Node
@@ -45,12 +46,13 @@ class World:
     rules: "Rules"
     changes: list[str]  # What the latest restore or reload dropped, or changed to fit.
 
-    def __init__(self, rules: "Rules", inner: runtime.World) -> None:
+    def __init__(self, rules: "Rules", start: Callable[..., runtime.World], work_limit: int | None) -> None:
         self.rules = rules
         self.changes = []
-        self._inner = inner
         self._subscriptions = Subscriptions(self)
         self._batches = 0
+        self._host = Hosting(self, work_limit)
+        self._inner = start(host=self._host)
 
     def __repr__(self) -> str:
         return f"<World at {numbers.show_duration(self._inner.now)}, {len(self._inner.objects)} objects>"
@@ -138,6 +140,8 @@ class World:
         It stops after the tick on which one of the signals or events `until` comes, and returns that name.
         """
         inner, steps = self._inner, duration(span, self._inner.clock, "`advance`")
+        if self._host.is_running:
+            raise RuntimeError(READ_ONLY)
         if steps < 0:
             raise ValueError("time cannot go back")
         names = {
@@ -272,6 +276,14 @@ class World:
             raise unknown("there is no prop with stages called", prop, staged)
         return self._subscriptions.add([("stage", prop)], callback)
 
+    def on_error(self, callback: Callable[[Diagnostic], object]) -> Callable[[], None]:
+        """Subscribes to every error in rules, each time. The logger `hoyle` then hears of none."""
+        return self._subscriptions.add([ERRORS], callback)
+
+    def bind(self, name: str, function: Callable[..., object] | None) -> None:
+        """The host's function stands in for a top-level action, until `None` is bound."""
+        self._host.bind(name, function)
+
     def watch(self, *props: str) -> Feed:
         """A feed of the changes, from now on, to the effective values of props of those names."""
         return Feed(self, props)
@@ -318,7 +330,11 @@ class World:
     def fork(self) -> "World":
         """A twin to look ahead in, with the same chance to come and no subscribers."""
         history = self._inner.history
-        twin = self.rules.restore(self.save(), invariants=self._inner.checks_invariants)
+        start = partial(
+            driver.restore, self._inner.model, self.save(), invariants=self._inner.checks_invariants
+        )
+        twin = World(self.rules, start, self._host.work_limit or None)
+        twin._host.inherit(self._host)
         twin._inner.history = None if history is None else history.copy()
         return twin
 
@@ -333,6 +349,11 @@ class World:
     def _calling(self, acts: bool = True) -> Iterator[None]:
         """Subscribers hear of what happened even if the call ends in `Refused` or `RuleError`."""
         inner = self._inner
+        if self._host.is_running:
+            if acts:
+                raise RuntimeError(READ_ONLY)
+            yield
+            return
         failure: Exception | None = None
         driver.begin(inner)
         try:
@@ -356,10 +377,11 @@ class World:
             raise
         finally:
             inner.refuel()
+            failure = self._host.outcome(failure)
             if not self._batches:
                 self._subscriptions.deliver()
         if failure is not None:
-            raise failure from None
+            raise failure from failure.__cause__
 
     def _refused(self, refusal: Refusal) -> Refused:
         return Refused(str(refusal.reason), explain.why_refused(self._inner, refusal))
@@ -438,4 +460,7 @@ class World:
         arguments = self._importer.arguments(function, given, named)
         inner = self._inner
         compiled, acts = inner.model.function(function), not (function.pure or function.waits)
-        return self._export(self._act(compiled, inner, receiver, *arguments, acts=acts))
+        if function.waits and self._host.is_running:
+            raise RuntimeError(READ_ONLY)
+        run = inner.metered if inner.work_limit and not function.waits else lambda f, *rest: f(inner, *rest)
+        return self._export(self._act(run, compiled, receiver, *arguments, acts=acts))

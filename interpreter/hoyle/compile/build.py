@@ -136,9 +136,10 @@ def add_to(target: Code, name: str, amount: int) -> ast.stmt:
 
 def spend(budget: str, amount: Code) -> list[ast.stmt]:
     """Takes `amount` from one of the world's budgets of work."""
+    least = attribute("w", "reserve") if budget == "fuel" else literal(0)
     return [
         ast.AugAssign(ast.Attribute(load("w"), budget, _STORE), ast.Sub(), load(amount)),
-        when(compare(attribute("w", budget), "<", literal(0)), [run("overworked")]),
+        when(compare(attribute("w", budget), "<", least), [run("overworked")]),
     ]
 
 

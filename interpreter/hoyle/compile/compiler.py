@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from traceback import walk_stack, walk_tb
@@ -21,7 +22,7 @@ from hoyle.diagnostics import NOWHERE, Place
 from hoyle.model import analysis
 from hoyle.model.model import Model, Recall
 from hoyle.model.specs import Compiled, Kind, Runnable, TimerSpec
-from hoyle.runtime.errors import RuleError
+from hoyle.runtime.errors import FAULTS, LimitPassed, RuleError
 from hoyle.runtime.state.world import Sandbox
 from hoyle.runtime.wiring import equip
 from hoyle.values import Map
@@ -114,11 +115,23 @@ class Compiler(Model):
                 return self._sizes[name]
         return 1
 
-    def listing(self, scenarios: Iterable[ir.Scenario]) -> Iterator[str]:
+    def _define_all(self) -> None:
         for name in self.program.types:
-            self.kind(name)
+            with suppress(*FAULTS, LimitPassed):  # It is met again, and reported, when one is spawned.
+                self.kind(name)
         for function in self.program.functions.values():
             self.function(function)
+
+    def prepare(self) -> None:
+        self._define_all()
+        self.unit.finish_all()
+        for prop, facet in self.first_values.wanted:
+            for name in self.program.types:
+                with suppress(*FAULTS, LimitPassed):
+                    self.first_value(name, prop, facet)
+
+    def listing(self, scenarios: Iterable[ir.Scenario]) -> Iterator[str]:
+        self._define_all()
         for scenario in scenarios:
             self.block(scenario.body, settles=True)
         return self.unit.listing()
@@ -236,7 +249,12 @@ class Compiler(Model):
                 if default is not None
             ]
             if not function.pure:
-                return names, code + self._nested(function, writer.block(function.body))
+                steps = writer.block(function.body)
+                if self.program.functions.get(function.name) is function:
+                    key, bound = b.literal(str(function.name)), b.attribute("w", "bound")
+                    stand_in = b.call(b.item(bound, str(function.name)), *names)
+                    steps.insert(0, b.when(b.compare(key, "in", bound), [b.give(stand_in)]))
+                return names, code + self._nested(function, steps)
             body = [line for s in function.body.statements for line in writer.statement(s)]
             if not analysis.contains(function.body, ir.Call, ir.MethodCall):
                 return names, code + body

@@ -159,6 +159,8 @@ class ExpressionWriter:
         firsts = self.compiler.first_values
         match expr:
             case ir.FirstOf(target, name, facet) | ir.Read(target, name, facet):
+                if (name, facet) not in firsts.wanted:
+                    firsts.wanted.append((name, facet))
                 return b.call(
                     self.constant(firsts.read), self.expr(target), b.literal(name), b.literal(facet)
                 )

@@ -19,6 +19,7 @@ class FirstValues:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.types = model.program.types | model.program.traits
+        self.wanted: list[tuple[str, str]] = []  # Each prop and facet that compiled code reads.
         self._obstacles = Obstacles()
         self._known: dict[tuple[ir.Expr, str], Any] = {}
 

@@ -8,13 +8,14 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from types import CodeType, FrameType, FunctionType
 from typing import Any, TypeVar
 
 from hoyle.compile import build
 from hoyle.diagnostics import NOWHERE, Place
 from hoyle.model.specs import Compiled
-from hoyle.runtime.errors import RuleError
+from hoyle.runtime.errors import FAULTS, LimitPassed, RuleError
 from hoyle.values import short_name
 
 Definition = tuple[list[str], list[ast.stmt]]  # Parameters after `w` and `self`, and a body.
@@ -99,6 +100,13 @@ class Unit:
         self._defined.append((name, write))
         function.__kwdefaults__ = {"finish": finish}
         return function
+
+    def finish_all(self) -> None:
+        """Compiles all that is defined, and all that it calls. One that fails is left to its first call."""
+        for name, _ in self._defined:  # It grows as they are written.
+            if waiting := self.globals[name].__kwdefaults__:
+                with suppress(*FAULTS, LimitPassed):
+                    waiting["finish"]()
 
     def listing(self) -> Iterator[str]:
         """Each function that is defined, and each that those call, as Python."""

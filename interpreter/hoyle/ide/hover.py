@@ -14,7 +14,7 @@ from hoyle.ide.symbols import heading
 from hoyle.ide.view import Point, View, is_yaml
 from hoyle.ide.workspace import Workspace
 from hoyle.model.functions import SIGNATURES
-from hoyle.program.docs import filled
+from hoyle.runtime.builtins.docs import filled
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, children
 

@@ -29,6 +29,10 @@ class Model(ABC):
         """The type of that full name."""
 
     @abstractmethod
+    def prepare(self) -> None:
+        """Makes every part now."""
+
+    @abstractmethod
     def timer(self, node: ir.Timer) -> TimerSpec: ...
 
     @abstractmethod

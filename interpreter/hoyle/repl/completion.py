@@ -8,11 +8,11 @@ from hoyle import ir
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.explain.evidence import Scene
 from hoyle.model.functions import SIGNATURES
-from hoyle.program.docs import filled
 from hoyle.program.files import pack_names
 from hoyle.repl.commands import COMMANDS
 from hoyle.repl.views import Views
 from hoyle.runtime.builtins.display import show
+from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.state.objects import Object
 from hoyle.session import questions
 from hoyle.session.live import LiveWorld

@@ -28,6 +28,10 @@ class LimitPassed(Exception):
     """So much work or so many things that the whole call from outside is given up."""
 
 
+class Overworked(LimitPassed):
+    """The fuel has run down to the reserve."""
+
+
 # Checked rules cannot cause a `TypeError`, but a game is better off with one block lost than with a crash.
 FAULTS = (Fault, NumberError, RecursionError, TypeError)
 
@@ -53,4 +57,4 @@ def formulas_too_deep() -> None:
 
 
 def overworked() -> None:
-    raise LimitPassed(f"the rules passed the limit on work in one call, {limits.WORK:_} loop turns and calls")
+    raise Overworked(f"the rules passed the limit on work in one call, {limits.WORK:_} loop turns and calls")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hoyle import limits, numbers
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes
+from hoyle.values import PLACEHOLDER
 
 NAME, NUMBER, DURATION, TEXT = "<name>", "<number>", "<time>", "<text>"
 HEAD, MIDDLE, TAIL = "<head>", "<middle>", "<tail>"  # The pieces of a `$"…"` around its values.
@@ -31,7 +32,6 @@ _TOKEN = re.compile(
 )
 _PIECE = re.compile(r"""((?:\\u\{\w*+\}|\\.|\{\{|\}\}|[^"\\{}])*+)(["{}]?)""")
 _HOLE_END = re.compile(r"[ \t]*+((:[^{}\[\]()\"]*+)?\})")
-PLACEHOLDER = re.compile(r"\{(\w++(?:\.\w++)*+)(:%)?\}")
 _PADDED = re.compile(r"(?<=\d,)0\d")
 _DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 

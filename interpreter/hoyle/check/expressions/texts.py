@@ -8,7 +8,7 @@ from hoyle.check.expressions.words import is_nearby
 from hoyle.check.scope import Scope, checks
 from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
-from hoyle.syntax.tokens import PLACEHOLDER
+from hoyle.values import PLACEHOLDER
 
 
 def _text(text: str, place: Place) -> ir.Expr:

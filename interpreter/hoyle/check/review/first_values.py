@@ -11,8 +11,8 @@ from hoyle.check.symbols.findings import Findings
 from hoyle.diagnostics import Note
 from hoyle.model.first_values import Obstacles
 from hoyle.model.functions import DRAWS
-from hoyle.syntax.tokens import PLACEHOLDER
 from hoyle.trees import Placed
+from hoyle.values import PLACEHOLDER
 
 
 def check_first_values(an: Analysis, expressions: Iterable[ir.Expr], out: Findings) -> None:

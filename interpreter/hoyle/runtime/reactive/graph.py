@@ -15,7 +15,7 @@ from typing import Protocol, TypeVar
 
 from hoyle import limits
 from hoyle.diagnostics import Place
-from hoyle.runtime.errors import FAULTS, overworked
+from hoyle.runtime.errors import FAULTS, Overworked, RuleError, overworked
 from hoyle.runtime.reactive.agenda import NEVER, Agenda
 
 T = TypeVar("T")
@@ -99,6 +99,8 @@ class Node:
         try:
             while True:
                 try:
+                    if graph.work_limit and not asker.depth:
+                        return graph.metered(function, subject)
                     return function(graph, subject)
                 except Deeper as deeper:
                     if asker.depth:
@@ -139,12 +141,17 @@ class Node:
 
 
 class Graph:
-    """The time, the reader and the budget of work. With `step`, nothing is predicted."""
+    """The time, the reader and the budget of work. With `step`, nothing is predicted.
+
+    `fuel` only falls while rules run, and they stop when it is below `reserve`. With a `work_limit`, each
+    block and each watcher has a reserve of its own, that much below the fuel that it started with.
+    """
 
     def __init__(self, clock: int, step: bool) -> None:
         self.clock, self.step = clock, step
         self.now = self.tick = 0
         self.fuel = limits.WORK
+        self.work_limit = self.reserve = self.forgiven = 0
         self.reader = Node(self)
         self.expiries: Agenda[Node] = Agenda()
         self.between_ticks = Source()  # Told when `now` moves and `tick` does not.
@@ -158,8 +165,30 @@ class Graph:
     def spend(self, turns: int) -> None:
         """For work that grows with what the rules have made, though no loop of theirs turns."""
         self.fuel -= turns
-        if self.fuel < 0:
+        if self.fuel < self.reserve:
             overworked()
+
+    def metered(self, function: Callable[..., T], *arguments: object) -> T:
+        """Runs rules within `work_limit`. To pass it is their own error, and costs the caller nothing."""
+        if self.recurs():
+            return function(self, *arguments)
+        outer, start, before = self.reserve, self.fuel, self.forgiven
+        self.reserve = start - self.work_limit
+        try:
+            return function(self, *arguments)
+        except Overworked as passed:
+            if self.forgiven > limits.ABANDONED_WORK + self.work_limit:
+                raise
+            self.fuel = start - self.work_limit - (self.forgiven - before)
+            self.forgiven += self.work_limit
+            message = f"this passed the world's limit on work, {self.work_limit:_} loop turns and calls"
+            raise RuleError("limit-passed", message).with_traceback(passed.__traceback__) from None
+        finally:
+            self.reserve = outer - (self.forgiven - before)
+
+    def recurs(self) -> bool:
+        """Whether the innermost block runs inside itself, so that it has no budget of its own."""
+        return False
 
     def spread(self, readers: Readers) -> None:
         """Makes them stale, and so their own readers, without a Python frame for each link of a chain."""

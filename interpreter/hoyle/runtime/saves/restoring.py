@@ -21,6 +21,7 @@ from hoyle.runtime.saves.reading import Reader, is_log
 from hoyle.runtime.saves.saving import save
 from hoyle.runtime.state.asking import Given
 from hoyle.runtime.state.cells import Countdown, freeze_as, make_cell
+from hoyle.runtime.state.host import Host
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import STATUSES, Object, Slot, Timer
 from hoyle.runtime.state.world import World
@@ -42,6 +43,7 @@ def restore(
     journal: Journal | None = None,
     invariants: bool = True,
     settles: bool = True,
+    host: Host | None = None,
 ) -> World:
     """What the rules no longer have is an error, or with `drop` is left out.
 
@@ -50,7 +52,7 @@ def restore(
     that may have set timers.
     """
     data = unwrap(text)
-    world = World(model, step=step, journal=journal, invariants=invariants)
+    world = World(model, step=step, journal=journal, invariants=invariants, host=host)
     restorer = _Restorer(world, data, list(blocks))
     try:
         restorer.run(held if held is not None else {})
@@ -71,7 +73,14 @@ def rebuilt(world: World) -> World:
     """The same state with new caches and queues, for a world in which a call was broken off anywhere."""
     world.chain.clear()
     try:
-        return restore(world.model, save(world), drop=True, invariants=world.checks_invariants, settles=False)
+        return restore(
+            world.model,
+            save(world),
+            drop=True,
+            invariants=world.checks_invariants,
+            settles=False,
+            host=world.host,
+        )
     except SaveError:  # It holds too much to be written down.
         return world
 

@@ -18,6 +18,7 @@ from hoyle.runtime.state.asking import Asked, Given, Suspended
 from hoyle.runtime.state.cells import Cell, Countdown, Ends
 from hoyle.runtime.state.channels import Channel, Listener
 from hoyle.runtime.state.history import History, Write
+from hoyle.runtime.state.host import Host
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import Group, Object, Timer
 from hoyle.runtime.state.refusals import Refusal
@@ -58,8 +59,12 @@ class World(Sandbox):
         step: bool = False,
         journal: Journal | None = None,
         invariants: bool = True,
+        host: Host | None = None,
     ) -> None:
         super().__init__(model.program, step)
+        self.host = host = host or Host()
+        self.work_limit, self.bound = host.work_limit, host.actions(model.program)
+        self.reserve = -self.work_limit
         self.model = model
         self.journal = journal
         self._history: History | None = None
@@ -196,8 +201,8 @@ class World(Sandbox):
 
     def refuel(self) -> None:
         """Starts a tick or a call from outside, with a full budget of work."""
-        self.fuel = limits.WORK
-        self._skips = 0
+        self.fuel, self.reserve = limits.WORK, -self.work_limit
+        self._skips = self.forgiven = 0
         if self.skills_ended:
             self.skills_ended.clear()
 
@@ -208,11 +213,14 @@ class World(Sandbox):
             self.skip(chain, block)
             return None
         self.fuel -= 1
-        if self.fuel < 0:
+        if self.fuel < self.reserve:
             overworked()
         chain.append(block)
         try:
-            function(self, *arguments)
+            if self.work_limit:
+                self.metered(function, *arguments)
+            else:
+                function(self, *arguments)
         except FAULTS as fault:
             if refusable and isinstance(fault, Refusal):
                 raise
@@ -226,6 +234,9 @@ class World(Sandbox):
         """Leaves all that is running, and tidies nothing away. From then on the world can only be read."""
         self.suspended = True
         raise Suspended(asked)
+
+    def recurs(self) -> bool:
+        return bool(self.chain) and self.chain.count(self.chain[-1]) > 1
 
     def abandon(self, fault: Exception, place: Place) -> None:
         """Deals with an error in the innermost block."""
@@ -245,12 +256,13 @@ class World(Sandbox):
         self.record(RuleError("too-deep", message), block.place)
 
     def record(self, fault: Exception, place: Place | None = None) -> None:
-        """Each is kept once for its place."""
+        """Each is kept once for its place, and the host hears of it each time."""
         if self._hushed is not None:
             self._hushed.append(self.reader)
             return
         diagnostic = self.diagnose(fault, place)
         self.errors.setdefault((diagnostic.place, diagnostic.code), diagnostic)
+        self.host.erred(diagnostic)
 
     def diagnose(self, fault: Exception, place: Place | None = None) -> Diagnostic:
         found = self.model.place_of_failure(fault.__traceback__)
@@ -261,7 +273,7 @@ class World(Sandbox):
         return Diagnostic(*describe(fault), found, notes=(Note(f"at {show_duration(self.now)}"),))
 
     def broken_invariant(self, thing: Object, claim: ir.Expr) -> None:
-        if (claim.place, "broken-invariant") not in self.errors:
+        if self.host.hears_errors() or (claim.place, "broken-invariant") not in self.errors:
             why = f": {self.explain_invariant(thing, claim)}" if self.explain_invariant else ""
             self.record(RuleError("broken-invariant", f"an invariant of {thing} fails{why}"), claim.place)
 

@@ -85,7 +85,7 @@ def dispatch(world: World, listeners: tuple[Listener, ...], event: Event) -> Non
     """Runs each that is still listening at its turn."""
     chain = world.chain
     fuel = world.fuel = world.fuel - len(listeners)
-    if fuel < 0:
+    if fuel < world.reserve:
         overworked()
     depth = len(chain)
     if depth >= _CALL_DEPTH:
@@ -97,7 +97,10 @@ def dispatch(world: World, listeners: tuple[Listener, ...], event: Event) -> Non
             chain[depth] = listener.body
             function = listener.function
             try:
-                function(world, listener.owner, event)
+                if world.work_limit:
+                    world.metered(function, listener.owner, event)
+                else:
+                    function(world, listener.owner, event)
             except FAULTS as fault:
                 world.abandon(fault, listener.spec.node.place)
             if listener.halts and event[STOPPED]:

@@ -7,7 +7,7 @@ from hoyle import ir, numbers
 from hoyle.model.model import Model
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import FAULTS, LimitPassed
-from hoyle.syntax.tokens import PLACEHOLDER
+from hoyle.values import PLACEHOLDER
 
 _BRACES = re.compile(rf"{PLACEHOLDER.pattern}|\{{({PLACEHOLDER.pattern})\}}")
 
