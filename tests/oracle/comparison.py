@@ -9,6 +9,7 @@ from functools import cached_property
 from hoyle import ir
 from hoyle.program import ParseCache, build, load_texts
 from hoyle.runtime.errors import FAULTS, LimitPassed
+from hoyle.runtime.objects.queries import items
 from hoyle.runtime.props.reading import read_base, read_max, read_min
 from hoyle.runtime.saves import restore, save
 from hoyle.runtime.state.journal import Journal
@@ -63,6 +64,7 @@ def naive_state(world):
         home = thing.parent and not thing.gone and thing.parent.type.slots.get(thing.slot)
         cell = thing.cell if home and world.cells(home) is not None else None
         yield "place", (thing.parent, thing.parent and thing.slot, cell, thing.gone, thing.awake)
+        yield from ((f"slot {name}", world.items(thing, name)) for name in thing.type.slots)
         for name in thing.type.props:
             yield name, tuple(world.read(thing, name, facet) for facet in ("base", "value", "min", "max"))
 
@@ -75,6 +77,7 @@ def engine_state(world):
     def describe(thing):
         slot = thing.slot and thing.slot.spec and thing.slot.spec.name
         yield "place", (thing.parent, slot, thing.seat, thing.gone, thing.active)
+        yield from ((f"slot {name}", items(thing, name, None)) for name in thing.kind.slots)
         for name in thing.kind.props:
             ends = read_min(thing, name, None), read_max(thing, name, None)
             yield name, (read_base(thing, name, None), thing.values[name], *ends)

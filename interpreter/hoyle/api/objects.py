@@ -171,7 +171,7 @@ class Object:
         return slot.spec.name if slot is not None and slot.spec is not None else None
 
     def slot(self, name: str) -> list["Object"]:
-        """What one of its slots holds, oldest first."""
+        """What one of its slots holds: oldest first, or if it is ordered, in its order."""
         slots = self._inner.kind.slots
         if name not in slots:
             raise unknown(f"{self} has no slot", name, slots)

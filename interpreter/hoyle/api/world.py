@@ -20,7 +20,7 @@ from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.model.specs import OMITTED
 from hoyle.runtime.builtins.docs import filled
-from hoyle.runtime.features import interactions, mutations, skills, statuses
+from hoyle.runtime.features import interactions, mutations, piles, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle
 from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.state import world as runtime
@@ -108,11 +108,15 @@ class World:
         assert thing is not None
         return Object(self, thing)
 
-    def move(self, thing: Object, into: Object, slot: str | None = None) -> bool:
-        """At once. Says whether it is there afterwards."""
+    def move(self, thing: Object, into: Object, slot: str | None = None, *, at: int | None = None) -> bool:
+        """At once; in an ordered slot, to the position `at`. Says whether it is there afterwards."""
         inner, place = self._own(thing), self._place(into, slot)
+        position = self._importer.value(at, ir.NUMBER, "`at`")
         with self._calling():
-            lifecycle.move(inner, *place)
+            if position is None:
+                lifecycle.move(inner, *place)
+            else:
+                piles.move_to(inner, *place, position)
             return thing.parent == into and not thing.gone and slot in (None, thing.slot_name)
 
     def put(self, thing: Object, into: Object, slot: str | None = None) -> None:

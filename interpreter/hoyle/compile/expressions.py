@@ -142,10 +142,12 @@ class ExpressionWriter:
             case ir.Decide():
                 return self._decide(expr)
             case ir.Spawn():
-                what, values = self.expr(expr.what), self.values(expr.values)
+                made = [self.expr(expr.what), self.values(expr.values)]
+                if expr.copies:
+                    made = [ast.Starred(b.call("likeness", made[0]), ast.Load())]
                 if expr.into is None:
-                    return b.call("spawn_beside", "w", what, values, "self")
-                return b.call("spawn_into", "w", what, values, *self.into(expr.into))
+                    return b.call("spawn_beside", "w", *made, "self")
+                return b.call("spawn_into", "w", *made, *self.into(expr.into))
             case ir.Emit():
                 return b.call("snapshot", self._record(expr.name), self.emit(expr))
             case ir.Try():

@@ -90,6 +90,8 @@ class StatementWriter(ExpressionWriter):
                 return self._loop(statement, "_", turns, self.block(statement.body))
             case ir.Break():
                 return [ast.Break()]
+            case ir.Continue():
+                return [ast.Continue()]
             case ir.Return():
                 return [b.give(self.expr(statement.value))]
             case ir.Halt():
@@ -194,6 +196,10 @@ class StatementWriter(ExpressionWriter):
         match statement:
             case ir.Evaluate(value):
                 return self.emit(value) if isinstance(value, ir.Emit) else expr(value)
+            case ir.Move(_, what, into, ir.Expr() as at):
+                return b.call("move_to", expr(what), *self.into(into), expr(at))
+            case ir.Shuffle(slot):
+                return b.call("shuffle", *self.into(slot))
             case ir.Move():
                 return b.call(statement.verb, expr(statement.what), *self.into(statement.into))
             case ir.Destroy():

@@ -4,7 +4,7 @@ from hoyle import numbers
 from hoyle.model.specs import OMITTED
 from hoyle.runtime import errors
 from hoyle.runtime.builtins import decisions, operators
-from hoyle.runtime.features import interactions, mutations, scripting, skills, statuses
+from hoyle.runtime.features import interactions, mutations, piles, scripting, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle, queries
 from hoyle.runtime.props import reading, transfers, writing
 from hoyle.runtime.reactive import lines
@@ -20,13 +20,14 @@ _NAMES = {
     errors: "overworked formulas_too_deep",
     events: "emit signal signals is_spent use_up",
     interactions: "do put attempt",
-    lifecycle: "spawn_beside spawn_into move drop destroy",
+    lifecycle: "spawn_beside spawn_into likeness move drop destroy",
     lines: "still scale remainder watch_now",
     mutations: "remember grant",
     numbers: "quotient",
     objects: "NOBODY",
     operators: """nothing between close plus minus limited updated effort join merge span turns item_at
         look_up arranged listed count_of sum_of min_of max_of first_of pick scanned weighed join_nested""",
+    piles: "move_to shuffle",
     queries: "watch_shape ancestor items contents slots_in is_inside has instances singleton narrow",
     reading: "read_base read_min read_max read_stage in_stage",
     refusals: "Refusal Unmet refusal_by",

@@ -21,6 +21,7 @@ _BUILT_IN = {
     "not_accepted": "the slot does not take that kind of object from a player",
     "slot_full": "the slot has no room for it",
     "bound": "it is bound to its owner",
+    "locked": "the slot that it is in is locked",
     "inside_itself": "it would be inside itself",
 }
 

@@ -77,6 +77,8 @@ class _Phraser:
                 return _TEST, f"{text(expr.value, 5)} in {text(expr.low, 6)}..{text(expr.high, 6)}"
             case ir.Is():
                 return _TEST, f"{text(expr.subject, 5)} is {self._kinds(expr.kinds)}"
+            case ir.Spawn():
+                return 6, f"spawn {'copy of ' * expr.copies}{self.text(expr.what)}"
             case ir.IsGone():
                 return _TEST, f"{text(expr.subject, 5)} is gone"
             case ir.InStage():
@@ -142,6 +144,4 @@ class _Phraser:
                 return f"{callee}({self._list(expr.arguments)})"
             case ir.MethodCall():
                 return f"{self._member(expr.receiver, expr.name)}({self._list(expr.arguments)})"
-            case ir.Spawn():
-                return f"spawn {self.text(expr.what)}"
         return "try …" if isinstance(expr, ir.Try) else "…"

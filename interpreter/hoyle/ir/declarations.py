@@ -107,6 +107,8 @@ class Slot(Described):
     capacity_of: str | None = None
     auto: bool = True
     manual: bool = True
+    ordered: bool = False
+    locked: bool = False
 
 
 @node

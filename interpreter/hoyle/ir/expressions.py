@@ -116,7 +116,7 @@ class FirstOf(Expr):
 
 @node
 class Items(Expr):
-    """What the slot `name` holds, oldest first."""
+    """What the slot `name` holds: oldest first, or in its own order."""
 
     target: Expr
     name: str
@@ -291,6 +291,7 @@ class Builtin(Expr):
     """A function of the library. Unless said otherwise, an argument of `none` gives `none`.
 
     `min max abs floor ceil round clamp sqrt pow`; `random random_int chance choose`; `type_of(x)`;
+    `last shuffled keys values`, to which `none` is an empty collection;
     `rank(member)`, its position in its enum; `text(x)`, as it would be shown, `none` too;
     `place_of(x)`, the slot that holds `x` now; `has_room(x, T)`, whether `spawn T into x` would stay in `x`;
     `allot(lists, counts)`, so many items from each list with none used twice, as lists, or `none`.
@@ -339,11 +340,12 @@ class Into(Placed):
 
 @node
 class Spawn(Expr):
-    """`what` gives a type. Without `into`, the object takes the slot of `self`, if there is a `self`."""
+    """`what` gives a type, or if it `copies`, an object. Without `into`, it takes the slot of any `self`."""
 
     what: Expr
     values: tuple[tuple[str, Expr], ...]
     into: Into | None
+    copies: bool = False
 
 
 @node

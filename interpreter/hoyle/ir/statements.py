@@ -13,6 +13,7 @@ BUILT_IN_REASONS = (
     "not_accepted",
     "slot_full",
     "bound",
+    "locked",
     "inside_itself",
     "not_ready",
 )
@@ -91,6 +92,11 @@ class Break(Statement):
 
 
 @node
+class Continue(Statement):
+    """`continue`."""
+
+
+@node
 class Return(Statement):
     """Ends a function, or any other block."""
 
@@ -128,11 +134,19 @@ class Require(Statement):
 
 @node
 class Move(Statement):
-    """`move`, `put` or `drop`."""
+    """`move`, `put` or `drop`. Only a `move` has an `at`."""
 
     verb: Literal["move", "put", "drop"]
     what: Expr
     into: Into
+    at: Expr | None = None
+
+
+@node
+class Shuffle(Statement):
+    """`shuffle`."""
+
+    slot: Into
 
 
 @node

@@ -8,7 +8,7 @@ from hoyle.trees import Placed, children, walk
 
 _EFFECTS = (
     *(ir.Spawn, ir.Move, ir.Destroy, ir.Become, ir.Transfer, ir.Do, ir.Emit, ir.Signal, ir.Timer),
-    *(ir.Apply, ir.Remove, ir.Grant, ir.Activate, ir.Remember, ir.Settle),
+    *(ir.Apply, ir.Remove, ir.Grant, ir.Activate, ir.Remember, ir.Settle, ir.Shuffle),
 )
 _FIXED = (
     ir.Value,

@@ -13,6 +13,7 @@ class Builtin(NamedTuple):
     on_numbers: Callable[..., int] | None = None
     draws: bool = False  # By chance.
     takes_lines: bool = False  # Given a number that moves with the clock, it predicts its own change.
+    yields: bool = False  # To a member of any type that `self` may be, as well as to what is in sight.
 
 
 _ALL = (
@@ -29,6 +30,7 @@ _ALL = (
     Builtin("random_int(low, high)", draws=True),
     Builtin("chance(share)", draws=True),
     Builtin("choose(list)", draws=True),
+    Builtin("shuffled(list)", draws=True, yields=True),
     Builtin("instances(T)"),
     Builtin("types(T)"),
     Builtin("count(list)"),
@@ -36,6 +38,9 @@ _ALL = (
     Builtin("any(list)"),
     Builtin("all(list)"),
     Builtin("first(list)"),
+    Builtin("last(list)", yields=True),
+    Builtin("keys(map)", yields=True),
+    Builtin("values(map)", yields=True),
     Builtin("type_of(x)"),
     Builtin("signals(name)"),
     Builtin("text(x)"),

@@ -1,5 +1,10 @@
 """The seeded generator: SplitMix64, whose whole state is one number that no Python release can change."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
 _MASK = (1 << 64) - 1
 
 
@@ -26,3 +31,11 @@ class Chance:
                 draw = draw << 64 | self.bits()
             if draw < fair:
                 return draw % count
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        """Fisher and Yates: each order is as likely."""
+        order = list(items)
+        for end in range(len(order) - 1, 0, -1):
+            other = self.below(end + 1)
+            order[end], order[other] = order[other], order[end]
+        return order

@@ -108,6 +108,9 @@ class Builder:
     def clause(self, place: Place, word: str, value: object) -> Clause:
         return word, value, place
 
+    def switch(self, place: Place, word: str) -> Clause:
+        return word, True, place
+
     def phrase(self, place: Place, *words: str) -> str:
         return " ".join(words)
 
@@ -247,12 +250,12 @@ class Builder:
         return n.Let(name, value, type, word == "var", place=place)
 
     def evaluate(self, place: Place, value: n.Expr) -> n.Evaluate:
-        if self.at_prompt or isinstance(value, n.Call | n.Spawn | n.Emit | n.Try):
+        if self.at_prompt or isinstance(value, n.Call | n.Spawn | n.Copy | n.Emit | n.Try):
             return n.Evaluate(value, place=place)
         help = None
         if isinstance(value, n.Binary) and value.op == "==":
             help = "`=` assigns, and `expect` before it tests"
-        elif isinstance(value, n.Binary) and value.op == "in" and isinstance(value.left, n.Spawn):
+        elif isinstance(value, n.Binary) and value.op == "in" and isinstance(value.left, n.Spawn | n.Copy):
             raise _malformed(place, "`spawn` takes `into`, not `in`", "write `spawn … into …`")
         elif isinstance(value, n.Name | n.Member):
             help = "an action is called with `( )`, and an interaction with `do`"

@@ -47,6 +47,9 @@ _PAIRS = {
         "singleton": "type",
         "dormant": "slot",
         "once": "on",
+        "spawn": "copy",
+        "copy": "of",
+        "ordered locked": "ordered locked accepts holds put_in cells capacity placement",
         "cell": "accepts holds",
     }.items()
     for first in firsts.split()

@@ -235,7 +235,9 @@ class _LineScanner:
             pass
         elif name in RESERVED:
             token.kind, token.is_keyword = name, True
-        elif name != "show" or not self.text.startswith("(", end):  # An author's own `show(x)`.
+        elif name not in ("show", "shuffle") or not self.text.startswith(
+            "(", end
+        ):  # An author's own `show(x)`.
             token.word = name
         tokens.append(token)
 

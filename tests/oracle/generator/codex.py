@@ -112,6 +112,8 @@ class Entries(Declarations):
                 *({"subject": name} for name in ("self", *scope.things)), {"subject_prop": "mate"}
             )
             to = self.one({"to": "self"}, {"to": "parent"}, {"to_prop": "mate"}, {"to_object": "yard"})
+            if self.has("piles") and self.maybe(0.5):
+                return what | {"to": "self", "to_slot": "bag", "at": self.count(0, 1)}
             return what | to | self.entries((0.4, "to_slot", lambda: self.one(*self.slots)))
 
         def branch():
@@ -143,7 +145,8 @@ class Entries(Declarations):
         made = self.effect(scope, self_only) | (self.effect(scope, self_only) if self.maybe(0.3) else {})
         if scope.me == "thing" and self.maybe(0.25):
             into = self.one("same_slot", "self", "child")
-            spawn = {"object": self.one(*self.types), "into": into, "count": self.count(1, 2)}
+            what = {"copy_of": {"prop": "mate"}} if self.maybe(0.25) else {"object": self.one(*self.types)}
+            spawn = what | {"into": into, "count": self.count(1, 2)}
             return {"conditions": "cast.born < 4", **made, "run": "cast.born += 2", "spawn": spawn}
         return self.entries((0.3, "conditions", lambda: self.conditions(scope))) | made
 
@@ -182,6 +185,8 @@ class Codex(Entries):
         return cells | self.entries(
             (0.8 * (name == "box" and self.has("dormancy")), "dormant", lambda: True),
             (0.2, "holds", lambda: 2),
+            (self.has("piles"), "ordered", lambda: True),
+            (0.3 * self.has("piles"), "locked", lambda: True),
             (0.3, "capacity", lambda: 3),
             (0.15, "placement", lambda: [self.one("auto", "manual")]),
             (0.3, "put_in", lambda: {"duration": self.span()}),

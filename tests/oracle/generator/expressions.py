@@ -26,6 +26,7 @@ FEATURES = {
     "trees": 0.6,
     "dormancy": 0.35,
     "cells": 0.25,
+    "piles": 0.3,
     "become": 0.3,
     "interactions": 0.3,
     "chance": 0.3,
@@ -167,6 +168,10 @@ class Expressions(Dice, Geometry):
             (1.5 * bool(left), lambda: f"({left} / 1 tick)"),
             (1.5 * self.has("now"), lambda: self.one("(now / 1 tick)", "(now / 3s)", "(now / 1 tick mod 7)")),
             (0.5, lambda: f"count({self.things(scope)})"),
+            (
+                2 * self.has("piles"),
+                lambda: f"{self.one('first', 'last')}({self.thing(scope)}.bag).size.base",
+            ),
             (scope.scenario, lambda: f"signals({self.one('beep', 'boop')})"),
             (0.3, lambda: f"cast.p1.{self.one('rare', 'size')}"),
             (0.5 * self.has("mutations"), lambda: f"count({self.thing(scope)}.uses)"),
@@ -206,7 +211,12 @@ class Expressions(Dice, Geometry):
         )
 
     def chance(self, part):
-        return self.one(f"random(0, {part()})", "random_int(1, 6)", f"choose([1, {part()}, 9])")
+        return self.one(
+            f"random(0, {part()})",
+            "random_int(1, 6)",
+            f"choose([1, {part()}, 9])",
+            f"shuffled([1, {part()}, 9])[1]",
+        )
 
     def datum(self, scope, part):
         return self.weighted(
@@ -216,6 +226,8 @@ class Expressions(Dice, Geometry):
             (1, lambda: f"count(1..min({part()}, 9))"),
             (1, lambda: f"{self.member(scope, 'tally')}[{self.one(*MOODS)}]"),
             (scope.reads("mood"), lambda: f"(table + [wild: {part()}])[{self.member(scope, 'mood')}]"),
+            (0.5, lambda: f"sum(values({self.member(scope, 'tally')}))"),
+            (0.5, lambda: f"table[last(keys({self.member(scope, 'tally')}))]"),
             (2, lambda: self.allotted(scope)),
             (3, lambda: self.of_a_type(part)),
         )

@@ -31,6 +31,7 @@ class Statements(Expressions):
                 1.5 * has("become"),
                 lambda: f"become {self.kind()} for {self.thing(scope)}".removesuffix(" for self"),
             ),
+            (2 * has("piles"), lambda: self.pile(scope)),
             (6 * has("grid"), lambda: self.walk(scope)),
             (0.3 * (scope.event is not None), lambda: f"if {self.test(scope, 0)} {{ return }}"),
             (2.5 * (has("events") and scope.tier < 3), lambda: self.emit(scope)),
@@ -80,7 +81,7 @@ class Statements(Expressions):
             return braced("pick", branches[0] + branches[1])
 
         def leaving():
-            return [f"if {self.test(each, 0)} {{ break }}"] * self.maybe(0.3)
+            return [f"if {self.test(each, 0)} {{ {self.one('break', 'continue')} }}"] * self.maybe(0.4)
 
         return self.weighted(
             (3, lambda: self.block(f"if {self.test(scope)}", scope)),
@@ -139,6 +140,19 @@ class Statements(Expressions):
             (0.5, lambda: f"drop {self.thing(scope)} into {self.place(scope)}"),
             (2 * scope.scenario, lambda: f"cast.why = try put {self.thing(scope)} into {self.place(scope)}"),
             (0.8, lambda: f"destroy {self.thing(scope)}"),
+        )
+
+    def pile(self, scope):
+        thing, holder = self.thing(scope), self.one(self.thing(scope), CAST[0])
+        return self.weighted(
+            (3, lambda: f"move {thing} into {holder}.bag at {self.one(0, 0, 1, self.number(scope, 0))}"),
+            (2, lambda: f"shuffle {holder}.bag"),
+            (
+                2,
+                lambda: self.rationed(
+                    "born", [f"spawn copy of {thing}" + f" into {holder}" * self.maybe(0.8)]
+                ),
+            ),
         )
 
     def emit(self, scope):

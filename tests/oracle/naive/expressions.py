@@ -284,6 +284,8 @@ class Expressions:
         arguments = [self.value(argument, frame) for argument in node.arguments]
         if node.name == "text":
             return self.text(arguments[0], node.arguments[0].type)
+        if node.name in ("shuffled", "keys", "values"):
+            arguments[0] = arguments[0] or {}
         if node.name.startswith("grid."):
             return calculate(self.grid_function, node.name.removeprefix("grid."), *arguments)
         return calculate(getattr(self, "function_" + node.name), *arguments)
@@ -298,13 +300,15 @@ class Expressions:
     def value_Spawn(self, node, frame):
         what = self.value(node.what, frame)
         values = {name: self.value(value, frame) for name, value in node.values}
+        if node.copies and what:
+            what, values = what.type.name, {name: self.read(what, name, "base") for name in what.stored}
         if node.into is not None:
             holder, slot = self.place(node.into, frame)
             if holder is None:
                 return None
         else:
             holder, slot = (frame.me.parent, frame.me.slot) if frame.me else (None, None)
-        return what and self.spawn(self.program.types[what], values, holder, slot)
+        return what and self.spawn(self.program.types[what], values, holder, slot, node.copies)
 
     def place(self, into, frame):
         target = self.value(into.target, frame)

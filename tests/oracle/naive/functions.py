@@ -59,6 +59,18 @@ class Functions:
     def function_choose(self, items):
         return list(items)[self.chance.below(len(items))] if items else None
 
+    def function_shuffled(self, items):
+        return tuple(self.chance.shuffled(items))
+
+    def function_last(self, items):
+        return next(reversed(items), None)
+
+    def function_keys(self, table):
+        return tuple(table)
+
+    def function_values(self, table):
+        return tuple(table.values())
+
     def function_type_of(self, thing):
         return symbol(TYPE, thing.type.name)
 

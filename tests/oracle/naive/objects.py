@@ -24,7 +24,23 @@ class Objects:
 
     def items(self, holder, slot):
         """What a slot holds; with None, the statuses."""
-        return tuple(t for t in self.inside(holder) if t.slot == slot)
+        found = [t for t in self.inside(holder) if t.slot == slot]
+        ordered = slot in holder.type.slots and holder.type.slots[slot].ordered
+        return tuple(sorted(found, key=lambda t: t.rank) if ordered else found)
+
+    def arrange(self, order):
+        for rank, thing in enumerate(order):
+            thing.rank = rank
+
+    def move_to(self, thing, holder, name, at):
+        movable = thing.placed and not thing.gone and not self.is_tied(thing, holder)
+        if movable and (slot := self.find_room(thing, holder, name)):
+            if not slot.ordered:
+                raise RuleError("not ordered")
+            self.reached["move: to a position"] += 1
+            self.enter(thing, holder, slot)
+            others = [t for t in self.items(holder, slot.name) if t is not thing]
+            self.arrange([*others[: max(0, at)], thing, *others[max(0, at) :]])
 
     def cells(self, slot):
         """What each accepts, and its height. It is None if they have no limit."""
@@ -89,6 +105,7 @@ class Objects:
     def enter(self, thing, holder, slot):
         if thing not in self.items(holder, slot.name):
             thing.cell = self.cell_for(thing, holder, slot)
+            thing.rank = 1 + max((t.rank for t in self.items(holder, slot.name)), default=0)
             thing.parent, thing.slot, thing.stowed, thing.loose = holder, slot.name, slot.dormant, False
             self.reached["slot: dormant"] += slot.dormant
             self.pause_countdowns()
@@ -144,9 +161,12 @@ class Objects:
         if type.singleton and any(t.type is type for t in self.things):
             raise RuleError("a second singleton")
 
-    def spawn(self, type, values, holder, slot):
+    def spawn(self, type, values, holder, slot, copied=False):
         self.require_single(type)
         thing = self.conceive(type, values)
+        for name in [name for name in values if copied and values[name] is None]:
+            thing.stored[name] = None
+            thing.unborn.discard(name)
         taken = holder is None or self.land(thing, holder, slot)
         if not taken:
             thing.parent = None
@@ -159,6 +179,8 @@ class Objects:
         return thing
 
     def bring_to_life(self, thing):
+        if thing.parent:
+            thing.rank = 1 + max((t.rank for t in self.items(thing.parent, thing.slot)), default=0)
         thing.placed = True
         self.things = sorted([*self.things, thing], key=lambda t: t.number)
         if thing.type.skill:
@@ -224,6 +246,11 @@ class Objects:
             raise Refusal("inside_itself")
         if self.is_tied(thing, holder):
             raise Refusal("bound")
+        home = thing.parent and thing.parent.type.slots.get(thing.slot)
+        if home and home.locked:
+            if thing.parent is holder and (name == home.name or (name is None and home.manual)):
+                return home
+            raise Refusal("locked")
         if slot := self.find_room(thing, holder, name, manual=True):
             return slot
         named = [slot for slot in holder.type.slots.values() if name in (None, slot.name)]
@@ -257,6 +284,7 @@ class Objects:
         if old.skill and type.skill and (old.skill.kind == "passive") != (type.skill.kind == "passive"):
             for name in ("active", "time_left", "ammo_left"):
                 del carried[name]
+        contents = [content for name in old.slots for content in self.items(thing, name)]
         thing.type, thing.stored, thing.ends, thing.ratios, thing.at_end = type, {}, {}, {}, set()
         thing.carries = {}
         thing.shapes += 1
@@ -272,7 +300,7 @@ class Objects:
         home = thing.parent and thing.parent.type.slots.get(thing.slot)
         if home and sum(t.cell == thing.cell for t in self.items(thing.parent, thing.slot)) > 1:
             thing.cell = self.cell_for(thing, thing.parent, home)
-        misfits = self.refit(thing)
+        misfits = self.refit(thing, contents)
         # What is carried over is held to its range as others' passives make that, and is not scaled.
         for prop in type.props.values():
             if prop.name in carried and can_move(prop):
@@ -284,12 +312,13 @@ class Objects:
             thing.loose = True
             self.let_go(thing, thing.parent)
 
-    def refit(self, thing):
+    def refit(self, thing, before):
         """Puts what it holds into the slots of its new type, and gives what no longer fits."""
         contents = [content for content in self.inside(thing) if content.slot is not None]
+        contents.sort(key=lambda content: before.index(content) if content in before else len(before))
         for content in contents:
             content.loose = True
         for content in contents:
             if slot := self.find_room(content, thing, content.slot):
                 self.enter(content, thing, slot)
-        return [content for content in contents if content.loose]
+        return sorted((content for content in contents if content.loose), key=lambda t: t.number)

@@ -35,6 +35,10 @@ class Broke(Exception):
     """`break`."""
 
 
+class Continued(Exception):
+    """`continue`."""
+
+
 @dataclass(eq=False)
 class Thing:
     """An object. A countdown is stored as the time left, which is below 0 when it is overdue."""
@@ -44,6 +48,7 @@ class Thing:
     parent: "Thing | None" = None
     slot: str | None = None
     cell: int | None = None
+    rank: int = 0  # An ordered slot lists its objects by this.
     stowed: bool = False  # The slot that it last entered is dormant, or was until a `become` took it away.
     placed: bool = False
     loose: bool = False  # Out of its slot during a `become`.

@@ -1,12 +1,13 @@
 """Runs statements: one method for each class of node."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from hoyle import ir, numbers
 from hoyle.numbers import ONE
 from hoyle.trees import children
 from tests.oracle.naive.expressions import ARITHMETIC, calculate, nearest, whole
-from tests.oracle.naive.state import Broke, Failure, Frame, Refusal, Returned, RuleError
+from tests.oracle.naive.state import Broke, Continued, Failure, Frame, Refusal, Returned, RuleError
 
 
 def combine(op, old, amount):
@@ -18,7 +19,7 @@ def combine(op, old, amount):
 
 
 EFFECTS = ir.Spawn | ir.Move | ir.Destroy | ir.Become | ir.Transfer | ir.Do | ir.Emit | ir.Signal | ir.Timer
-MORE_EFFECTS = ir.Apply | ir.Remove | ir.Grant | ir.Activate | ir.Remember | ir.Settle
+MORE_EFFECTS = ir.Apply | ir.Remove | ir.Grant | ir.Activate | ir.Remember | ir.Settle | ir.Shuffle
 
 
 def acts(node, program, seen):
@@ -103,7 +104,8 @@ class Statements:
             for item in self.value(node.source, frame) or ():
                 frame.locals[node.local] = item
                 if node.where is None or self.value(node.where, frame):
-                    self.block(node.body, frame)
+                    with suppress(Continued):
+                        self.block(node.body, frame)
         except Broke:
             pass
 
@@ -111,12 +113,16 @@ class Statements:
         try:
             for _ in range(whole(self.value(node.count, frame) or 0)):
                 self.spend()
-                self.block(node.body, frame)
+                with suppress(Continued):
+                    self.block(node.body, frame)
         except Broke:
             pass
 
     def execute_Break(self, node, frame):
         raise Broke
+
+    def execute_Continue(self, node, frame):
+        raise Continued
 
     def execute_Return(self, node, frame):
         raise Returned(self.maybe(node.value, frame))
@@ -150,8 +156,21 @@ class Statements:
 
     def execute_Move(self, node, frame):
         thing, (holder, slot) = self.value(node.what, frame), self.place(node.into, frame)
-        if thing is not None and holder is not None:
+        at = self.maybe(node.at, frame)
+        if thing is None or holder is None:
+            return
+        if node.at is None:
             getattr(self, node.verb)(thing, holder, slot)
+        elif at is not None:
+            self.move_to(thing, holder, slot, whole(at))
+
+    def execute_Shuffle(self, node, frame):
+        holder, name = self.place(node.slot, frame)
+        if holder is not None and not holder.gone and name in holder.type.slots:
+            if not holder.type.slots[name].ordered:
+                raise RuleError("not ordered")
+            self.reached["shuffle"] += len(self.items(holder, name)) > 1
+            self.arrange(self.chance.shuffled(self.items(holder, name)))
 
     def execute_Destroy(self, node, frame):
         thing = self.value(node.what, frame)

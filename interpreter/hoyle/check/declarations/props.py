@@ -170,6 +170,7 @@ def define_slot(cx: Scope, entry: Entry) -> ir.Slot:
         return None if keys is None else kinds.types_among(keys)
 
     slot = ir.Slot(entry.name, types(kinds.accepts[entry]), dormant=node.dormant, **described(entry))
+    slot.ordered, slot.locked = node.ordered, node.locked
     slot.holds = cx.inner(steady("a slot's `holds`")).optional(
         node.holds, ir.NUMBER, "the count after `holds`"
     )

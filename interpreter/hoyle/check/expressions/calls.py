@@ -14,7 +14,7 @@ from hoyle.check.symbols.findings import an, quoted
 from hoyle.check.symbols.fitting import fits, join_all
 from hoyle.check.symbols.names import GLOBALS
 from hoyle.diagnostics import Place, nearest
-from hoyle.model.functions import SIGNATURES
+from hoyle.model.functions import BUILTINS, SIGNATURES
 from hoyle.syntax import nodes
 
 CALLABLE = (*FUNCTIONS, "record")
@@ -136,7 +136,7 @@ def call(node: nodes.Call, cx: Scope, want: ir.Type | None) -> ir.Expr:
             type = ir.RecordType(found[0].full)
             return ir.RecordOf(found[0].full, fields_for(cx, found[0], node), type=type, place=node.place)
         return _call_function(cx, None, found[0], node, want)
-    if not ref.pack and word in SIGNATURES:
+    if not ref.pack and word in BUILTINS and not (BUILTINS[word].yields and far_members(cx, word, FUNCTION)):
         return call_built_in(cx, word, node, want)
     if not ref.pack and far_members(cx, word, FUNCTION):
         return _call_member(cx, cx.this(callee.place), ref.name, node, want)

@@ -1,6 +1,7 @@
 """The built-in functions."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from hoyle import ir, numbers
 from hoyle.check.analysis import CHANCE, SCENARIO, WORLD
@@ -10,7 +11,7 @@ from hoyle.check.expressions.members import navigate
 from hoyle.check.expressions.predicates import kinds_meant
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
-from hoyle.check.symbols.fitting import AMOUNTS
+from hoyle.check.symbols.fitting import AMOUNTS, is_open
 from hoyle.diagnostics import Place
 from hoyle.model.functions import DRAWS, SIGNATURES
 from hoyle.syntax import nodes
@@ -94,6 +95,26 @@ def _aggregate(cx: Scope, name: str, node: nodes.Expr, place: Place) -> ir.Expr:
 def _choose(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     source, each = _as_list(cx, arguments[0], "choose")
     return ir.Builtin("choose", (source,), type=each, place=place)
+
+
+def _last(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    source, each = _as_list(cx, arguments[0], "last")
+    return ir.Builtin("last", (source,), type=each, place=place)
+
+
+def _shuffled(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    source, each = _as_list(cx, arguments[0], "shuffled")
+    return ir.Builtin("shuffled", (source,), type=ir.ListType(each), place=place)
+
+
+def _side_of_map(name: str, cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    table = cx.expr(arguments[0])
+    each: ir.Type = ir.UNKNOWN
+    if isinstance(table.type, ir.MapType):
+        each = cx.an.kinds.live(table.type.key if name == "keys" else table.type.value)
+    elif not is_open(table.type):
+        cx.mismatch(table, "a map", f"the argument of `{name}`")
+    return ir.Builtin(name, (table,), type=ir.ListType(each), place=place)
 
 
 def _instances(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
@@ -189,6 +210,10 @@ def _as_minutes(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
 # The last two are what YAML is lowered to; text cannot name them.
 _SPECIAL: dict[str, Callable[[Scope, Arguments, Place], ir.Expr]] = {
     "choose": _choose,
+    "last": _last,
+    "shuffled": _shuffled,
+    "keys": partial(_side_of_map, "keys"),
+    "values": partial(_side_of_map, "values"),
     "instances": _instances,
     "types": _types,
     "signals": _signals,

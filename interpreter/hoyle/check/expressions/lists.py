@@ -100,6 +100,9 @@ def index(node: nodes.Subscript, cx: Scope, want: ir.Type | None) -> ir.Expr:
     target = cx.expr(node.target)
     if isinstance(target.type, ir.ListType):
         key, type = cx.value(node.key, ir.NUMBER, "a position in a list"), target.type.item
+        if isinstance(key, ir.Value) and isinstance(key.value, int) and key.value < 0:
+            help = "for the last item, write `last(xs)`; for the one before it, `xs[count(xs) - 2]`"
+            cx.out.error("negative-index", "a position in a list counts up from 0", key.place, help)
     elif isinstance(target.type, ir.MapType):
         key, type = cx.expr(node.key, target.type.key), target.type.value
         if join(key.type, target.type.key) is None:

@@ -38,8 +38,8 @@ def find_members(cx: Scope, target: ir.Expr, name: nodes.Ident, spaces: Spaces) 
         if target.type is not ir.UNKNOWN:
             is_list = isinstance(target.type, ir.ListType)
             help = f"read it of one item, as in `first(xs).{name.text}`, or use `for`" if is_list else None
-            if is_list and name.text in ("count", "length", "size", "first"):
-                help = f"write `{'first' if name.text == 'first' else 'count'}(xs)`"
+            if is_list and name.text in ("count", "length", "size", "first", "last"):
+                help = f"write `{name.text if name.text in ('first', 'last') else 'count'}(xs)`"
             cx.out.error(
                 "unknown-member", f"{cx.describe(target.type)} has no `{name.text}`", name.place, help
             )

@@ -14,6 +14,7 @@ from hoyle.check.statements.plain import is_writable, stored, value_for
 from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.fitting import is_open
 from hoyle.check.symbols.kinds import NO_KINDS, Keys
+from hoyle.diagnostics import Note, Place
 from hoyle.model.functions import SIGNATURES
 from hoyle.syntax import nodes
 
@@ -79,18 +80,20 @@ def _destination(cx: Scope, node: nodes.Expr) -> tuple[ir.Into, Sequence[Entry]]
     """What follows `into`, and the slots that it may name."""
     kinds = cx.an.kinds
     target = cx.expr(node, ir.ObjectType(kinds.all) if isinstance(node, nodes.Ref) else ANY_LIST)
-    if isinstance(target, ir.Items):
-        return ir.Into(target.target, target.name, place=node.place), cx.an.meanings.get(target, ())
-    if isinstance(target, ir.Contents) and target.which == "contents":
-        slots = kinds.members(cx.kinds_of(target.target) or NO_KINDS, ("slot",), "contents")
-        return ir.Into(target.target, "contents" if slots else None, place=node.place), slots
-    if (
-        not isinstance(target.type, ir.ObjectType)
-        and target.type is not ir.PLACE
-        and not is_open(target.type)
-    ):
+    into, slots = _as_destination(cx, target)
+    is_place = isinstance(target.type, ir.ObjectType) or target.type is ir.PLACE or is_open(target.type)
+    if into.target is target and not is_place:
         cx.mismatch(target, "an object or one of its slots", "what follows `into`")
-    return ir.Into(target, place=node.place), ()
+    return into, slots
+
+
+def _as_destination(cx: Scope, target: ir.Expr) -> tuple[ir.Into, Sequence[Entry]]:
+    if isinstance(target, ir.Items):
+        return ir.Into(target.target, target.name, place=target.place), cx.an.meanings.get(target, ())
+    if isinstance(target, ir.Contents) and target.which == "contents":
+        slots = cx.an.kinds.members(cx.kinds_of(target.target) or NO_KINDS, ("slot",), "contents")
+        return ir.Into(target.target, "contents" if slots else None, place=target.place), slots
+    return ir.Into(target, place=target.place), ()
 
 
 @checks(nodes.Spawn)
@@ -103,17 +106,56 @@ def spawn(node: nodes.Spawn, cx: Scope, want: ir.Type | None) -> ir.Expr:
     return ir.Spawn(what, values, into, type=type, place=node.place)
 
 
+@checks(nodes.Copy)
+def copy(node: nodes.Copy, cx: Scope, want: ir.Type | None) -> ir.Expr:
+    cx.need(ACTS, node.place, "`spawn`")
+    original = cx.object(node.original, "what follows `copy of`")
+    if (keys := cx.kinds_of(original)) and keys <= cx.an.kinds.statuses:
+        message = f"{cx.describe(original.type)} is a status, which `spawn` cannot make"
+        cx.out.error("type-mismatch", message, original.place, "write `apply type_of(…) to …`")
+    into = _destination(cx, node.into)[0] if node.into else None
+    return ir.Spawn(original, (), into, True, type=original.type, place=node.place)
+
+
+def _need_order(cx: Scope, slots: Sequence[Entry], word: str, place: Place) -> None:
+    if slots and not any(slot.node.ordered for slot in slots):
+        name = slots[0].name
+        message = f"`{word}` needs an ordered slot, and `{name}` lists its objects oldest first"
+        note = Note(f"`{name}` is declared here", slots[0].place)
+        cx.out.error("not-ordered", message, place, f"declare it as `slot {name} ordered`", note)
+
+
+@checks(nodes.Shuffle)
+def shuffle(node: nodes.Shuffle, cx: Scope) -> ir.Statement:
+    slot = cx.expr(node.slot, ANY_LIST)
+    into, slots = _as_destination(cx, slot)
+    if not into.slot and slot.type not in (ir.PLACE, ir.UNKNOWN):
+        is_list = isinstance(slot.type, ir.ListType)
+        help = (
+            "a list never changes: `shuffled(xs)` gives a new one" if is_list else "as in `shuffle hero.draw`"
+        )
+        cx.mismatch(slot, "an ordered slot", "what follows `shuffle`", help)
+    _need_order(cx, slots, "shuffle", slot.place)
+    return ir.Shuffle(into, place=node.place)
+
+
 @checks(nodes.Move)
 def move(node: nodes.Move, cx: Scope) -> ir.Statement:
     what = cx.object(node.what, f"what follows `{node.verb}`")
     into, slots = _destination(cx, node.into)
+    at = cx.optional(node.at, ir.NUMBER, "the position after `at`")
+    if not into.slot and (at or node.verb == "put"):
+        kinds, moved = cx.an.kinds, cx.kinds_of(what) or NO_KINDS
+        every = kinds.slots_of(cx.kinds_of(into.target) or NO_KINDS)
+        slots = [slot for slot in every if not kinds.held_by([slot]).isdisjoint(moved)]
     if node.verb == "put":
-        if not into.slot:
-            kinds, moved = cx.an.kinds, cx.kinds_of(what) or NO_KINDS
-            every = kinds.slots_of(cx.kinds_of(into.target) or NO_KINDS)
-            slots = [slot for slot in every if not kinds.held_by([slot]).isdisjoint(moved)]
         cx.calls(slots, node.place)
-    return ir.Move(node.verb, what, into, place=node.place)
+    if at and node.verb != "move":
+        help = f"after the `{node.verb}`, `move` it to its position"
+        cx.out.error("misplaced", f"only `move` takes `at`, and this is `{node.verb}`", at.place, help)
+    elif at:
+        _need_order(cx, slots, "at", into.place)
+    return ir.Move(node.verb, what, into, at, place=node.place)
 
 
 @checks(nodes.Destroy)

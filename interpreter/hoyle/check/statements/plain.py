@@ -243,15 +243,15 @@ def repeat(node: nodes.Repeat, cx: Scope) -> ir.Statement:
 @checks(nodes.Jump)
 def jump(node: nodes.Jump, cx: Scope) -> ir.Statement | None:
     word, place, fields = node.word, node.place, cx.fields
-    if word == "break":
+    if word in ("break", "continue"):
         if not cx.in_loop:
             cx.out.error(
                 "misplaced",
-                "`break` must be inside a `for` or `repeat` loop",
+                f"`{word}` must be inside a `for` or `repeat` loop",
                 place,
                 "to leave a block, `return`",
             )
-        return ir.Break(place=place)
+        return (ir.Break if word == "break" else ir.Continue)(place=place)
     if not fields or fields.over or fields.local.type is ir.NONE:
         help = "only a declared event can be cancellable" if word == "cancel" else None
         message = f"`{word}` must be directly inside a handler of an event"

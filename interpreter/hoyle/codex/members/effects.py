@@ -143,7 +143,7 @@ class _Effects:
             what = scope.subject(item) if "subject" in item else held(item["subject_prop"])
             into = move_target(scope, item)
             into = build.slot(into, build.ident(item["to_slot"])) if "to_slot" in item else into
-            yield n.Move("move", what, into, place=place)
+            yield n.Move("move", what, into, context.optional(item, "at"), place=place)
         elif key == "become":
             subject = becoming(scope, item)
             if variant := destination(scope, item, becoming(scope, item)):
@@ -160,6 +160,8 @@ class _Effects:
         place = item["into"].place if "into" in item else item.place
 
         def into(target: n.Expr | None) -> n.Expr:
+            if "copy_of" in item:
+                return n.Copy(object_of(scope, item["copy_of"]), target, place=item.place)
             return n.Spawn(build.ref(item["object"], "type"), (), target, place=item.place)
 
         if word == "same_slot" and self.may_have_moved:
@@ -169,9 +171,11 @@ class _Effects:
             return n.Conditional(into(n.Name(_START, place=place)), was_held, into(None), place=place)
         if word != "child":
             return into(None if word == "same_slot" else scope.role(word, place))
-        fits = build.call(
-            "has_room", place, n.Name(_CANDIDATE, place=place), build.ref(item["object"], "type")
-        )
+        if "copy_of" in item:
+            kind = build.call("type_of", place, object_of(scope, item["copy_of"]))
+        else:
+            kind = build.ref(item["object"], "type")
+        fits = build.call("has_room", place, n.Name(_CANDIDATE, place=place), kind)
         takers = build.query(_CANDIDATE, build.call("every_content", place, build.this(place)), fits)
         return into(build.binary("??", build.call("first", place, takers), build.this(place)))
 

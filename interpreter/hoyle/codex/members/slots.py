@@ -20,6 +20,8 @@ def slot(scope: Scope, entry: Entry) -> n.Slot:
         name=entry.ident,
         holds=context.optional(data, "holds") or base.holds,
         dormant=data.plain("dormant", base.dormant),
+        ordered=data.plain("ordered", base.ordered),
+        locked=data.plain("locked", base.locked),
         cell_count=context.optional(data, "cell_count") or base.cell_count,
         doc=data.plain("doc", base.doc),
         override=entry.under is not None,

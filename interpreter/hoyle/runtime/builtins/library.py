@@ -1,6 +1,6 @@
 """The built-in functions, by their names in the language."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from hoyle import ir, numbers
@@ -9,12 +9,13 @@ from hoyle.model.specs import Compiled
 from hoyle.numbers import ONE
 from hoyle.runtime.builtins import grid
 from hoyle.runtime.builtins.display import show
+from hoyle.runtime.builtins.operators import listed, scanned
 from hoyle.runtime.objects.placement import objection, slots_of
 from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.reactive.lines import Line, Number, rounded_down
 from hoyle.runtime.state.objects import Object, Slot
 from hoyle.runtime.state.world import World
-from hoyle.values import Symbol
+from hoyle.values import Map, Symbol
 
 F = TypeVar("F", bound=Compiled)
 
@@ -104,6 +105,27 @@ def _chance(world: World, _: Node | None, share: int) -> bool:
 @builtin("choose", needs_world=True)
 def _choose(world: World, _: Node | None, items: Sequence[object]) -> object:
     return tuple(items)[world.chance.below(len(items))] if items else None
+
+
+@builtin("shuffled", needs_world=True, takes_none=True)
+def _shuffled(world: World, _: Node | None, items: Sequence[object] | None) -> object:
+    world.spend(len(items or ()))
+    return listed(world, world.chance.shuffled(items or ()))
+
+
+@builtin("last")
+def _last(items: Sequence[object]) -> object:
+    return items[-1] if items else None
+
+
+@builtin("keys", needs_world=True, takes_none=True)
+def _keys(world: World, _: Node | None, table: Iterable[object] | None) -> object:
+    return scanned(world, listed(world, list(table or ())))
+
+
+@builtin("values", needs_world=True, takes_none=True)
+def _values(world: World, reader: Node | None, table: Map | None) -> object:
+    return _keys(world, reader, table and table.values())
 
 
 @builtin("type_of", needs_world=True)

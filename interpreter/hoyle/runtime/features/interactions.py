@@ -91,11 +91,12 @@ def _slot_for_put(thing: Object, owner: Object, name: str | None) -> Slot:
         raise Refusal("inside_itself")
     if is_tied(thing, owner):
         raise Refusal("bound")
-    reason = "not_accepted"
+    locked = thing.slot is not None and thing.slot.spec is not None and thing.slot.spec.node.locked
+    reason = "locked" if locked else "not_accepted"
     for slot in slots_of(owner, name, manual=True):
         if thing in slot.members:
             return slot
-        if slot.spec is not None and slot.spec.node.manual:
+        if slot.spec is not None and slot.spec.node.manual and not locked:
             problem = objection(slot, thing.kind, thing)
             if problem is None:
                 return slot

@@ -52,6 +52,7 @@ def become(thing: Object | None, name: str | None) -> None:
     thing.spent &= {handler.key for handler in kind.node.handlers}
 
     seat = thing.seat if home and thing.seat is not None and len(home.stacks[thing.seat]) == 1 else None
+    position = home.read().index(thing) if home and home.in_order else None
     lifecycle.leave(thing)
     thing.take_kind(kind)
     lifecycle.give(thing, carried)
@@ -60,6 +61,8 @@ def become(thing: Object | None, name: str | None) -> None:
     if home is not None:
         thing.seat = seat
         lifecycle.enter(thing, home)
+        if position is not None:
+            home.place(thing, position)
     lifecycle.wire(thing)
     for watcher in thing.watchers:
         if isinstance(watcher, Reaction):
@@ -96,7 +99,7 @@ def _refit_slots(thing: Object) -> list[Object]:
         if spec is None:
             del thing.slots[name]
         else:
-            slot.spec = spec
+            slot.spec, slot.in_order = spec, spec.node.ordered
         tell(slot)
         for each in members:
             if spec is None or objection(slot, each.kind, each):

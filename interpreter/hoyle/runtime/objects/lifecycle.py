@@ -6,6 +6,7 @@ from hoyle import limits
 from hoyle.model.specs import Kind
 from hoyle.runtime.errors import LimitPassed, RuleError
 from hoyle.runtime.objects.placement import find_slot, free_cell, target_of
+from hoyle.runtime.props.reading import read_base
 from hoyle.runtime.props.writing import fit
 from hoyle.runtime.reactive.graph import NO_READERS, tell
 from hoyle.runtime.state.cells import Countdown, freeze, make_cell
@@ -17,6 +18,18 @@ from hoyle.runtime.time.settling import StageWatcher
 from hoyle.values import short_name
 
 Given = Mapping[str, object]
+
+
+class _Copied(dict[str, object]):
+    """Stored values, among which even a number that is `none` stands."""
+
+
+def likeness(thing: Object | None) -> tuple[str | None, Given]:
+    """What to spawn for a copy of it. Until it is gone, a prop with no cell is as its type has it."""
+    if thing is None:
+        return None, {}
+    names = thing.kind.props if thing.gone else thing.cells
+    return thing.kind.name, _Copied({name: read_base(thing, name, None) for name in names})
 
 
 def conceive(world: World, kind: Kind, given: Given) -> Object:
@@ -44,7 +57,11 @@ def refuse_second(world: World, kind: Kind) -> None:
 def give(thing: Object, given: Given) -> None:
     for name, value in given.items():
         spec = thing.kind.props.get(name)
-        if spec is not None and not spec.derived and (value is not None or not spec.numeric):
+        if (
+            spec is not None
+            and not spec.derived
+            and (value is not None or not spec.numeric or type(given) is _Copied)
+        ):
             make_cell(thing, spec, value)
 
 

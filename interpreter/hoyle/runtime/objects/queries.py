@@ -43,7 +43,7 @@ def contents(thing: Object | None, which: str, reader: Node | None) -> tuple[Obj
     if which == "contents" and which in names:
         return items(thing, which, reader)
     found = [each for name in names for each in items(thing, name, reader) or ()]
-    return tuple(sorted(found, key=by_age) if len(names) > 1 else found)
+    return tuple(sorted(found, key=by_age))
 
 
 def slots_in(thing: Object | None, name: str | None, which: str | None, reader: Node) -> tuple[Slot, ...]:

@@ -296,6 +296,11 @@ class _Restorer:
                 watcher.state = (
                     -1 if stage is None else watcher.spec.stage_index.get(shaped(stage, str, "a stage"))
                 )
+        for old, ids in part(entry, "orders", dict, optional=True).items():
+            order = [self.decoder.thing(id) for id in shaped(ids, list, "the order of a slot")]
+            slot = thing.slots.get(self.reader.member(thing, old, node.slots) or "")
+            if slot is not None and slot.in_order:
+                slot.arrange([x for x in dict.fromkeys((*order, *slot.members)) if x and x in slot.members])
         for name, deadline in part(entry, "running", dict, optional=True).items():
             cell = thing.cells.get(name)
             if isinstance(cell, Countdown):

@@ -142,6 +142,11 @@ class _Saver:
         }
         return _filled(
             displaced=thing.displaced,
+            orders={
+                name: [each.id for each in slot.members]
+                for name, slot in sorted(thing.slots.items())
+                if slot.in_order and slot.members
+            },
             carries={name: str(carry) for name, cell in cells if (carry := cell.carried())},
             running={
                 name: None if cell.deadline is None else show_number(cell.deadline)

@@ -28,22 +28,25 @@ class Follower(Protocol):
 
 
 class Group:
-    """Some objects, as a source. Its `followers` hear of each one that comes or goes."""
+    """Some objects, as a source. Its `followers` hear of each one that comes or goes.
 
-    __slots__ = ("_ordered", "followers", "members", "readers")
+    They are listed oldest first, or `in_order`, as `members` has them.
+    """
+
+    __slots__ = ("_ordered", "followers", "in_order", "members", "readers")
 
     def __init__(self) -> None:
         self.members: dict[Object, None] = {}
+        self.in_order = False
         self.readers: Readers = {}
         self._ordered: tuple[Object, ...] | None = ()
         self.followers: tuple[Follower, ...] = ()
 
     def read(self, reader: Node | None = None) -> tuple["Object", ...]:
-        """Oldest first."""
         if reader is not None:
             self.readers[reader] = None
         if self._ordered is None:
-            self._ordered = tuple(sorted(self.members, key=by_age))
+            self._ordered = tuple(self.members if self.in_order else sorted(self.members, key=by_age))
         return self._ordered
 
     def add(self, thing: "Object") -> None:
@@ -75,6 +78,17 @@ class Slot(Group):
         self.spec = spec
         self.stacks: dict[int, list[Object]] = {}
         self.load: Follower | None = None  # What it holds against its capacity, once that is asked.
+        self.in_order = spec is not None and spec.node.ordered
+
+    def arrange(self, order: Sequence["Object"]) -> None:
+        """`order` has all its members. Whoever calls this must relink."""
+        self.members, self._ordered = dict.fromkeys(order), tuple(order)
+        tell(self)
+
+    def place(self, member: "Object", position: int) -> None:
+        others = [each for each in self.members if each is not member]
+        others.insert(max(0, min(position, len(others))), member)
+        self.arrange(others)
 
     def __str__(self) -> str:
         return f"{self.owner}.{self.spec.name if self.spec else 'statuses'}"

@@ -305,6 +305,14 @@ class Spawn(Expr):
 
 
 @node
+class Copy(Expr):
+    """`spawn copy of original into target`."""
+
+    original: Expr
+    into: Expr | None = None
+
+
+@node
 class Emit(Expr):
     """`emit event(arguments)`."""
 

@@ -72,7 +72,7 @@ class SlotCell(Node):
 @node
 class Slot(Named):
     """`dormant slot name accepts a, b holds n cells n of height capacity n of prop placement auto, manual
-    put_in time { cells }`, each clause optional and in any order. `placement none` is the empty tuple.
+    put_in time ordered locked { cells }`, each clause optional and in any order. `placement none` is `()`.
     """
 
     accepts: tuple[Ref, ...] = ()
@@ -85,6 +85,8 @@ class Slot(Named):
     capacity: Expr | None = None
     capacity_of: Ident | None = None
     placement: tuple[Ident, ...] | None = None
+    ordered: bool = False
+    locked: bool = False
 
 
 @node

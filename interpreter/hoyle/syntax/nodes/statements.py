@@ -79,9 +79,9 @@ class Repeat(Statement):
 
 @node
 class Jump(Statement):
-    """`break`, `cancel` or `stop`."""
+    """`break`, `continue`, `cancel` or `stop`."""
 
-    word: Literal["break", "cancel", "stop"]
+    word: Literal["break", "continue", "cancel", "stop"]
 
 
 @node
@@ -122,11 +122,19 @@ class Require(Statement):
 
 @node
 class Move(Statement):
-    """`move`, `put` or `drop what into target`. `drop` is a `move` that falls when there is no room."""
+    """`move`, `put` or `drop what into target at position`. A `drop` falls when there is no room."""
 
     verb: Literal["move", "put", "drop"]
     what: Expr
     into: Expr
+    at: Expr | None = None
+
+
+@node
+class Shuffle(Statement):
+    """`shuffle slot`."""
+
+    slot: Expr
 
 
 @node
