@@ -226,16 +226,20 @@ class World:
         /,
         *,
         duration: Duration | None = None,
+        turns: float | None = None,
         source: Object | None = None,
         **props: Any,
     ) -> None:
-        """Without a `duration` it has no end."""
+        """With no `duration` and no `turns` it has no end."""
         program = self._inner.program
         known = {name: node for name, node in program.types.items() if node.status}
         name = full_name(program, status, known, "status")
+        if turns is not None and "turns" in known[name].props:  # Its own prop hides the keyword.
+            props["turns"], turns = turns, None
         given = self._importer.first_values(known[name], values, props)
+        count = OMITTED if turns is None else self._importer.value(turns, ir.NUMBER, "`turns`")
         span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
-        self._act(statuses.apply, name, given, self._own(to), span, self._for_rules(source))
+        self._act(statuses.apply, name, given, self._own(to), span, self._for_rules(source), count)
 
     def remove(self, name: str, thing: Object) -> None:
         """Takes a status or a mutation off an object."""

@@ -57,7 +57,7 @@ SPELLINGS: dict[type, str] = {
     n.Transfer: "transfer $amount from $source to $target< as $arriving>",
     n.Do: "do $subject.$name< with $instrument>< by $agent>",
     n.Signal: "signal $name",
-    n.Apply: "apply $what<($arguments)> to $target< for $duration>< from $source>",
+    n.Apply: "apply $what<($arguments)> to $target< for $duration>< for $turns turns>< from $source>",
     n.Remove: "remove $what from $target",
     n.Grant: "grant $what to $target",
     n.Remember: "remember $memory($arguments)",

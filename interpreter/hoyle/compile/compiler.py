@@ -87,7 +87,8 @@ class Compiler(Model):
             is_steady = node.repeats and analysis.is_pure(node.delay, self.program)
             watched = self.value(node.delay, kept, watched=True) if is_steady else None
             body = Runnable(node.body, self.block_keeping(node.body, kept))
-            self._timers[node] = TimerSpec(node, kept, body, self.value(node.delay, kept), watched)
+            gate = self.gate([node.gate]) if node.gate else None
+            self._timers[node] = TimerSpec(node, kept, body, self.value(node.delay, kept), watched, gate)
         return self._timers[node]
 
     def place_of_failure(self, trace: TracebackType | None, outermost: bool = False) -> Place:

@@ -28,7 +28,7 @@ from hoyle.model.specs import (
     clamped,
 )
 from hoyle.model.stacking import STACKING
-from hoyle.numbers import ONE
+from hoyle.numbers import LARGEST, ONE
 from hoyle.values import TYPE, symbol
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ def make_kind(compiler: "Compiler", node: ir.TypeDef) -> Kind:
     if node.status is not None:
         kind.status = _status(compiler, kind, node.status)
     if node.skill is not None:
-        kind.is_passive = node.skill.kind == "passive"
-        kind.skill = None if kind.is_passive else _skill(compiler, kind, node.skill)
+        skill = _skill(compiler, kind, node.skill)
+        kind.skill, kind.passive = (None, skill) if skill.mode == "passive" else (skill, None)
     return kind
 
 
@@ -199,7 +199,8 @@ def handler_specs(compiler: "Compiler", handlers: Sequence[ir.Handler]) -> list[
     specs = []
     for position, node in enumerate(handlers):
         field, of_parent = near_filter(compiler.program, node)
-        rank = (-(compiler.fixed(node.priority) or 0) << 84) + position
+        priority = -LARGEST - 1 if node.counts else compiler.fixed(node.priority) or 0
+        rank = (-priority << 84) + position
         halts = analysis.contains(node.body, ir.Halt, ir.Call)  # A call may be `super()`.
         function, found = compiler.handler(node), compiler.handler(node, found_by=field)
         applies = compiler.handler(node, only_test=True)
@@ -219,12 +220,13 @@ def tick_gates(compiler: "Compiler", handlers: Sequence[ir.Handler]) -> list[Tes
 
 def _status(compiler: "Compiler", kind: Kind, node: ir.Status) -> StatusSpec:
     stacking, props = STACKING[node.policy], kind.props.values()
-    own = ("stacks", "remaining", ir.MUTATIONS)
-    runs_nothing = not any(spec.first or spec.ends for spec in props)
+    own = ("stacks", "remaining", ir.MUTATIONS, *((ir.TURNS_LEFT, ir.IN_TURN) if node.counts else ()))
+    runs_nothing = not node.counts and not any(spec.first or spec.ends for spec in props)
     return StatusSpec(
         stacking,
         most=None if node.by else compiler.fixed(node.most) // ONE if node.most and not stacking.time else 1,
         by=node.by,
+        counts=node.counts,
         brought=[
             spec for spec in props if stacking.takes_props and spec.name not in own and not spec.derived
         ],

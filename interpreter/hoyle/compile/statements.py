@@ -229,7 +229,8 @@ class StatementWriter(ExpressionWriter):
             case ir.Apply():
                 what = [expr(statement.what), self.values(statement.values), expr(statement.target)]
                 duration = b.load("OMITTED") if statement.duration is None else expr(statement.duration)
-                return b.call("apply", *what, duration, expr(statement.source))
+                turns = [expr(statement.turns)] if statement.turns else []
+                return b.call("apply", *what, duration, expr(statement.source), *turns)
             case ir.Remove():
                 mutation = b.literal(statement.mutation)
                 return b.call("remove", expr(statement.target), self.kinds(statement.kinds), mutation)

@@ -157,9 +157,11 @@ def why_skill(thing: Object) -> Why:
     active, left, points, cost, stored, charges = (
         world.peek(thing, name) for name in ("active", "time_left", "points", "cost", "stored", "charges")
     )
-    if skill.kind == "passive" or not thing.active:
-        state = "gone" if thing.gone else "dormant" if not thing.active else "passive, and always active"
-        return Why(f"{thing} is not ready: it is {state}")
+    if not thing.active:
+        return Why(f"{thing} is not ready: it is {'gone' if thing.gone else 'dormant'}")
+    rows = [_unmet(scene, require) for require in skill.requires if scene.fails(require.test)]
+    if skill.kind == "passive":
+        return Why(f"{thing} is not ready: it is passive, and always active", tuple(rows))
     if active:
         rest = [f"{show_duration(left)} left"] if left else []
         if skill.kind in ("ammo", "next"):
@@ -169,7 +171,6 @@ def why_skill(thing: Object) -> Why:
         progress = f"{show_number(points)} of {show_number(cost)} points"
         reads = [(thing, "points"), *([(thing, "cost")] if cost != read_base(thing, "cost", None) else [])]
         return Why(f"{thing} is not ready: {progress}", (), follow(reads, set(), all=True))
-    rows = [_unmet(scene, require) for require in skill.requires if scene.fails(require.test)]
     headline = f"{thing} is ready, with {show_number(stored)} of {show_number(charges)} charges"
     headline += ", but cannot start" if rows else ""
     rows += [

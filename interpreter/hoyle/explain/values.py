@@ -14,6 +14,7 @@ from hoyle.runtime.state.cells import Cell
 from hoyle.runtime.state.history import Write
 from hoyle.runtime.state.modifiers import lines_on, unclamped
 from hoyle.runtime.state.objects import Object
+from hoyle.values import short_name
 
 _DEPTH = 4  # Values resting on values that are followed down.
 _MOST_BELOW = 12
@@ -65,6 +66,8 @@ def why_value(thing: Object, name: str, seen: Seen | None = None, depth: int = _
     else:
         base = cell.stored()
         rows = [_stored(cell, own, base)]
+        if name == ir.TURNS_LEFT:
+            rows += _counting(thing)
     reaches = _with_overruled(cell, base, list(_reaches(thing, name)))
     applied = [(r, r.line) for r in reaches if isinstance(r.line, ir.Modifier) and not r.idle]
     rows += [*_arithmetic(cell, base, applied), *_clamp(cell, value)]
@@ -84,6 +87,23 @@ def _stored(cell: Cell, own: Scene, base: Any) -> Row:
         return Row("stored", figure, "stored")
     was = "" if own.value(first) == base else f"at first {own.shown(first)}, "
     return Row("stored", figure, "stored", place, f"{was}from {place.cell}")
+
+
+def _counting(status: Object) -> list[Row]:
+    """The event that it waits for. Its first such handler ends a turn, and any second begins one."""
+    handlers = [handler for handler in status.kind.node.handlers if handler.counts]
+    scene, records, rows = Scene(status.world, status, {}), status.world.program.records, []
+    waits = len(handlers) > 1 and not status.values[ir.IN_TURN]
+    for handler, verb in zip(
+        handlers[: 1 + waits], ("a turn is counted", "but first one must begin,"), strict=False
+    ):
+        filters = (
+            f"{records[handler.event].fields[i].name}: {scene.shown(value)}" for i, value in handler.filters
+        )
+        rows.append(
+            Row("fact", "", f"{verb} on {short_name(handler.event)}({', '.join(filters)})", handler.place)
+        )
+    return rows
 
 
 def follow(

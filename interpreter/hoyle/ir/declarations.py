@@ -15,6 +15,9 @@ from hoyle.trees import Declared, Placed, node
 # A type with mutations has this prop: a list of `Symbol`s, in the order gained.
 MUTATIONS = "mutations"
 
+# A status that counts turns has these: a number or `none`, and whether a turn that will count has begun.
+TURNS_LEFT, IN_TURN = "turns_left", "in turn"
+
 
 def total_of(memory: str) -> str:
     """The name of the made-up prop that counts all that a memory was ever given."""
@@ -174,6 +177,9 @@ class Handler(Placed):
 
     It runs if each `(field index, value)` of `filters` is equal and then all `guards` hold: those of the
     passive that it stands in, then its own `when`. `priority` is fixed.
+
+    One that `counts` a status's turns runs after all others, even if they stop the event or its status is
+    displaced. It does not run for an event that was in progress when the count began anew.
     """
 
     key: str
@@ -185,6 +191,7 @@ class Handler(Placed):
     once: bool
     body: Block
     words: str = ""
+    counts: bool = False
 
 
 @node
@@ -226,12 +233,13 @@ class Status(Placed):
     """`most` (fixed) is the N of `stack` and `independent`, and `by` the prop of `strongest`.
 
     The type has the props `source` (none), `stacks` (1, from 0, and up to the N of `stack`) and
-    `remaining` (a countdown, none).
+    `remaining` (a countdown, none). `counts turns` is lowered to handlers that write `TURNS_LEFT`.
     """
 
     policy: str = "replace"
     most: Expr | None = None
     by: str | None = None
+    counts: Literal["on", "from"] | None = None
 
 
 @node

@@ -206,7 +206,8 @@ class Timer(Statement):
 
     It takes a copy of the locals that it uses. `key` is unique in the program and holds no line number:
     the owner, the member, and a count within that member, as in `egg/on spawn 1/after 1`. `words` are
-    the author's, by which a save finds it again.
+    the author's, by which a save finds it again. A member with a `gate` is set by the settling that finds
+    that open, and cancelled by one that finds it shut.
     """
 
     key: str
@@ -214,17 +215,19 @@ class Timer(Statement):
     body: Block
     repeats: bool
     words: str = ""
+    gate: Expr | None = None
 
 
 @node
 class Apply(Statement):
-    """`what` gives a status type."""
+    """`what` gives a status type. It has a `duration` or `turns`, or neither."""
 
     what: Expr
     values: tuple[tuple[str, Expr], ...]
     target: Expr
     duration: Expr | None
     source: Expr | None
+    turns: Expr | None = None
 
 
 @node

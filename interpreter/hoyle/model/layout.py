@@ -7,7 +7,7 @@ FLAGS = (False, False)  # What `CANCELLED` and `STOPPED` start as.
 # The fields of each built-in event, with their types.
 _EFFECT = {"target": "any", "source": "any", "effect": "status"}
 BUILT_IN_EVENTS = {
-    "applying": {**_EFFECT, "duration": "duration"},
+    "applying": {**_EFFECT, "duration": "duration", "turns": "number"},
     "applied": {**_EFFECT, "entered": "bool"},
     "started": {"skill": "skill"},
     "ended": {"skill": "skill"},

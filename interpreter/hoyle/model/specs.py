@@ -154,6 +154,7 @@ class TimerSpec:
     body: Runnable
     period: Limit
     watched_period: Compiled | None  # Unless it draws by chance.
+    gate: Test | None
 
 
 class InteractionSpec(NamedTuple):
@@ -177,13 +178,14 @@ class StatusSpec:
     stacking: Stacking
     most: int | None  # How many can stand side by side, if there is a limit.
     by: str | None  # The prop by which they compete.
+    counts: str | None  # How it counts turns, if it does.
     brought: list[PropSpec]  # What a second application writes on the first.
     starts_plain: bool  # No rule runs to give it its first values.
 
 
 @dataclass(slots=True, eq=False)
 class SkillSpec:
-    """Of one that is not passive. It is `bare` if no modifier or rate aims at `active` or `stored`."""
+    """A skill is `bare` if no modifier or rate aims at `active` or `stored`."""
 
     mode: str
     bare: bool
@@ -210,7 +212,7 @@ class Kind:
     mutations: dict[str, MutationSpec] = field(default_factory=dict)
     status: StatusSpec | None = None
     skill: SkillSpec | None = None
-    is_passive: bool = False
+    passive: SkillSpec | None = None  # In place of `skill`.
 
     handlers: list[HandlerSpec] = field(default_factory=list)
     on_spawn: list[HandlerSpec] = field(default_factory=list)

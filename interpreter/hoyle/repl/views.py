@@ -79,6 +79,8 @@ class Views:
         if node.status:
             stacks, left = self.figure(thing, "stacks"), self.figure(thing, "remaining")
             found += [f"{stacks} stacks"] * (stacks != "1") + [f"{left} left"] * (left != "none")
+            if node.status.counts and (turns := self.figure(thing, ir.TURNS_LEFT)) != "none":
+                found.append(f"{turns} turn{'s' * (turns != '1')} left")
         if node.skill:
             found += [state for state in ("active", "ready") if self.world.peek(thing, state)]
         if node.mutations:

@@ -14,6 +14,7 @@ from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.watchers import Gate
 from hoyle.runtime.state.world import World
 from hoyle.runtime.time.settling import Invariant, Probe, StageWatcher, WhenWatcher
+from hoyle.runtime.time.timers import Gated
 
 
 def equip(kind: Kind) -> None:
@@ -31,6 +32,9 @@ def equip(kind: Kind) -> None:
         else:
             acts = any(stage.on_enter or stage.on_exit for stage in spec.stages)
             wiring.append(partial(StageWatcher if acts else _stages_if_observed, position=i, spec=spec))
+    for i, timer in enumerate(kind.timers, len(kind.reactions)):
+        if timer.gate is not None:
+            wiring.append(partial(Gated, position=i, spec=timer, gate=timer.gate))
     for i, (claim, test) in enumerate(kind.invariants):
         wiring.append(partial(_invariant, position=i, node=claim, test=test))
     wiring += [partial(_tick_gate, test=test) for test in kind.tick_gates]

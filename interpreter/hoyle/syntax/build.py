@@ -188,6 +188,7 @@ class Builder:
     stage = _node(n.Stage, "name start alert body")
     boost = _node(n.Modify, "target value", op="boost")
     aura = _node(n.Aura, "name source where body")
+    counts_spans = _node(n.Counts, "start end")
     gain_on = _node(n.Gain, "amount hearing")
     trigger_on = _node(n.Trigger, "hearing")
     derived = _node(n.Derived, "name type value body")
@@ -281,6 +282,11 @@ class Builder:
         self, place: Place, made: Made, target: n.Expr, duration: n.Expr | None, source: n.Expr | None
     ) -> n.Apply:
         return n.Apply(made[0], target, made[1], duration, source, place=place)
+
+    def apply_for_turns(
+        self, place: Place, made: Made, target: n.Expr, turns: n.Expr, source: n.Expr | None
+    ) -> n.Apply:
+        return n.Apply(made[0], target, made[1], None, source, turns, place=place)
 
     def remember(self, place: Place, call: n.Expr) -> n.Remember:
         if not isinstance(call, n.Call):

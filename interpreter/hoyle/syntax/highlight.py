@@ -48,13 +48,15 @@ _PAIRS = {
         "dormant": "slot",
         "once": "on",
         "spawn": "copy",
+        "counts": "turns",
+        "turns": "on from",
         "copy": "of",
         "ordered locked": "ordered locked accepts holds put_in cells capacity placement",
         "cell": "accepts holds",
     }.items()
     for first in firsts.split()
 }
-_ENDING = frozenset({"tick", "ticks", "second", "minute", "hour", "day", "desc"})
+_ENDING = frozenset({"tick", "ticks", "second", "minute", "hour", "day", "desc", "turn"})
 _DECLARED = {
     **dict.fromkeys(("type", "trait", "status", "skill", "enum", "record", "event"), style.Name.Class),
     **dict.fromkeys(("formula", "action", "decision", "interaction"), style.Name.Function),

@@ -161,6 +161,8 @@ class Recorder(Journal):
         stacks, remaining = (effect.world.peek(effect, name) for name in ("stacks", "remaining"))
         count = show(stacks, ir.NUMBER, self.program)
         text = f"{target} gets {_kind_of(effect)}" + f" ({count} stacks)" * (count != "1")
+        if effect.kind.status and effect.kind.status.counts and (turns := effect.values[ir.TURNS_LEFT]):
+            text += f" for {(shown := show(turns, ir.NUMBER, self.program))} turn{'s' * (shown != '1')}"
         text += (f" for {brief_duration(remaining)}" if remaining else "") + f" from {source}" * bool(source)
         self.note("status", _kind_of(effect), text, target)
 

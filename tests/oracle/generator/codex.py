@@ -258,10 +258,11 @@ class Codex(Entries):
             made |= {"memory": {"marks": marks}, "mutations": {"m3": self.mutation_entry()}}
         return made
 
-    def status_entry(self):
+    def status_entry(self, name):
         scope = Scope("status", tier=2)
         return {
             "stacking": self.one(*POLICIES),
+            **self.entries((name in self.counting, "counts", self.counts)),
             "props": {"power": {"value": self.count(1, 9), "range": {"min": 0, "max": 12}}},
             "passives": self.passives(scope),
         } | self.blocks(scope, 0.3, "spawn", "destroy")
@@ -304,7 +305,7 @@ class Codex(Entries):
         sections = {
             "traits": {"tool": self.tool()},
             "object_defs": {name: self.type_entry(name) for name in self.types if name in self.in_yaml},
-            "statuses": {name: self.status_entry() for name in self.statuses if name in self.in_yaml},
+            "statuses": {name: self.status_entry(name) for name in self.statuses if name in self.in_yaml},
             "skills": {name: self.skill_entry() for name in self.skills if name in self.in_yaml},
         }
         types = sections["object_defs"]

@@ -6,7 +6,16 @@ from tests.oracle.generator.statements import Statements
 
 THING = Scope("thing")
 SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400}
-POLICIES = ("replace", "extend", "stack 3", "independent 2", "keep", "strongest power", "strongest power")
+POLICIES = (
+    "replace",
+    "extend",
+    "prolong",
+    "stack 3",
+    "independent 2",
+    "keep",
+    "strongest power",
+    "strongest power",
+)
 SKILL_KINDS = ("instant", "duration", "duration", "ammo", "next", "toggle", "passive")
 
 
@@ -77,6 +86,8 @@ class Declarations(Statements):
             return lines
         if self.has("events") and self.maybe(0.15):
             lines += self.handler(scope)
+        if self.has("timers") and self.maybe(0.2):
+            lines += self.block(f"every {self.period(scope)}", scope, 1)
         return braced(f"passive when {self.test(gates)}", lines)
 
     def hearing(self, scope, event):
@@ -250,16 +261,28 @@ class Declarations(Statements):
             f"mutation {name}{when}{until}", self.passive(THING) + self.hooks(THING, "gained", "lost")
         )
 
+    def counts(self):
+        def moment(*events):
+            text = self.one(*events) + self.one("", "", "(who: parent)", "(who: self.source)")
+            return text + f" when {self.test(Scope('status'), 0)}" * self.maybe(0.15)
+
+        if self.maybe(0.5):
+            return f"turns on {moment('ping', 'pong') if self.maybe(0.8) else 'tick'}"
+        return f"turns from {moment('ping')} to {moment('ping', 'pong')}"
+
     def status_type(self, name):
         lines = [f"prop power = {self.literal()} in 0..12", f"stacking {self.one(*POLICIES)}"]
         lines += [f"{self.one('power', 'power', 'stacks')} -= {self.one(1, 0.5)} per tick"] * self.maybe(0.25)
+        lines += [f"counts {self.counts()}"] * (name in self.counting)
         return braced(f"status {name}", lines + self.members(Scope("status", tier=2), 1, 3))
 
     def skill_type(self, name):
         kind, scope = self.one(*SKILL_KINDS), Scope("skill", tier=2)
         lines = self.members(scope, 1, 2)
         if kind == "passive":
-            return braced(f"passive skill {name}", lines)
+            return braced(
+                f"passive skill {name}", lines + self.requires(scope) + self.hooks(scope.but(tier=3), "start")
+            )
 
         def heard():
             return self.hearing(

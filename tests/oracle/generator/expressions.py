@@ -27,6 +27,7 @@ FEATURES = {
     "dormancy": 0.35,
     "cells": 0.25,
     "piles": 0.3,
+    "turns": 0.5,
     "become": 0.3,
     "interactions": 0.3,
     "chance": 0.3,
@@ -84,6 +85,7 @@ class Expressions(Dice, Geometry):
         self.features |= {name for name, share in FEATURES.items() if self.maybe(share * room)}
         self.types = ["t1", "t2", "t3"][: self.count(2 if self.has("become") else 1, 3)]
         self.statuses = ["s1", "s2"][: self.count(1, 2)] if self.has("statuses") else []
+        self.counting = [name for name in self.statuses if self.has("turns") and self.maybe(0.8)]
         self.skills = ["k1", "k2"][: self.count(1, 2)] if self.has("skills") else []
         self.slots = (
             ["bag", "box"] if self.has("trees") or self.has("dormancy") or self.has("cells") else ["bag"]

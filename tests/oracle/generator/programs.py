@@ -152,6 +152,10 @@ class Program(Codex):
                 (2 * self.has("mutations"), lambda: [self.habit(sure)] * self.count(1, 3)),
                 (1.5 * self.has("interactions") + 4 * self.has("codex"), lambda: [self.interact(sure)]),
                 (bool(self.product), self.craft),
+                (
+                    4 * bool(self.counting),
+                    lambda: [f"emit {e}({self.one(*CAST[:2])}, 1)" for e in ("ping", "pong")],
+                ),
                 (4 * self.has("piles"), lambda: self.lines(self.pile(sure))),
                 (8 * self.has("grid"), lambda: [self.walk(sure)]),
                 (2 * self.has("loops"), lambda: [f"{self.one(*CAST)}.mate = {self.one(*CAST, 'none')}"]),

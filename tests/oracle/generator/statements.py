@@ -181,8 +181,15 @@ class Statements(Expressions):
         )
 
     def apply(self, scope):
-        text = f"apply {self.one(*self.statuses)}" + f"(power: {self.number(scope, 0)})" * self.maybe(0.6)
-        text += f" to {self.thing(scope)}" + f" for {self.duration(scope)}" * self.maybe(0.85)
+        name = self.one(*self.statuses)
+        in_turns = name in self.counting and self.maybe(0.8)
+        span = (
+            self.one("1 turn", "2 turns", f"{self.number(scope, 0)} turns")
+            if in_turns
+            else self.duration(scope)
+        )
+        text = f"apply {name}" + f"(power: {self.number(scope, 0)})" * self.maybe(0.6)
+        text += f" to {self.thing(scope)}" + f" for {span}" * self.maybe(0.85)
         return text + f" from {self.thing(scope)}" * self.maybe(0.4)
 
     def status(self, scope):
@@ -192,6 +199,10 @@ class Statements(Expressions):
         return self.weighted(
             (5 if scope.tier < 3 else 0.2, lambda: self.apply(scope)),
             (0.7, lambda: f"remove {self.one(*self.statuses, 'status')} from {self.thing(scope)}"),
+            (
+                bool(self.counting),
+                lambda: f"last({self.thing(scope)}.statuses).turns_left {self.one('=', '-=')} 1",
+            ),
             (0.7, lambda: f"{some()}.remaining {self.one('=', '+=', '-=')} {self.span()}"),
             (1, lambda: f"{some()}.{self.one('stacks', 'power')} {self.one('+=', '-=')} {self.count(1, 2)}"),
         )
@@ -220,7 +231,11 @@ class Statements(Expressions):
         """What only a handler of that event can do."""
         if scope.event == "applying":
             return self.one(
-                "event.duration *= 0.5", f"event.duration += {self.span()}", "effect.power += 1", "cancel"
+                "event.duration *= 0.5",
+                f"event.duration += {self.span()}",
+                "turns -= 1",
+                "effect.power += 1",
+                "cancel",
             )
         halt = self.one("stop", "cancel", "cancel") if scope.event == "ping" else "stop"
         return self.one(

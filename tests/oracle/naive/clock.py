@@ -299,6 +299,13 @@ class Clock:
                 leaving = [block for stage in member.stages if stage.name == was for block in stage.on_exit]
                 entering = [block for stage in member.stages if stage.name == now for block in stage.on_enter]
                 yield thing, member, leaving + entering
+        for source in (source for source in thing.type.timers if source.gate):
+            timer, is_open = self.timer_of(thing, source), self.quietly(source.gate, Frame(thing))
+            if is_open and not timer:
+                self.set_timer(source, Frame(thing), member=True)
+            elif timer and not is_open:
+                self.reached["timer: its gate shuts"] += 1
+                self.timers.remove(timer)
 
     def check_invariants(self):
         for thing in self.things:

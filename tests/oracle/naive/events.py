@@ -10,17 +10,26 @@ def is_own(node):
     return isinstance(node.target if isinstance(node, ir.Parent) else node, ir.Self)
 
 
+def listens(thing, handler):
+    return thing.awake or (handler.counts and not (thing.gone or thing.shelved))
+
+
 class Events:
     def listeners(self, name, event):
         found = [(None, handler) for handler in self.program.handlers]
-        found += [(thing, handler) for thing in self.things if thing.awake for handler in thing.type.handlers]
+        found += [
+            (thing, handler)
+            for thing in self.things
+            for handler in thing.type.handlers
+            if listens(thing, handler)
+        ]
         found = [
             (thing, handler)
             for thing, handler in found
             if handler.event == name
             and all(self.value(v, Frame(thing)) == event.values[i] for i, v in handler.filters if is_own(v))
         ]
-        return sorted(found, key=lambda pair: -(self.fixed(pair[1].priority) or 0))
+        return sorted(found, key=lambda pair: (pair[1].counts, -(self.fixed(pair[1].priority) or 0)))
 
     def hear(self, thing, handler, event):
         used, frame = thing.used if thing else self.used, Frame(thing, {handler.local: event})
@@ -28,7 +37,9 @@ class Events:
             return
 
         def run(block, frame):
-            self.reached["handler: once" if handler.once else "handler"] += 1
+            self.reached[
+                "status: counts" if handler.counts else "handler: once" if handler.once else "handler"
+            ] += 1
             if handler.once:
                 used.add(handler)
             self.guarded(block, frame)
@@ -40,7 +51,8 @@ class Events:
     def announce(self, name, event):
         self.events.append(event)
         for thing, handler in self.listeners(name, event):
-            if not event.stopped and (thing is None or thing.awake):
+            passed_over = thing in event.deaf if handler.counts else event.stopped
+            if not passed_over and (thing is None or listens(thing, handler)):
                 self.hear(thing, handler, event)
         self.events.pop()
 

@@ -194,8 +194,13 @@ class Objects:
             if prop.stages and prop not in thing.noted:
                 thing.noted[prop] = self.read(thing, prop.name, "stage")
         for source in thing.type.timers:
-            if not any(timer.source is source and timer.frame.me is thing for timer in self.timers):
+            if not source.gate and not self.timer_of(thing, source):
                 self.set_timer(source, Frame(thing), member=True)
+
+    def timer_of(self, thing, source):
+        return next(
+            (timer for timer in self.timers if timer.source is source and timer.frame.me is thing), None
+        )
 
     def freeze(self, thing):
         thing.frozen = {(name, f): self.read(thing, name, f) for name in thing.type.props for f in FACETS}

@@ -227,7 +227,7 @@ class Props:
 
     def emptied(self, thing, name):
         """Ends a status or a skill, if that is a prop which it cannot be without."""
-        if thing.type.status and name in ("stacks", "remaining"):
+        if thing.type.status and name in ("stacks", "remaining", thing.type.status.counts and ir.TURNS_LEFT):
             self.destroy(thing)
         elif thing.type.skill:
             spends = thing.type.skill.kind in ("ammo", "next")

@@ -38,6 +38,14 @@ class Skills:
         return next((r.reason for r in skill.type.skill.requires if not evaluate(r.test, Frame(skill))), None)
 
     def activate(self, skill):
+        if skill.awake and skill.type.skill.kind == "passive":
+            if reason := self.unmet(skill, self.value):
+                raise Refusal(reason)
+            self.reached["skill: passive"] += 1
+            skill.stored["activations"] += ONE
+            self.run(skill.type.skill.on_start, skill)
+            self.emit("started", skill)
+            return
         if skill.awake:
             self.make_charges(skill)
         if reason := self.unmet(skill, self.value) if self.is_ready(skill) else "not_ready":

@@ -108,7 +108,7 @@ class Event:
     record: type
     values: list
     stopped: bool = False
-    deaf: set = field(default_factory=set)  # The skills that ended while it was in progress.
+    deaf: set = field(default_factory=set)  # The skills that ended, and the statuses renewed, meanwhile.
 
 
 @dataclass(eq=False)

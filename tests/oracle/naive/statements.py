@@ -237,8 +237,10 @@ class Statements:
         what = self.value(node.what, frame)
         values = {name: self.value(value, frame) for name, value in node.values}
         target, duration, source = (self.maybe(p, frame) for p in (node.target, node.duration, node.source))
-        if what is not None and target is not None and (node.duration is None or duration is not None):
-            self.apply(self.program.types[what], values, target, duration, source)
+        turns = self.maybe(node.turns, frame)
+        lasts = not (node.duration or node.turns) or (duration, turns) != (None, None)
+        if what is not None and target is not None and lasts:
+            self.apply(self.program.types[what], values, target, duration, source, turns)
 
     def execute_Remove(self, node, frame):
         thing, kinds = self.value(node.target, frame), self.kinds(node.kinds, frame)

@@ -2,27 +2,36 @@
 
 from hoyle import ir
 from hoyle.numbers import ONE
+from tests.oracle.naive.state import RuleError
 
 
 class Statuses:
     def of_kind(self, holder, type):
         return [status for status in self.items(holder, None) if status.type is type]
 
-    def apply(self, type, values, target, duration, source):
+    def apply(self, type, values, target, duration, source, turns):
         if target.gone:
             return
+        if turns is not None:
+            if not type.status.counts:
+                raise RuleError("it counts no turns")
+            values = {**values, ir.TURNS_LEFT: turns}
         newcomer = self.conceive(type, values if source is None else {**values, "source": source})
         newcomer.parent = target
         self.give_first_values(newcomer)
         duration = newcomer.stored["remaining"] if duration is None else duration
-        *_, duration, cancelled = self.emit("applying", target, source, newcomer, duration)
+        turns = newcomer.stored[ir.TURNS_LEFT] if type.status.counts else None
+        *_, duration, turns, cancelled = self.emit("applying", target, source, newcomer, duration, turns)
         rivals, survivor = self.of_kind(target, type), None
         empty = self.read(newcomer, "stacks") <= 0 or (duration is not None and duration <= 0)
+        empty |= bool(type.status.counts) and turns is not None and turns <= 0
         if cancelled or empty or target.gone or newcomer.gone:
             self.reached["status: does not take hold"] += 1
         else:
             self.reached[f"status: {type.status.policy}"] += bool(rivals)
-            merges = rivals and type.status.policy in ("extend", "stack", "keep")
+            if type.status.counts:
+                newcomer.stored[ir.TURNS_LEFT] = turns
+            merges = rivals and type.status.policy in ("extend", "prolong", "stack", "keep")
             survivor = (
                 self.merge(rivals[0], newcomer, duration)
                 if merges
@@ -53,13 +62,33 @@ class Statuses:
 
     def merge(self, first, newcomer, duration):
         status, left = first.type.status, first.stored["remaining"]
-        if status.policy == "extend":
-            first.stored["remaining"] = None if None in (left, duration) else max(left, duration)
+        if status.policy == "keep":
+            return first
+        had, turns = (each.stored[ir.TURNS_LEFT] if status.counts else None for each in (first, newcomer))
+        unlike = [end is None for end in (left, had, duration, turns)] in ([1, 0, 0, 1], [0, 1, 1, 0])
+
+        def joined(old, new):
+            if status.policy == "stack" or unlike:
+                return new
+            if None in (old, new):
+                return None
+            return max(old, new) if status.policy == "extend" else max(0, old) + new
+
+        first.stored["remaining"] = joined(left, duration)
+        if status.counts:
+            first.stored |= {ir.TURNS_LEFT: joined(had, turns), ir.IN_TURN: False}
+            for event in self.events if status.counts == "from" or joined(had, turns) == turns else ():
+                event.deaf.add(first)
+        if status.policy != "stack":
             for name in first.type.props:
-                if name in newcomer.stored and name not in ("stacks", "remaining", ir.MUTATIONS):
+                if name in newcomer.stored and name not in (
+                    "stacks",
+                    "remaining",
+                    ir.MUTATIONS,
+                    ir.TURNS_LEFT,
+                ):
                     self.write(first, name, "=", newcomer.stored[name])
-        elif status.policy == "stack":
-            first.stored["remaining"] = duration
+        else:
             stacks = first.stored["stacks"] + self.read(newcomer, "stacks")
             self.write(first, "stacks", "=", min(stacks, self.fixed(status.most)))
         return first

@@ -64,6 +64,8 @@ class Assembler:
         if shape.form == "status":
             stacking = shape.members.get(("stacking", ""))
             made.status = stacking.made if stacking else ir.Status(place=entry.place)
+            if counts := shape.members.get(("counts", "")):
+                made.status = replace(made.status, counts="from" if counts.node.start else "on")
             if made.status.policy == "stack" and "stacks" in made.props:
                 made.props["stacks"] = replace(made.props["stacks"], high=made.status.most)
         elif shape.form == "skill":

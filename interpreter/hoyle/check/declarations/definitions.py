@@ -7,12 +7,18 @@ from hoyle.check.declarations.decisions import decision_value
 from hoyle.check.declarations.gates import check_gate
 from hoyle.check.declarations.passives import Around, check_handler, check_line
 from hoyle.check.declarations.props import define_memory, define_prop, define_slot, described, time_taken
-from hoyle.check.declarations.specs import define_mutation, define_skill_line, define_stacking, may_be
+from hoyle.check.declarations.specs import (
+    define_counts,
+    define_mutation,
+    define_skill_line,
+    define_stacking,
+    may_be,
+)
 from hoyle.check.expressions.lists import knowing
 from hoyle.check.expressions.members import find_members
 from hoyle.check.folding import fold_or_fail
 from hoyle.check.scope import ACTION, FORMULA, IN_SCENARIO, RULE, Scope, drawn, fixed, steady
-from hoyle.check.statements.plain import is_writable, opening_requires, timer, value_for
+from hoyle.check.statements.plain import is_writable, opening_requires, value_for
 from hoyle.check.symbols.entries import SKILL_LINES, Declaration, Entry
 from hoyle.check.symbols.findings import an as article
 from hoyle.check.symbols.fitting import fits, join, spell
@@ -166,6 +172,8 @@ def _define(cx: Scope, entry: Entry) -> object:
             return define_mutation(cx, entry)
         case nodes.Stacking():
             return define_stacking(cx, node)
+        case nodes.Counts():
+            define_counts(cx, node)
         case nodes.Handler():
             cx.out.pieces.hooks = {"start": [], "end": []} if _may_have_skill_hooks(cx, node) else {}
             check_handler(cx, node, Around(hooks=cx.out.pieces.hooks))
@@ -175,13 +183,6 @@ def _define(cx: Scope, entry: Entry) -> object:
             cx.out.pieces.reactions.append(ir.When(cx.key, test, body, words_of(node), place=node.place))
         case nodes.Invariant():
             cx.out.pieces.invariants.append(cx.inner(steady("an invariant")).test(node.test, "an invariant"))
-        case nodes.Timer() if node.repeats:
-            cx.out.pieces.timers.append(timer(node, cx))
-        case nodes.Timer():
-            help = "write `on spawn { after … { … } }`"
-            cx.out.error(
-                "misplaced", "`after` is a statement, and cannot stand bare in a type", node.place, help
-            )
         case _ if isinstance(node, SKILL_LINES):
             define_skill_line(cx, node)
         case _:

@@ -9,7 +9,7 @@ from hoyle.check.declarations.gates import check_gate
 from hoyle.check.expressions.lists import collection, knowing
 from hoyle.check.scope import RULE, Fields, Scope, fixed, steady
 from hoyle.check.statements.objects import transfer
-from hoyle.check.statements.plain import declared_type, stored, value_for
+from hoyle.check.statements.plain import declared_type, stored, timer, value_for
 from hoyle.check.symbols import built_in
 from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.findings import quoted
@@ -27,7 +27,7 @@ _NOUNS: dict[type, str] = {
     nodes.Require: "`require` belongs in an interaction, an action, or directly in a skill",
     nodes.FirstValue: "a first value belongs directly in a type or a trait",
     nodes.When: "`when` belongs directly in a type or a trait",
-    nodes.Timer: "`every` belongs directly in a type or a trait, or among statements",
+    nodes.Counts: "`counts turns` belongs directly in a status",
 }
 
 
@@ -99,6 +99,11 @@ def check_line(cx: Scope, node: nodes.Node, around: Around) -> None:
             _aura(cx.inner(steady("an aura")), node, around)
         case nodes.Handler():
             check_handler(cx, node, around)
+        case nodes.Timer() if node.repeats:
+            _every(cx, node, around)
+        case nodes.Timer():
+            message = "`after` is a statement, and cannot stand bare in a type"
+            cx.out.error("misplaced", message, node.place, "write `on spawn { after … { … } }`")
         case nodes.Broken():
             if node.name:
                 cx.out.excused.add(node.name.text)
@@ -108,10 +113,28 @@ def check_line(cx: Scope, node: nodes.Node, around: Around) -> None:
         cx.out.pieces.lines.append(line)
 
 
+def _every(cx: Scope, node: nodes.Timer, around: Around) -> None:
+    if any(isinstance(part, ir.Loop) for part in around.scope):
+        cx.out.error(
+            "misplaced", "`every` cannot stand inside `for`", node.place, "write the loop in its block"
+        )
+    made = timer(node, cx)
+    made.words += "".join(f" if {words_of(gate)}" for gate in around.written)
+    for test in (guard.test for guard in around.guards):
+        made.gate = ir.Binary("and", made.gate, test, type=ir.BOOL, place=test.place) if made.gate else test
+    if made.gate:  # Another timer of the same tick may have shut it.
+        made.body = ir.Block(
+            (ir.If(made.gate, made.body, None, place=node.place),), "every", place=node.place
+        )
+    cx.out.pieces.timers.append(made)
+
+
 def _changeable(cx: Scope, node: nodes.Expr, verb: str, want: ir.Type | None) -> ir.Read | None:
     target = stored(cx, node, verb, want)
     found = cx.an.meanings.get(target, ()) if target else ()
-    if found and all(entry.built_in and entry.name in built_in.COUNTDOWNS for entry in found):
+    if found and all(
+        entry.built_in and entry.name in (*built_in.COUNTDOWNS, ir.TURNS_LEFT) for entry in found
+    ):
         message = f"`{found[0].name}` runs down by itself, so it cannot be {verb}"
         cx.out.error("not-writable", message, node.place, "write to it in a statement")
     return target

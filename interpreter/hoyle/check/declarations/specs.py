@@ -15,6 +15,7 @@ from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.check.wording import words_of
 from hoyle.diagnostics import Place
 from hoyle.model.stacking import STACKING
+from hoyle.numbers import ONE
 from hoyle.syntax import nodes
 from hoyle.trees import walk
 
@@ -50,6 +51,35 @@ def define_stacking(cx: Scope, node: nodes.Stacking) -> ir.Status:
         status.policy = policy
         status.most = whole_count(cx, argument, f"the count after `{policy}`")
     return status
+
+
+def define_counts(cx: Scope, node: nodes.Counts) -> None:
+    """The end is heard before the start, as one event may be both."""
+    if not may_be(cx, cx.an.kinds.statuses):
+        report_misplaced(cx, node)
+        return
+    place = node.place
+    left, in_turn = _own(cx, ir.TURNS_LEFT, ir.NUMBER, place), _own(cx, ir.IN_TURN, ir.BOOL, place)
+    yes, no = (ir.Value(truth, type=ir.BOOL, place=place) for truth in (True, False))
+    count = ir.Assign(left, "-=", ir.Value(ONE, type=ir.NUMBER, place=place), place=place)
+
+    def hear(hearing: nodes.Hearing, guards: tuple[ir.Guard, ...], *body: ir.Statement) -> None:
+        handler = check_hearing(cx, hearing, guards, cx.next_key("on")).handler
+        if hearing.priority:
+            message = "a turn is counted after all handlers of its event, so it takes no `priority`"
+            cx.out.error("misplaced", message, hearing.priority.place)
+        if handler.event in ("spawn", "destroy"):
+            message = f"`{handler.event}` happens to a status only once, so it cannot mark its turns"
+            cx.out.error("misplaced", message, hearing.place, "declare an event, such as `turn_end`")
+        handler.counts, handler.place = True, place
+        handler.body = ir.Block(body, f"counts turns on {hearing.event.name.text}", place=place)
+        cx.out.pieces.handlers.append((node, handler))
+
+    if node.start:
+        hear(node.end, (ir.Guard(in_turn, place=place),), ir.Assign(in_turn, "=", no, place=place), count)
+        hear(node.start, (), ir.Assign(in_turn, "=", yes, place=place))
+    else:
+        hear(node.end, (), count)
 
 
 def define_skill_line(cx: Scope, node: nodes.Gain | nodes.Trigger | nodes.Spend | nodes.Require) -> None:

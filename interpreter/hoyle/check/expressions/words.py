@@ -26,7 +26,12 @@ def ident_of(node: nodes.Name | nodes.Word | nodes.Role) -> nodes.Ident:
 
 
 def has_field(cx: Scope, name: str) -> bool:
-    return bool(cx.fields and cx.fields.record and name in field_names(cx.fields.record))
+    """A name of the program's own hides the `turns` of `applying`."""
+    record = cx.fields and cx.fields.record
+    if record and record.built_in and name == "turns":
+        own = far_members(cx, name, VALUES) or cx.an.names.find(name, ("const", "type"), cx.pack)
+        return not (own or enums_with(cx, name)) and name in record.parts
+    return bool(record and name in field_names(record))
 
 
 def is_nearby(cx: Scope, name: str) -> bool:
@@ -90,7 +95,7 @@ def _holds(type: ir.Type, want: ir.Type) -> bool:
 def nearby_holds(cx: Scope, word: str, want: ir.Type) -> bool:
     if word in cx.locals:
         return _holds(cx.locals[word].local.type, want)
-    if cx.fields and cx.fields.record and (part := cx.fields.record.parts.get(word)):
+    if has_field(cx, word) and cx.fields and cx.fields.record and (part := cx.fields.record.parts.get(word)):
         return _holds(cx.an.type_of(part), want)
     return any(_holds(cx.an.type_of(entry), want) for entry in near_members(cx, word, ("prop",)))
 

@@ -214,9 +214,20 @@ def apply(node: nodes.Apply, cx: Scope) -> ir.Statement:
     what, keys = _type_to_make(cx, node.what, "apply")
     values = _first_values(cx, keys, node.arguments)
     target = cx.object(node.target, "what a status is applied to")
-    duration = cx.optional(node.duration, ir.DURATION, "the time after `for`")
+    duration = cx.expr(node.duration, ir.DURATION) if node.duration else None
+    turns = cx.optional(node.turns, ir.NUMBER, "the count of turns")
+    kinds = cx.an.kinds
+    counts = bool(keys and not keys.isdisjoint(kinds.having("counts", "")))
+    if duration and counts and duration.type is ir.NUMBER:
+        cx.mismatch(duration, "turns or a duration", "what follows `for`", "write it as in `for 2 turns`")
+    elif duration:
+        duration = cx.fit(duration, ir.DURATION, "the time after `for`")
+    elif turns and keys and not counts and keys.isdisjoint(kinds.incomplete):
+        message = f"{kinds.describe(keys)} cannot last for turns, as it has no `counts turns` line"
+        help = "say in the status what ends a turn, as in `counts turns on turn_end(who: parent)`"
+        cx.out.error("counts-no-turns", message, turns.place, help)
     source = cx.object(node.source, "the source after `from`") if node.source else None
-    return ir.Apply(what, values, target, duration, source, place=node.place)
+    return ir.Apply(what, values, target, duration, source, turns, place=node.place)
 
 
 @checks(nodes.Remove)

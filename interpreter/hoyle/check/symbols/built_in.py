@@ -1,5 +1,6 @@
 """What the language itself declares: four events, and the members of every status and every skill."""
 
+from hoyle import ir
 from hoyle.check.symbols.entries import BUILT_IN
 from hoyle.model.layout import BUILT_IN_EVENTS
 from hoyle.numbers import ONE
@@ -7,7 +8,7 @@ from hoyle.syntax import nodes
 
 WAS_FULL = "was full"
 COUNTDOWNS = frozenset({"remaining", "time_left"})
-READ_ONLY = frozenset({"activations", "active", "ready", WAS_FULL, "mutations"})
+READ_ONLY = frozenset({"activations", "active", "ready", WAS_FULL, "mutations", ir.IN_TURN})
 ALERTS = ("safe", "watch", "caution", "danger", "fatal")
 
 # The events that belong to an object or to one of its members, with where a handler of each may stand.
@@ -36,7 +37,12 @@ def _prop(name: str, type: str, first: nodes.Expr, low: nodes.Expr | None, doc: 
 
 def _event(name: str, doc: str, cancellable: bool = False) -> nodes.Event:
     fields = BUILT_IN_EVENTS[name].items()
-    parameters = (nodes.Parameter(nodes.Ident(k), _named(v), None, k == "duration") for k, v in fields)
+    parameters = (
+        nodes.Parameter(
+            nodes.Ident(k), _named(v), _NONE if k == "turns" else None, k in ("duration", "turns")
+        )
+        for k, v in fields
+    )
     return nodes.Event(nodes.Ident(name), tuple(parameters), cancellable, doc=doc)
 
 
@@ -50,6 +56,11 @@ STATUS = nodes.Definition(
         _prop("stacks", "number", _ONE, _ZERO, "How many stacks it has. At 0 it ends."),
         _prop("remaining", "duration", _NONE, None, "Its time left, or none if it has no end."),
     ),
+)
+
+COUNTING = (
+    _prop(ir.TURNS_LEFT, "number", _NONE, _ZERO, "Its turns left, or none if no count ends it."),
+    _prop(ir.IN_TURN, "bool", nodes.Bool(False), None, "Whether a turn has begun since it was applied."),
 )
 
 _READY = nodes.Binary(

@@ -28,6 +28,7 @@ KINDS: dict[type, str] = {
     nodes.Passive: "passive",
     nodes.FirstValue: "first value",
     nodes.Stacking: "stacking",
+    nodes.Counts: "counts",
     nodes.Stage: "stage",
     nodes.Parameter: "field",
     nodes.Ident: "enum member",
@@ -39,6 +40,7 @@ FUNCTIONS = ("formula", "action", "decision")
 # Members of one space are looked up together, and replace or clash with each other.
 SPACES = {"derived": "prop", "memory": "prop"} | dict.fromkeys(FUNCTIONS, "function")
 
+STATUS_LINES = ("stacking", "counts")  # A status has one of each: that of its most particular body.
 SKILL_LINES = (nodes.Gain, nodes.Trigger, nodes.Spend, nodes.Require)
 
 
@@ -118,7 +120,7 @@ class Entry(Declaration):
         """`skill` or `status`, if it is a line that only those can have."""
         if isinstance(self.node, SKILL_LINES) or (self.pieces and any(self.pieces.hooks.values())):
             return "skill"
-        return "status" if self.kind == "stacking" else None
+        return "status" if self.kind in STATUS_LINES else None
 
     @property
     def noun(self) -> str:

@@ -6,11 +6,18 @@ from functools import partial
 
 from hoyle import ir
 from hoyle.check.symbols import built_in
-from hoyle.check.symbols.entries import BUILT_IN_TRAITS, SKILL_LINES, Entry, Holder, Shape, new_entry
+from hoyle.check.symbols.entries import (
+    BUILT_IN_TRAITS,
+    SKILL_LINES,
+    STATUS_LINES,
+    Entry,
+    Holder,
+    Shape,
+    new_entry,
+)
 from hoyle.check.symbols.findings import Findings, an
 from hoyle.check.symbols.names import Names, report_rival_overrides
 from hoyle.diagnostics import NOWHERE, Note, Place
-from hoyle.syntax import nodes
 
 Name = tuple[str, str]  # A member's space and its name.
 
@@ -26,13 +33,13 @@ class _Body:
         self.written: dict[Name | Entry, Entry] = {}
         self.forms: set[str] = set()
         for entry in holder.entries:
-            if entry.name or entry.kind == "stacking":
+            if entry.name or entry.kind in STATUS_LINES:
                 self.groups.setdefault((entry.space, entry.name), []).append(entry)
                 self.written[entry.space, entry.name] = entry
             else:
                 self.written[entry] = entry
-            if holder.key and isinstance(entry.node, (*SKILL_LINES, nodes.Stacking)):
-                self.forms.add("status" if entry.kind == "stacking" else "skill")
+            if holder.key and (isinstance(entry.node, SKILL_LINES) or entry.kind in STATUS_LINES):
+                self.forms.add("status" if entry.kind in STATUS_LINES else "skill")
         self.named = {name: group[0] for name, group in self.groups.items()}
         self.repeated = {name for name, group in self.groups.items() if len(group) > 1}
 
@@ -122,9 +129,10 @@ class Merger:
     def _choose(self, group: list[Entry], shape: Shape) -> Entry:
         """The one that stands, of several members with one name."""
         ranked = sorted(group, key=lambda entry: self._rank(_holder(entry), shape))
-        if group[0].kind in ("first value", "stacking"):
+        if group[0].kind in ("first value", *STATUS_LINES):
             return self._choose_setting(ranked, shape)
-        plain = [entry for entry in group if not entry.overrides]
+        plain = [entry for entry in group if entry.built_in][:1]  # Each body that counts turns has its own.
+        plain += [entry for entry in group if not (entry.overrides or entry.built_in)]
         for entry in plain[1:]:
             self._clash(plain[0], entry, shape)
         overrides = [entry for entry in ranked if entry.overrides]
@@ -145,7 +153,7 @@ class Merger:
         last = ranked[-1]
         for entry in ranked[:-1]:
             if not self._builds_on(_holder(last), _holder(entry), shape):
-                what = f"the first value of `{last.name}`" if last.name else "`stacking`"
+                what = f"the first value of `{last.name}`" if last.name else f"`{last.kind}`"
                 traits = entry.holder is not last.holder and _holder(entry).key and _holder(last).key
                 self.out.error(
                     "rival-overrides" if entry.holder is not last.holder else "duplicate-name",

@@ -67,6 +67,12 @@ class Mixer:
         holder = Holder(label, module, node, key)
         self.holders.append(holder)
         counts: dict[str, int] = {}
+        if any(type(member) is nodes.Counts for member in node.body):
+            for prop in built_in.COUNTING:
+                key = f"{label}/prop {prop.name.text}"
+                holder.entries.append(
+                    new_entry(prop, built_in.MODULE, "status that counts turns", key, holder)
+                )
         for member in node.body:
             if type(member) is nodes.Tags:
                 holder.tags += member.names

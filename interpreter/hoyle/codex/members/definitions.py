@@ -34,6 +34,7 @@ def definition(context: Context, source: TypeSource) -> n.Definition:
         members += _member(scope, source, entry, complete)
     members += _values(scope, source) + passives(scope, body) + handlers(scope, body, "spawn", "destroy")
     members += context.members(body, "stacking", "stacking ")
+    members += context.members(body, "counts", "counts ")
     members += _skill(scope, body) if source.form == "skill" else []
     members += context.members(body)
     if source.form != "trait" and complete:

@@ -1,7 +1,5 @@
 """What a player does, which may take time and may be refused: `do` and `put`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from hoyle.diagnostics import did_you_mean
 from hoyle.model.specs import Compiled, InteractionSpec, Runnable
@@ -9,19 +7,10 @@ from hoyle.runtime.errors import RuleError
 from hoyle.runtime.objects.lifecycle import is_tied, relocate
 from hoyle.runtime.objects.placement import objection, slots_of, target_of
 from hoyle.runtime.state.objects import Object, Slot
-from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.state.refusals import Refusal, attempting
 from hoyle.runtime.state.world import World
 from hoyle.runtime.time.clock import advance
 from hoyle.runtime.time.settling import catch_up
-
-
-@contextmanager
-def _attempting(*words: object) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.attempt = refusal.attempt or " ".join(map(str, words))
-        raise
 
 
 def _anyone_gone(*participants: Object | None) -> bool:
@@ -38,7 +27,7 @@ def check(thing: Object, name: str, instrument: Object | None, agent: Object | N
             "wrong-object", f"{thing} has no interaction `{name}`" + (f"; {hint}" if hint else "")
         )
     node = spec.node
-    with _attempting(f"`{name}` on", thing):
+    with attempting(f"`{name}` on", thing):
         if _anyone_gone(thing, instrument, agent):
             raise Refusal("interrupted")
         if (instrument is None) != (node.accepts is None):
@@ -69,7 +58,7 @@ def do(
             catch_up(world)
     finally:
         closing = None if world.suspended else run(spec.closing)
-    with _attempting(f"`{name}` on", thing):
+    with attempting(f"`{name}` on", thing):
         if _anyone_gone(thing, instrument, agent):
             raise Refusal("interrupted")
     if world.journal is not None:
@@ -80,7 +69,7 @@ def do(
 
 def check_put(thing: Object, owner: Object, name: str | None) -> Slot:
     """The slot that `put` would use, or its refusal."""
-    with _attempting("putting", thing, "into", f"{owner}.{name}" if name else owner):
+    with attempting("putting", thing, "into", f"{owner}.{name}" if name else owner):
         return _slot_for_put(thing, owner, name)
 
 

@@ -9,7 +9,7 @@ from hoyle.numbers import ONE
 from hoyle.runtime.features.charging import Charger, Gain
 from hoyle.runtime.props.writing import write, write_difference, write_sum
 from hoyle.runtime.state.objects import Object
-from hoyle.runtime.state.refusals import Refusal
+from hoyle.runtime.state.refusals import Refusal, attempting
 from hoyle.runtime.state.watchers import Gate
 from hoyle.runtime.time.events import Event, mention
 
@@ -77,8 +77,23 @@ def check(thing: Object) -> Charger:
 
 
 def activate(thing: Object | None) -> None:
-    if thing is not None:
+    if thing is not None and thing.kind.passive and thing.active:
+        _start_passive(thing, thing.kind.passive)
+    elif thing is not None:
         _start(check(thing))
+
+
+def _start_passive(thing: Object, skill: SkillSpec) -> None:
+    """It needs no charge, and never ends."""
+    world = thing.world
+    if skill.requires:
+        with attempting("activating", thing):
+            skill.requires(world, thing)
+    write_sum(thing, "activations", ONE)
+    for runnable in skill.on_start:
+        if not thing.gone:
+            world.run(runnable, thing)
+    mention(world, world.started, thing)
 
 
 def _start(charger: Charger) -> None:
@@ -129,7 +144,7 @@ def deactivate(thing: Object | None) -> None:
     else:
         _go_idle(thing)
     if world.chain:
-        world.skills_ended[thing] = world.fuel
+        world.deaf_since[thing] = world.fuel
     mention(world, world.ended, thing)
 
 
@@ -137,7 +152,7 @@ def _go_idle(thing: Object) -> None:
     """Its `on end` may have destroyed it, or made it a type that is no such skill."""
     charger = thing.charger
     if not isinstance(charger, Charger):
-        if not thing.kind.is_passive:
+        if not thing.kind.passive:
             write(thing, "active", False)
             write(thing, "ammo_left", 0)
         return
@@ -150,7 +165,7 @@ def _go_idle(thing: Object) -> None:
 
 def skill_gain(thing: Object, event: Event, amount: int | None) -> None:
     """Fuel only falls while rules run, so it tells whether the event began before the skill ended."""
-    charger, ended = thing.charger, thing.world.skills_ended
+    charger, ended = thing.charger, thing.world.deaf_since
     if not isinstance(charger, Charger) or amount is None:
         return
     if ended and thing in ended and event[FUEL] > ended[thing]:

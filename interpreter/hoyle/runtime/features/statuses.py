@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 
+from hoyle import ir
 from hoyle.model.layout import CANCELLED, position_of
 from hoyle.model.specs import OMITTED, Kind, StatusSpec, clamped
+from hoyle.numbers import bounded
 from hoyle.runtime.errors import RuleError
-from hoyle.runtime.features import mutations
+from hoyle.runtime.features import mutations, turns
 from hoyle.runtime.features.rivals import Rival, rivals_on
 from hoyle.runtime.objects.lifecycle import (
     Given,
@@ -24,11 +26,13 @@ from hoyle.runtime.state.objects import STATUSES, Object
 from hoyle.runtime.time.events import announce, mention
 from hoyle.values import short_name
 
-_DURATION = position_of("applying", "duration")
+_DURATION, _TURNS = position_of("applying", "duration"), position_of("applying", "turns")
 
 
 def equip_status(kind: Kind, spec: StatusSpec) -> None:
     kind.props["stacks"].when_empty = kind.props["remaining"].when_empty = destroy
+    if spec.counts:
+        turns.equip(kind)
     if spec.most != 1:
         kind.wiring.append(Rival)
     if spec.by is not None:
@@ -53,14 +57,25 @@ def _set_time(status: Object, duration: int | None) -> None:
 
 
 def apply(
-    name: str | None, given: Given, target: Object | None, duration: int | None, source: Object | None
+    name: str | None,
+    given: Given,
+    target: Object | None,
+    duration: int | None,
+    source: Object | None,
+    count: int | None = OMITTED,
 ) -> None:
-    if name is None or target is None or target.gone or duration is None:
+    """`count` is of turns."""
+    if name is None or target is None or target.gone or duration is None or count is None:
         return
     world = target.world
     kind = world.model.kind(name)
     if kind.status is None:
         raise RuleError("wrong-object", f"`{short_name(name)}` is no status, so it cannot be applied")
+    if count is not OMITTED:
+        if not kind.status.counts:
+            message = f"`{short_name(name)}` cannot last for turns, as it has no `counts turns` line"
+            raise RuleError("counts-no-turns", message)
+        given = {**given, ir.TURNS_LEFT: count}
     if source is not None:
         given = {**given, "source": source}
     if (
@@ -117,12 +132,15 @@ def _apply_made(newcomer: Object, target: Object, duration: int | None, source: 
     give_first_values(newcomer)
     if duration is OMITTED:
         duration = newcomer.cells["remaining"].base
-    event = announce(world, "applying", target, source, newcomer, duration)
-    duration = event[_DURATION]
+    counter = newcomer.cell(ir.TURNS_LEFT) if kind.status.counts else None
+    event = announce(world, "applying", target, source, newcomer, duration, counter and counter.base)
+    duration, lasts = event[_DURATION], event[_TURNS] if counter else None
     older, count = _alike(target, kind)
     survivor = None
     wanted = not (event[CANCELLED] or target.gone or newcomer.gone) and (newcomer.values["stacks"] or 0) > 0
-    if wanted and (duration is None or duration > 0):
+    if wanted and (duration is None or duration > 0) and (lasts is None or lasts > 0):
+        if counter:
+            counter.store(counter.base, lasts)
         survivor = _take_hold(newcomer, kind.status, older, count, duration)
     # One that was not let in need only be made gone if something could have seen it.
     if not newcomer.born and not newcomer.gone and (world.applying.heeded or len(kind.made_at_birth) > 1):
@@ -132,16 +150,26 @@ def _apply_made(newcomer: Object, target: Object, duration: int | None, source: 
 
 
 def _merge(
-    first: Object, spec: StatusSpec, duration: int | None, stacks: int, values: Sequence[object]
+    first: Object,
+    spec: StatusSpec,
+    duration: int | None,
+    stacks: int,
+    values: Sequence[object],
+    count: int | None = None,
 ) -> None:
     """A second application that keeps the first object. `values` are those of the props that it brings."""
     time = spec.stacking.time
+    if spec.counts and time != "kept":
+        time = turns.merge(first, spec, duration, count)
     if time == "restarted":
         _set_time(first, duration)
     elif time == "latest":
         left = first.cells["remaining"].stored()
         if left is not None and (duration is None or duration > left):
             _set_time(first, duration)
+    elif time == "summed":
+        left = first.cells["remaining"].stored()
+        _set_time(first, None if left is None or duration is None else bounded(left + duration))
     if spec.stacking.adds_stacks:
         write_sum(first, "stacks", stacks)
     for prop, value in zip(spec.brought, values, strict=True):
@@ -155,7 +183,8 @@ def _take_hold(
     if count and spec.stacking.time:
         first = next(iter(older))
         values = [read_base(newcomer, prop.name, None) for prop in spec.brought]
-        _merge(first, spec, duration, newcomer.values["stacks"], values)
+        lasts = read_base(newcomer, ir.TURNS_LEFT, None) if spec.counts else None
+        _merge(first, spec, duration, newcomer.values["stacks"], values, lasts)
         return first
     if spec.most is not None:
         for status in list(islice(older, max(0, count + 1 - spec.most))):

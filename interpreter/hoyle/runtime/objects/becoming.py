@@ -29,7 +29,7 @@ def _carried(thing: Object, kind: Kind) -> dict[str, object]:
             )
     if thing.kind.node.mutations and ir.MUTATIONS in carried:
         carried[ir.MUTATIONS] = tuple(m for m in carried[ir.MUTATIONS] if m in kind.node.mutations)
-    if thing.kind.is_passive != kind.is_passive and thing.kind.node.skill and kind.node.skill:
+    if bool(thing.kind.passive) != bool(kind.passive) and thing.kind.node.skill and kind.node.skill:
         return {name: value for name, value in carried.items() if name not in _OF_A_START}
     return carried
 

@@ -239,6 +239,8 @@ def follow_place(thing: Object) -> bool:
             if type(cell) is Countdown and cell.running:
                 cell.run_for(cell.stored(), relinks=False)
     if active == thing.active:
+        if thing.displaced and thing.kind.handlers:
+            listen(thing)
         return False
     thing.active = active
     take_part(thing)

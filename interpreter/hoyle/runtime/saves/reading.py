@@ -94,7 +94,11 @@ class Reader:
             try:
                 if name is not None and (key == "last" or not props[name].derived):
                     values[name] = self.decoder.value(data, props[name].node.type)
-                elif "gone" not in self.entries[thing] and data != [] and not old.endswith(_TOTAL):
+                elif (
+                    "gone" not in self.entries[thing]
+                    and data != []
+                    and not old.endswith((_TOTAL, ir.IN_TURN))
+                ):
                     self.missing[what] = None
             except Misfit as misfit:
                 self.missing[f"{what}: {misfit}"] = None

@@ -205,7 +205,7 @@ class _Restorer:
         gone = part(entry, "gone", bool, optional=True)
         for name, value in self.reader.stored(thing, gone).items():
             spec = props[name]
-            if name == "active" and thing.kind.is_passive and not gone:
+            if name == "active" and thing.kind.passive and not gone:
                 continue  # It may have been saved as a skill of another kind.
             if gone or value != spec.initial or name not in thing.kind.constants:
                 make_cell(thing, spec, value)

@@ -25,7 +25,10 @@ class Listener:
 
     def still_listens(self) -> bool:
         owner = self.owner
-        return owner is None or (owner.active and self.spec.node in owner.kind.node.handlers)
+        if owner is None:
+            return True
+        node = self.spec.node
+        return (owner.active or (node.counts and owner.only_displaced)) and node in owner.kind.node.handlers
 
     def run_if_still_listening(self, world: object, owner: object, event: object) -> None:
         if self.still_listens():

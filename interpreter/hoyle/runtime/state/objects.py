@@ -158,6 +158,11 @@ class Object:
             return make_cell(self, spec)
         return cell
 
+    @property
+    def only_displaced(self) -> bool:
+        """Whether it is dormant under a stronger status, while its time and its turns run."""
+        return self.displaced and not (self.paused or self.gone)
+
     def stacks(self, reader: Node) -> int:
         """Of a status, watched."""
         count: int = still(watch(self, "stacks", reader))

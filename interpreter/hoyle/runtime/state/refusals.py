@@ -1,6 +1,7 @@
 """The ways out of a block that are no errors: a refusal, and an expectation that is not met."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from hoyle import ir
@@ -57,3 +58,13 @@ class Unmet(Exception):
 
 def refusal_by(require: ir.Require, subject: "Object | None", locals: Locals) -> Refusal:
     return Refusal(require.reason, require, subject, locals)
+
+
+@contextmanager
+def attempting(*words: object) -> Iterator[None]:
+    """Names what was attempted, for a refusal that passes out."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.attempt = refusal.attempt or " ".join(map(str, words))
+        raise

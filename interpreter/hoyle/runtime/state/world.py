@@ -123,7 +123,7 @@ class World(Sandbox):
         self.settling = self.suspended = False
         self.unborn = 0  # Objects that are getting their first values.
         self.skills_ending: set[Object] = set()
-        self.skills_ended: dict[Object, int] = {}  # Each with the fuel that was left when it did.
+        self.deaf_since: dict[Object, int] = {}  # The fuel left when a skill ended, or a count began anew.
         self._skips = self._buried = 0
 
         self.applying, self.applied = self.channel("applying"), self.channel("applied")
@@ -203,8 +203,8 @@ class World(Sandbox):
         """Starts a tick or a call from outside, with a full budget of work."""
         self.fuel, self.reserve = limits.WORK, -self.work_limit
         self._skips = self.forgiven = 0
-        if self.skills_ended:
-            self.skills_ended.clear()
+        if self.deaf_since:
+            self.deaf_since.clear()
 
     def run(self, runnable: Runnable, *arguments: object, refusable: bool = False) -> Exception | None:
         """Runs a block, and gives the error that abandoned it. A refusal passes out of a `refusable` one."""

@@ -26,9 +26,7 @@ def listen(thing: Object) -> None:
     for listener in thing.listening:
         listener.audience.remove(listener)
     thing.listening = ()
-    if not thing.active:
-        return
-    for spec in thing.kind.handlers:
+    for spec in thing.kind.handlers if thing.active else _counters(thing):
         listener, channel = Listener(thing, spec), thing.world.channel(spec.node.event)
         named = thing.parent if spec.of_parent else thing
         for audience in channel.near if named is not None else ():
@@ -39,6 +37,10 @@ def listen(thing: Object) -> None:
         else:
             channel.everyone.add(listener, None)
         thing.listening += (listener,)
+
+
+def _counters(thing: Object) -> list[HandlerSpec]:
+    return [spec for spec in thing.kind.handlers if spec.node.counts] if thing.only_displaced else []
 
 
 def emit(world: World, name: str, event: Event) -> Event:
@@ -104,9 +106,13 @@ def dispatch(world: World, listeners: tuple[Listener, ...], event: Event) -> Non
             except FAULTS as fault:
                 world.abandon(fault, listener.spec.node.place)
             if listener.halts and event[STOPPED]:
-                return
+                break
+        else:
+            return
     finally:
         chain.pop()
+    if counters := tuple(each for each in listeners if each.spec.node.counts):
+        dispatch(world, counters, event)
 
 
 def _skip(world: World, listeners: tuple[Listener, ...], event: Event) -> None:

@@ -4,14 +4,14 @@ from heapq import heapify, heappop, heappush
 
 from hoyle import limits
 from hoyle.diagnostics import Place
-from hoyle.model.specs import TimerSpec
+from hoyle.model.specs import Test, TimerSpec
 from hoyle.numbers import SLACK
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.reactive.agenda import NEVER
 from hoyle.runtime.reactive.lines import still
 from hoyle.runtime.state.cells import Countdown
 from hoyle.runtime.state.objects import Object, Timer
-from hoyle.runtime.state.watchers import Watcher
+from hoyle.runtime.state.watchers import Reaction, Watcher
 from hoyle.runtime.state.world import World
 
 
@@ -56,6 +56,28 @@ class Rest(Watcher):
             keep(world, timer)
         elif self.watched is None:
             self.nudge()
+
+
+class Gated(Reaction):
+    """Keeps an `every` set for as long as its gate is open. The timer is all the state that it has."""
+
+    __slots__ = ("gate", "spec")
+
+    def __init__(self, owner: Object, position: int, spec: TimerSpec, gate: Test) -> None:
+        super().__init__(owner, owner.world.reactions, position)
+        self.spec, self.gate, self.state = spec, gate, None
+
+    def place(self) -> Place:
+        return self.spec.node.place
+
+    def notice(self) -> bool:
+        timer = next((timer for timer in self.owner.timers if timer.spec is self.spec), None)
+        is_open = self.evaluate(self.gate, self.owner, False)
+        if is_open and timer is None:
+            set_timer(self.world, self.spec, self.owner, [])
+        elif timer is not None and not is_open:
+            cancel(self.world, timer)
+        return False
 
 
 def _period(world: World, timer: Timer) -> int:
@@ -104,10 +126,10 @@ def cancel(world: World, timer: Timer) -> None:
 
 
 def start_members(thing: Object) -> None:
-    """Starts those of the object's `every` members that it does not have yet."""
+    """Starts those of the object's `every` members that it does not have yet, and that have no gate."""
     running = {timer.spec for timer in thing.timers}
     for spec in thing.kind.timers:
-        if spec not in running:
+        if spec not in running and spec.gate is None:
             set_timer(thing.world, spec, thing, [])
 
 

@@ -241,6 +241,14 @@ class Stacking(Node):
 
 
 @node
+class Counts(Node):
+    """`counts turns on end`, or `counts turns from start to end`."""
+
+    end: Hearing
+    start: Hearing | None = None
+
+
+@node
 class Gain(Node):
     """`gain amount per period when test`, or `gain amount on hearing`."""
 

@@ -203,13 +203,14 @@ class Timer(Statement):
 
 @node
 class Apply(Statement):
-    """`apply what(arguments) to target for duration from source`."""
+    """`apply what(arguments) to target for duration from source`, or `… for turns turns …`."""
 
     what: Expr
     target: Expr
     arguments: tuple[Argument, ...] = ()
     duration: Expr | None = None
     source: Expr | None = None
+    turns: Expr | None = None
 
 
 @node
