@@ -1,6 +1,5 @@
 """What a player does, which may take time and may be refused: `do` and `put`."""
 
-
 from hoyle.diagnostics import did_you_mean
 from hoyle.model.specs import Compiled, InteractionSpec, Runnable
 from hoyle.runtime.errors import RuleError
