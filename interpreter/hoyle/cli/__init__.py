@@ -10,7 +10,21 @@ import click
 from hoyle.cli import output
 
 # Each is a module of `commands` with a `command`, imported only when it is called.
-COMMANDS = ("check", "test", "fmt", "run", "repl", "sim", "solve", "serve", "init", "schema", "code", "lsp")
+COMMANDS = (
+    "check",
+    "test",
+    "fmt",
+    "run",
+    "repl",
+    "sim",
+    "solve",
+    "explore",
+    "serve",
+    "init",
+    "schema",
+    "code",
+    "lsp",
+)
 _PATHS = "A PATH is a rule file, a folder of them, or the name of a bundled pack."
 _NO_PATH = "With none, it takes the nearest hoyle.toml, here or above, or else the current folder."
 

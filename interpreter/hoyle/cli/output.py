@@ -15,7 +15,13 @@ from hoyle.output.diagnostics import diagnostic_data, render_diagnostic
 from hoyle.output.terminal import counted, echo, paint, plain
 
 # The list that a command's JSON reply always has, beside its diagnostics.
-_LISTS = {"test": "scenarios", "run": "scenarios", "sim": "results", "solve": "results"}
+_LISTS = {
+    "test": "scenarios",
+    "run": "scenarios",
+    "sim": "results",
+    "solve": "results",
+    "explore": "findings",
+}
 _REPORTS = {"test": "--junit", "run": "--html", "sim": "--html", "solve": "--html"}
 _IN_ASCII = dict(zip("─│┤┬└┈·…×→≥█", "-|+++...x>>#", strict=True)) | {
     chr(0x2800 + n): "*" for n in range(256)

@@ -1,4 +1,4 @@
-"""What `hoyle sim` and `hoyle solve` share: their workers, their progress bar, and ending early."""
+"""What the commands that make many runs share: their workers, their progress bar, and ending early."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,17 +47,16 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 
 
 RUNS = Count(limits.RUNS, "runs")
+jobs = click.option(
+    "--jobs", type=Count(limits.WORKERS, "workers"), help="Worker processes; one for each core unless given."
+)
 # Their values are for `Simulation`.
 shared_options = options.together(
     options.paths,
     options.words,
     options.settings,
     options.seed,
-    click.option(
-        "--jobs",
-        type=Count(limits.WORKERS, "workers"),
-        help="Worker processes; one for each core unless given.",
-    ),
+    jobs,
     click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
     options.html,
     options.formats("json", "csv"),
@@ -121,17 +120,21 @@ class Simulation:
             yield pool, progress
 
     def scenarios(self, wanted: Sequence[str]) -> list[Chosen]:
-        """With none to run, the simulation stops."""
+        """Those that have something to measure."""
         from hoyle.sim.choosing import with_measures
 
+        found = self.runnable()
+        return found and with_measures(found, self.words, wanted)
+
+    def runnable(self) -> list[Chosen]:
+        """With none to run, the simulation stops."""
         if not self.programs.ok:
             self.stop(1, *(d for d in self.programs.diagnostics if d.severity == "error"))
             return []
         found = self.programs.scenarios(self.words)
         if not found:
             self.stop(1, self.programs.no_scenario(self.words))
-            return []
-        return with_measures(found, self.words, wanted)
+        return found
 
     def job(self, loaded: Loaded, scenario: ir.Scenario) -> "Job":
         from hoyle.sim.choosing import job_for

@@ -1,5 +1,7 @@
 """Explains expressions, refusals, interactions, skills and mutations, and lists a prop's writes."""
 
+from functools import lru_cache
+
 from hoyle import ir
 from hoyle.explain.answers import Row, Why
 from hoyle.explain.evidence import Scene
@@ -115,13 +117,16 @@ def _unmet(scene: Scene, require: ir.Require) -> Row:
     )
 
 
+@lru_cache(maxsize=1_000)
+def _can_be_foreseen(node: ir.Interaction, program: ir.Program) -> bool:
+    return all(is_pure(require, program, chance=True) for require in node.requires)
+
+
 def refusal_of(thing: Object, name: str, instrument: Object | None, agent: Object | None) -> Refusal | None:
     """What `do` would meet before any time passes. The world, and its chance, are left as they were."""
     world = thing.world
     node = thing.kind.node.interactions.get(name)
-    if node is not None and not all(
-        is_pure(require, world.program, chance=True) for require in node.requires
-    ):
+    if node is not None and not _can_be_foreseen(node, world.program):
         return None
     state = world.chance.state
     try:

@@ -18,20 +18,23 @@ class Part(NamedTuple):
     name: str
 
 
+def part_of(node: ir.Block | ir.Passive) -> Part:
+    return Part(node.place, node.label if isinstance(node, ir.Block) else node.name)
+
+
 class Coverage:
     """Parts are told apart by place, so that a file which several programs share counts once."""
 
     def __init__(self) -> None:
         self.parts: dict[Part, bool] = {}
 
-    def add(self, loaded: Loaded, reached: Collection[object]) -> None:
+    def add(self, loaded: Loaded, reached: Collection[Part]) -> None:
         """Counts a program's own files, and a pack's if it was named or if they hold no rules but its."""
         sources = loaded.snapshot.sources
         files = {source.file for source in sources if source.named or not source.pack}
-        for node, name in _parts(loaded.program):
-            if node.place.file in files:
-                part = Part(node.place, name)
-                self.parts[part] = self.parts.get(part, False) or node in reached
+        for part in map(part_of, _parts(loaded.program)):
+            if part.place.file in files:
+                self.parts[part] = self.parts.get(part, False) or part in reached
 
     @property
     def missed(self) -> list[Part]:
@@ -41,25 +44,23 @@ class Coverage:
         missed = [{"name": part.name, **place_data(part.place)} for part in self.missed]
         return {"total": len(self.parts), "reached": len(self.parts) - len(missed), "missed": missed}
 
-    def render(self) -> str:
+    def render(self, heading: str = "No scenario reached:") -> str:
         missed, total = self.missed, len(self.parts)
         columns = max((width(str(part.place)) for part in missed), default=0)
-        lines = [paint("No scenario reached:", "strong")] if missed else []
+        lines = [paint(heading, "strong")] if missed else []
         lines += [f"  {pad(paint(str(p.place), 'name'), columns)}  {paint(p.name, None)}" for p in missed]
         reached = total - len(missed)
         lines.append(f"Coverage: {reached} of {total} reached ({reached * 100 // total if total else 100}%)")
         return "\n".join(lines)
 
 
-def _parts(program: ir.Program) -> Iterator[tuple[Placed, str]]:
+def _parts(program: ir.Program) -> Iterator[ir.Block | ir.Passive]:
     roots: list[Placed] = [*program.handlers, *(f for f in program.functions.values() if not f.for_scenarios)]
     for kind in program.types.values():
-        yield from ((passive, passive.name) for passive in kind.passives)
+        yield from kind.passives
         roots += [kind, *kind.interactions.values(), *kind.mutations.values(), *kind.props.values()]
         roots += [function for function in kind.functions.values() if not function.for_scenarios]
         roots += [stage for prop in kind.props.values() for stage in prop.stages]
     for root in dict.fromkeys(roots):
         if not (isinstance(root, ir.Function) and root.pure):
-            yield from (
-                (node, node.label) for node in walk(root) if isinstance(node, ir.Block) and node.label
-            )
+            yield from (node for node in walk(root) if isinstance(node, ir.Block) and node.label)

@@ -10,7 +10,7 @@ from hoyle.diagnostics import NOWHERE, Diagnostic, has_errors, in_order, nearest
 from hoyle.output.terminal import echo, paint
 from hoyle.program import Loaded, ParseCache, load_all, plan_around
 from hoyle.program.files import from_here, real
-from hoyle.testing.coverage import Coverage
+from hoyle.testing.coverage import Coverage, Part, part_of
 from hoyle.testing.results import Result, matches
 
 Chosen = tuple[Loaded, ir.Scenario]
@@ -75,12 +75,12 @@ def run_all(found: Iterable[Chosen], seed: int, step: bool, coverage: Coverage |
 
     for loaded, chosen in groupby(found, key=lambda pair: pair[0]):
         model = loaded.model(coverage=coverage is not None)
-        reached: set[object] = set()
+        reached: set[Part] = set()
         for _, scenario in chosen:
             began = perf_counter()
             outcome = run_scenario(model, scenario, seed=seed, step=step)
             if coverage:
-                reached.update(outcome.world.reached)
+                reached.update(map(part_of, outcome.world.reached))
             yield Result.of(outcome, perf_counter() - began)
         if coverage:
             coverage.add(loaded, reached)

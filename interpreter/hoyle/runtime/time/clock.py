@@ -173,6 +173,15 @@ def _next_tick(world: World) -> int:
     return max(following, min(due, world.expiries.first(), world.arrivals.first()))
 
 
+def next_busy_tick(world: World) -> int | None:
+    """How many ticks from now the first is on which something can happen, if there is one."""
+    if world.idle_since is not None:
+        return 1
+    _prepare(world)
+    tick = _next_tick(world)
+    return tick - world.tick if tick < NEVER // world.clock else None
+
+
 def _someone_ticks(world: World) -> bool:
     """Whether an `on tick` would run. Gates are looked at only until one is found open."""
     stale, open_gates = world.tick_gates, world.ticking

@@ -1,0 +1,56 @@
+"""Values of a running world, as a scenario can write them."""
+
+from hoyle import ir
+from hoyle.api.values import visible_name
+from hoyle.numbers import SECOND, SMALLEST, show_duration
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.state.objects import Object
+from hoyle.values import TYPE, Symbol, short_name
+
+
+def can_be_written(value: object, newest: int) -> bool:
+    """Before the statement that meets it, when `newest` was the last id given out."""
+    if isinstance(value, Object):
+        return value.id <= newest
+    if type(value) is int:
+        return not 0 < abs(value) < SMALLEST
+    return value is None or isinstance(value, bool | str)
+
+
+def literal(value: object, kind: ir.Type, program: ir.Program) -> str:
+    if isinstance(value, Symbol) and value.domain == TYPE:
+        return visible_name(program, value)
+    if type(value) is int and kind == ir.DURATION:
+        if value % SECOND and not value % program.clock:
+            return f"{value // program.clock} tick{'s' * (abs(value) != program.clock)}"
+        return show_duration(value).replace(" ", " - " if value < 0 else " + ")
+    return show(value, kind, program, room=1_000_000)
+
+
+class Names:
+    """Gives each object a local when it is first needed. `lines` are the `let`s not yet written."""
+
+    def __init__(self, program: ir.Program, taken: set[str]) -> None:
+        self.program, self.taken = program, {*taken, *program.names}
+        self.known: dict[int, str] = {}
+        self.lines: list[str] = []
+
+    def of(self, thing: Object) -> str:
+        if thing.id not in self.known:
+            stem, count = short_name(thing.kind.name), 1
+            while (name := f"{stem}_{count}") in self.taken:
+                count += 1
+            self.lines.append(f"let {name} = {self._way_to(thing)}")
+            self.known[thing.id] = name
+            self.taken.add(name)
+        return self.known[thing.id]
+
+    def _way_to(self, thing: Object) -> str:
+        if thing.slot is not None and not thing.active:
+            slot, members = thing.slot.spec.name if thing.slot.spec else "statuses", thing.slot.read()
+            where = f"{self.of(thing.slot.owner)}.{slot}"
+        else:
+            name = visible_name(self.program, thing.kind.name)
+            kinds = self.program.kinds.get(name, frozenset([thing.kind.name]))
+            where, members = f"instances({name})", thing.world.roster(kinds).read()
+        return f"{where}[{members.index(thing)}]" if members[0] is not thing else f"first({where})"
