@@ -179,6 +179,10 @@ def test_a_table_past_a_limit_is_refused(monkeypatch):
     wide = ods(S=[*ROWS, 100_000, [{"valuetype": "float", "value": 1, "numbercolumnsrepeated": 16_000}]])
     assert "cells" in mistake(far, "a.xlsx").message
     assert "cells" in mistake(wide, "a.ods").message
+    with monkeypatch.context() as patch:
+        patch.setattr("hoyle.tables.workbooks._MOST_HELD", 100)
+        assert read(SAVED["book.xlsx"], "a.xlsx") == WANTED
+        assert "cells" in mistake(xlsx(S=[*ROWS, [1] * 100]), "a.xlsx").message
     monkeypatch.setattr(limits, "TABLE_ROWS", 1)
     assert all("limit on rows" in mistake(content, name).message for name, content in SAVED.items())
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 1_000)

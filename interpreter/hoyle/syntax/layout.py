@@ -8,7 +8,7 @@ from hoyle.diagnostics import Diagnostic, Note
 from hoyle.syntax.tokens import END, NAME, RESERVED, STRAY, Token, TokenStream
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_DECLARING = frozenset({"type", "trait", "status", "scenario", "extend", "enum", "const", "event"})
+_DECLARING = frozenset({"type", "trait", "status", "scenario", "extend", "enum", "const", "table", "event"})
 
 
 def lay_out(source: TokenStream, one_line: bool = False) -> None:

@@ -16,7 +16,7 @@ _WITH_STATEMENTS = frozenset(
     {"action", "scenario", "interaction", "on", "when", "if", "repeat", "after", "every", "expect", "while"}
 )
 _NAMING = _WITH_MEMBERS | frozenset(
-    {"const", "enum", "record", "event", "formula", "action", "decision", "let", "var"}
+    {"const", "table", "enum", "record", "event", "formula", "action", "decision", "let", "var"}
     | {"slot", "interaction", "memory"}
 )
 _DANGLING = frozenset({"+", "-", "*", "/", ",", "=", "==", "??", "and", "or", "."})

@@ -23,6 +23,7 @@ def read_csv(text: str, file: str, names: Collection[str]) -> Sheet:
     text = text if end < 0 else text[:end]
     limit_size(file, cells=max(map(text.count, _SEPARATORS + "\n")))
     lines = text.split("\n")
+    limit_size(file, rows=0 if '"' in text else len(lines))
 
     def merit(separator: str) -> tuple[int, int]:
         rows: list[Row] = []

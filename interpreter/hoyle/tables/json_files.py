@@ -31,7 +31,9 @@ def read_json(text: str, file: str) -> Sheet:
 
     decoder = json.JSONDecoder(parse_float=Decimal, parse_int=Decimal, parse_constant=str)
     try:
-        whole = decoder.decode(text)
+        whole = json.loads(
+            text, object_pairs_hook=bool, parse_float=Decimal, parse_int=len
+        )  # Only its shape.
     except json.JSONDecodeError as error:
         raise mistake(f"this is not JSON: {error.msg.removesuffix(' at').lower()}", error.pos) from None
     except (RecursionError, DecimalException):

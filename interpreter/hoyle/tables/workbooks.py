@@ -15,6 +15,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring, iterparse
 
 from python_calamine import CalamineError, CalamineWorkbook
 
+from hoyle import limits
 from hoyle.diagnostics import CheckError, Place, misspelt
 from hoyle.syntax import nodes
 from hoyle.tables.cells import ERROR
@@ -23,6 +24,7 @@ from hoyle.tables.sheets import Fault, Row, Sheet, folded, limit_size, refusal
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_MOST_HELD = 1_500_000  # Elements of XML at once: more than a spreadsheet has rows.
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, LookupError, ValueError)
 
 
@@ -51,7 +53,7 @@ def read_workbook(data: bytes, file: str, wanted: nodes.Text | None) -> Sheet:
             name = _choose(list(surveys), wanted, file)
             survey = surveys[name]
         else:
-            parts = _parts_of_xlsx(archive)
+            parts = _parts_of_xlsx(archive, file)
             name = _choose(list(parts), wanted, file)
             survey = _survey_xlsx(archive, parts[name], file)
         sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name(name)
@@ -91,22 +93,26 @@ def _choose(names: list[str], wanted: nodes.Text | None, file: str) -> str:
     raise CheckError([mistake._replace(help=mistake.help or f"it has {', '.join(names[:20])}", fix=None)])
 
 
-def _ended(archive: zipfile.ZipFile, part: str, *tags: str) -> Iterator[tuple[str, Element]]:
+def _ended(archive: zipfile.ZipFile, file: str, part: str, *tags: str) -> Iterator[tuple[str, Element]]:
     """Each element with one of these tags, which is emptied once it has been seen."""
     with archive.open(part) as stream:
+        held = 0
         for _, element in iterparse(stream):
+            if (held := held + 1) > _MOST_HELD:
+                limit_size(file, cells=limits.TABLE_CELLS + 1)
             if (tag := element.tag.rpartition("}")[2]) in tags:
                 yield tag, element
+                held -= sum(1 for _ in element.iter()) - 1
                 element.clear()
 
 
-def _parts_of_xlsx(archive: zipfile.ZipFile) -> dict[str, str]:
+def _parts_of_xlsx(archive: zipfile.ZipFile, file: str) -> dict[str, str]:
     """Where each sheet is kept, by its name."""
     links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.attrib["Target"].lstrip("/").removeprefix("xl/") for link in links}
     return {
         sheet.attrib["name"]: f"xl/{targets[value]}"
-        for _, sheet in _ended(archive, "xl/workbook.xml", "sheet")
+        for _, sheet in _ended(archive, file, "xl/workbook.xml", "sheet")
         for key, value in sheet.items()
         if key.endswith("}id")
     }
@@ -114,9 +120,9 @@ def _parts_of_xlsx(archive: zipfile.ZipFile) -> dict[str, str]:
 
 def _survey_xlsx(archive: zipfile.ZipFile, part: str, file: str) -> _Survey:
     survey, shared, row = _Survey(file), "xl/sharedStrings.xml", 0
-    texts = _ended(archive, shared, "si") if shared in archive.namelist() else ()
+    texts = _ended(archive, file, shared, "si") if shared in archive.namelist() else ()
     lengths = [sum(map(len, text.itertext())) for _, text in texts]
-    for _, element in _ended(archive, part, "row"):
+    for _, element in _ended(archive, file, part, "row"):
         row, column = int(element.get("r", row + 1)), 0
         for cell in element:
             column += 1
@@ -138,7 +144,7 @@ def _survey_ods(archive: zipfile.ZipFile, file: str) -> dict[str, _Survey]:
     """Of every sheet, since calamine reads them all."""
     surveys: dict[str, _Survey] = {}
     survey, rows, cells, characters = _Survey(file), range(0), 0, 0
-    for tag, element in _ended(archive, "content.xml", "table", "table-row"):
+    for tag, element in _ended(archive, file, "content.xml", "table", "table-row"):
         if tag == "table":
             cells, characters = cells + survey.height * survey.width, characters + survey.characters
             limit_size(file, cells=cells, unpacked=characters)
