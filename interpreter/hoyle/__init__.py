@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hoyle.api.errors import Refused, RuleError, UnknownName
+    from hoyle.api.errors import Question, Refused, RuleError, UnknownName
     from hoyle.api.feeds import Change, Feed
     from hoyle.api.objects import Object, Option
     from hoyle.api.rules import Rules, load, load_stored, load_texts
@@ -27,6 +27,7 @@ __all__ = [
     "Happening",
     "Object",
     "Option",
+    "Question",
     "Record",
     "Refused",
     "RuleError",
@@ -42,7 +43,7 @@ __all__ = [
 
 # Each is imported when it is first used, so that a command pays only for what it needs.
 _HOMES = {
-    "api.errors": ("Refused", "RuleError", "UnknownName"),
+    "api.errors": ("Question", "Refused", "RuleError", "UnknownName"),
     "api.feeds": ("Change", "Feed"),
     "api.subscriptions": ("Happening",),
     "api.objects": ("Object", "Option"),

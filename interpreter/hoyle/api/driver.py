@@ -88,8 +88,23 @@ def reload(old: World, model: Model, report: list[str]) -> World:
 def rebuilt(old: World) -> World:
     """The same world, from its stored state alone."""
     new = _succeeding(old, saves.rebuilt(old))
-    new.errors = old.errors | new.errors
+    new.errors, new.suspended = old.errors | new.errors, old.suspended
     return new
+
+
+def rewound(old: World, text: str, held: dict[str, Any]) -> World:
+    """The world as it was when it gave that save, with its observers, and a history of its own."""
+    new = saves.restore(
+        old.model,
+        text,
+        drop=True,
+        held=held,
+        journal=old.journal,
+        invariants=old.checks_invariants,
+        settles=False,
+        host=old.host,
+    )
+    return _explained(new, old.history and History())
 
 
 def begin(world: World) -> None:

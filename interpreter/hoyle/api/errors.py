@@ -1,6 +1,7 @@
 """What a host's calls raise."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from hoyle.diagnostics import Diagnostic, did_you_mean
 from hoyle.explain import Why
@@ -28,6 +29,17 @@ class RuleError(Exception):
 
     def __str__(self) -> str:
         return str(self.diagnostic) if self.diagnostic.file else self.diagnostic.message
+
+
+class Question(Exception):
+    """A decision that the host has taken over waits for `World.answer`. `fields` are its arguments."""
+
+    def __init__(self, name: str, fields: Mapping[str, Any], options: list[Any], doc: str | None) -> None:
+        super().__init__(name, fields, options, doc)
+        self.name, self.fields, self.options, self.doc = name, fields, options, doc
+
+    def __str__(self) -> str:
+        return f"the decision `{self.name}` waits for an answer"
 
 
 class UnknownName(KeyError, ValueError):

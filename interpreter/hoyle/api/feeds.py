@@ -106,13 +106,14 @@ class Feed:
         return names + [name for name in told if name not in names]
 
     def _follow(self, inner: runtime.World) -> None:
-        """Takes up a world that has been reloaded or rebuilt, and keeps what the host was told."""
+        """Takes up a world that has been reloaded, rebuilt or replayed, and keeps what the host was told."""
         self._inner, self._tick, self._newest = inner, inner.tick, inner.objects_made
         self._stale: dict[int, _Lookout] = {}
         self._moving: dict[int, _Lookout] = {}
         self._of_kind: dict[str, list[str]] = {}
         follow, old, self._lookouts = Names(inner.program).of_member, self._lookouts, {}
-        for id, thing in inner.objects.items():
+        things = {id: lookout.handle._inner for id, lookout in old.items()} | inner.objects
+        for id, thing in things.items():
             kind, heard = thing.kind, old[id].told if id in old else {}
             owners = [kind.name, *kind.node.traits]
             told = {follow(owners, name, kind.props) or name: value for name, value in heard.items()}

@@ -10,7 +10,6 @@ from hoyle.api.readings import Changed, Reading
 from hoyle.numbers import ONE, to_float
 from hoyle.runtime.objects import queries
 from hoyle.runtime.props import reading
-from hoyle.runtime.props.writing import write, write_sum
 from hoyle.runtime.state import objects
 
 if TYPE_CHECKING:
@@ -87,13 +86,13 @@ class Object:
     def __setitem__(self, name: str, value: Any) -> None:
         if type(value) is Changed and value.prop == (self, name):
             value = Fraction(value.stored, ONE)
-        self.world._write(self, name, value, write)
+        self.world._write(self, name, value, False)
 
     def add(self, name: str, amount: Any) -> None:
         """`+=` on a number or a duration: exact at any size, and it stores no modifier."""
         if self._prop(name).type not in (ir.NUMBER, ir.DURATION):
             raise TypeError(f"`{name}` of {self} is no number or duration, so nothing can be added to it")
-        self.world._write(self, name, amount, write_sum)
+        self.world._write(self, name, amount, True)
 
     if not TYPE_CHECKING:  # So that a type checker still finds a misspelt attribute.
 
@@ -207,10 +206,7 @@ class Object:
 
     def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
         """One of its formulas or actions."""
-        functions = self._inner.kind.node.functions
-        if name not in functions:
-            raise unknown(f"{self} has no formula or action", name, functions)
-        return self.world._call(functions[name], self._inner, arguments, named)
+        return self.world._call(self, name, arguments, named)
 
     @property
     def metadata(self) -> dict[str, Any]:

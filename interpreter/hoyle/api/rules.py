@@ -12,7 +12,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 
 from hoyle import ir, numbers
-from hoyle.api import driver
+from hoyle.api import driver, questions
 from hoyle.api.errors import UnknownName, unknown
 from hoyle.api.values import to_python, visible_name
 from hoyle.api.world import World
@@ -20,6 +20,7 @@ from hoyle.compile.compiler import Compiler
 from hoyle.diagnostics import Diagnostic
 from hoyle.ir import storing
 from hoyle.runtime.builtins.docs import filled
+from hoyle.runtime.saves.format import unwrap
 
 if TYPE_CHECKING:
     from hoyle import program
@@ -113,6 +114,7 @@ class Rules:
         if not isinstance(text, str):
             raise TypeError(f"`restore` takes the text of a save, not a {type(text).__name__}")
         changes: list[str] = []
+        held = {questions.GONE: ir.UNKNOWN}
         start = partial(
             driver.restore,
             self._model,
@@ -121,9 +123,13 @@ class Rules:
             invariants=invariants,
             drop=drop,
             report=changes,
+            held=held,
         )
         world = World(self, start, work_limit)
         world.changes = changes
+        if '"taken_over"' in text:
+            world._questions = questions.Questions(world)
+            world._questions.resume(unwrap(text), held[questions.GONE], drop)
         return world
 
     def with_consts(self, consts: Consts | None = None, /, **more: object) -> "Rules":

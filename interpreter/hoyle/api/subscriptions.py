@@ -59,7 +59,7 @@ class Subscriptions(Journal):
         self.world = world
         self.callbacks: dict[Key, dict[object, Callable[[Any], object]]] = {}
         self.waiting: deque[tuple[Callable[[Any], object], Happening | Diagnostic]] = deque()
-        self._delivering = False
+        self.delivering = False
 
     def add(self, keys: Sequence[Key], callback: Callable[[Any], object]) -> Callable[[], None]:
         if not callable(callback):
@@ -77,15 +77,15 @@ class Subscriptions(Journal):
         return unsubscribe
 
     def deliver(self) -> None:
-        if self._delivering:
+        if self.delivering:
             return
-        self._delivering = True
+        self.delivering = True
         try:
             while self.waiting:
                 callback, happening = self.waiting.popleft()
                 callback(happening)
         finally:
-            self._delivering = False
+            self.delivering = False
 
     def _note(self, kind: Sort, name: str, **parts: Any) -> None:
         callbacks = [

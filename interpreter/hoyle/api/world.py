@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from hoyle import explain, ir, numbers
 from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
-from hoyle.api.errors import Refused, RuleError, unknown
+from hoyle.api.calls import replayable
+from hoyle.api.errors import Question, Refused, RuleError, unknown
 from hoyle.api.feeds import Feed
 from hoyle.api.hosting import READ_ONLY, Hosting
 from hoyle.api.objects import Object, Option
+from hoyle.api.questions import Questions
 from hoyle.api.subscriptions import ERRORS, Callback, Subscriptions, announced
 from hoyle.api.values import Record, to_python
 from hoyle.diagnostics import Diagnostic
@@ -22,8 +24,10 @@ from hoyle.model.specs import OMITTED
 from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.features import interactions, mutations, piles, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle
+from hoyle.runtime.props.writing import write, write_sum
 from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.state import world as runtime
+from hoyle.runtime.state.asking import Suspended
 from hoyle.runtime.state.objects import Object as Thing
 from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.time import clock, events
@@ -34,10 +38,6 @@ if TYPE_CHECKING:
     from hoyle.api.rules import Rules
 
 T = TypeVar("T")
-
-
-def _nothing() -> None:
-    pass
 
 
 class World:
@@ -51,6 +51,7 @@ class World:
         self.changes = []
         self._subscriptions = Subscriptions(self)
         self._batches = 0
+        self._questions: Questions | None = None
         self._host = Hosting(self, work_limit)
         self._inner = start(host=self._host)
 
@@ -85,6 +86,7 @@ class World:
         names = {full for _, full in announced(self._inner.program, name)}
         return sum(self._inner.counts.get(full, 0) for full in names)
 
+    @replayable
     def spawn(
         self,
         type: str,
@@ -108,6 +110,7 @@ class World:
         assert thing is not None
         return Object(self, thing)
 
+    @replayable
     def move(self, thing: Object, into: Object, slot: str | None = None, *, at: int | None = None) -> bool:
         """At once; in an ordered slot, to the position `at`. Says whether it is there afterwards."""
         inner, place = self._own(thing), self._place(into, slot)
@@ -119,6 +122,7 @@ class World:
                 piles.move_to(inner, *place, position)
             return thing.parent == into and not thing.gone and slot in (None, thing.slot_name)
 
+    @replayable
     def put(self, thing: Object, into: Object, slot: str | None = None) -> None:
         """As a player would: it takes the slot's time, and can be `Refused`."""
         self._act(interactions.put, self._own(thing), *self._place(into, slot))
@@ -131,13 +135,16 @@ class World:
             return refused
         return None
 
+    @replayable
     def destroy(self, thing: Object) -> None:
         self._act(lifecycle.destroy, self._own(thing))
 
+    @replayable
     def become(self, thing: Object, type: str) -> None:
         program = self._inner.program
         self._act(becoming.become, self._own(thing), full_name(program, type, program.types, "type"))
 
+    @replayable
     def advance(self, span: Duration, until: str | Iterable[str] = ()) -> str | None:
         """Lets time pass: seconds, a `timedelta`, or a text such as `"1h"` or `"3 ticks"`.
 
@@ -168,6 +175,7 @@ class World:
                 condition.retire()
             return heard(None)
 
+    @replayable
     def do(
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> None:
@@ -203,10 +211,9 @@ class World:
 
     def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
         """A top-level formula or action; `Object.call` has an object's. Raises `Refused`."""
-        program = self._inner.program
-        function = program.functions[full_name(program, name, program.functions, "formula or action")]
-        return self._call(function, None, arguments, named)
+        return self._call(None, name, arguments, named)
 
+    @replayable
     def emit(self, event: str, /, **fields: Any) -> Record:
         """Runs its handlers, and gives the event as they left it, with `cancelled`."""
         inner = self._inner
@@ -218,6 +225,7 @@ class World:
         record: Record = self._export(left)
         return record
 
+    @replayable
     def apply(
         self,
         status: str,
@@ -241,6 +249,7 @@ class World:
         span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
         self._act(statuses.apply, name, given, self._own(to), span, self._for_rules(source), count)
 
+    @replayable
     def remove(self, name: str, thing: Object) -> None:
         """Takes a status or a mutation off an object."""
         inner = self._own(thing)
@@ -249,12 +258,14 @@ class World:
         else:
             self._act(statuses.remove, inner, self.rules._kinds(name), None)
 
+    @replayable
     def grant(self, mutation: str, thing: Object) -> None:
         inner = self._own(thing)
         if mutation not in inner.kind.node.mutations:
             raise unknown(f"{thing} has no mutation", mutation, inner.kind.node.mutations)
         self._act(mutations.grant, mutation, inner)
 
+    @replayable
     def remember(self, thing: Object, memory: str, /, **fields: Any) -> None:
         inner = self._own(thing)
         known = {name: prop.type for name, prop in inner.kind.node.props.items() if prop.keeps}
@@ -262,10 +273,12 @@ class World:
             raise unknown(f"{thing} has no memory", memory, known)
         self._act(mutations.remember, inner, memory, self._importer.value(fields, kind.item, f"`{memory}`"))
 
+    @replayable
     def activate(self, skill: Object) -> None:
         """Raises `Refused`."""
         self._act(skills.activate, self._skill(skill))
 
+    @replayable
     def deactivate(self, skill: Object) -> None:
         self._act(skills.deactivate, self._skill(skill))
 
@@ -292,6 +305,24 @@ class World:
         """The host's function stands in for a top-level action, until `None` is bound."""
         self._host.bind(name, function)
 
+    def take_over(self, name: str, values: Mapping[str, Any] | None = None, /, **fields: Any) -> None:
+        """From now on the decision raises `Question`, wherever its arguments match those given."""
+        self._questions = self._questions or Questions(self)
+        self._questions.take_over(name, {**(values or {}), **fields})
+
+    def hand_back(self, name: str) -> None:
+        """Leaves the decision to its bot again."""
+        (self._questions or Questions(self)).hand_back(name)
+
+    @property
+    def question(self) -> Question | None:
+        """While one is open, the world can be read and saved, and not changed."""
+        return self._questions.open if self._questions else None
+
+    def answer(self, option: Any) -> Any:
+        """Goes on from the open question. It gives what the call would have, or raises the next one."""
+        return (self._questions or Questions(self)).answer(option)
+
     def watch(self, *props: str) -> Feed:
         """A feed of the changes, from now on, to the effective values of props of those names."""
         return Feed(self, props)
@@ -304,7 +335,15 @@ class World:
             yield
         finally:
             self._batches -= 1
-            self._act(_nothing, acts=False)
+            if self.question is None:
+                self._settle()
+            elif not self._batches:
+                self._subscriptions.deliver()
+
+    @replayable
+    def _settle(self) -> None:
+        with self._calling(acts=False):
+            pass
 
     def why(
         self,
@@ -333,15 +372,13 @@ class World:
 
     def save(self) -> str:
         """Versioned JSON text that holds everything. Equal worlds give equal text."""
-        return driver.save(self._inner)
+        return self._questions.save() if self._questions else driver.save(self._inner)
 
     def fork(self) -> "World":
         """A twin to look ahead in, with the same chance to come and no subscribers."""
         history = self._inner.history
-        start = partial(
-            driver.restore, self._inner.model, self.save(), invariants=self._inner.checks_invariants
-        )
-        twin = World(self.rules, start, self._host.work_limit or None)
+        invariants, work_limit = self._inner.checks_invariants, self._host.work_limit or None
+        twin = self.rules.restore(self.save(), invariants=invariants, work_limit=work_limit)
         twin._host.inherit(self._host)
         twin._inner.history = None if history is None else history.copy()
         return twin
@@ -349,7 +386,10 @@ class World:
     def reload(self, rules: "Rules") -> list[str]:
         """Lets other rules take over. Handles and subscriptions stay good. Returns what no longer fitted."""
         changes: list[str] = []
+        if self._questions:
+            self._questions.require_none()
         self._inner = driver.reload(self._inner, rules._model, changes)
+        changes += self._questions.follow() if self._questions else ()
         self.rules, self.changes = rules, changes
         return changes
 
@@ -380,6 +420,8 @@ class World:
         except driver.Stopped as stop:
             failure = RuleError(stop.diagnose())
             self._broken_off()
+        except Suspended:
+            raise
         except BaseException:
             self._broken_off()
             raise
@@ -430,7 +472,9 @@ class World:
         return None if thing is None else self._own(thing)
 
     def _follow(self, old: Thing) -> Thing:
-        """An object from before a reload, as it is now. One that did not come along is gone."""
+        """An object from before a reload or an answer, as it is now. One that did not come along is gone."""
+        if self._questions:
+            old = self._questions.heirs.get(old.world, {}).get(old.id, old)
         if old.id not in self._inner.objects and not old.gone:
             lifecycle.discard(old)
         return self._inner.objects.get(old.id, old)
@@ -453,18 +497,24 @@ class World:
             raise TypeError(f"{thing} is no skill")
         return thing._inner
 
-    def _write(self, thing: Object, name: str, value: Any, write: Callable[..., None]) -> None:
-        inner = self._own(thing)
+    @replayable
+    def _write(self, thing: Object, name: str, value: Any, adds: bool) -> None:
+        inner, how = self._own(thing), write_sum if adds else write
         prop = writable_prop(inner.kind.node, name, inner)
-        self._act(write, inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
+        self._act(how, inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
 
-    def _call(
-        self,
-        function: ir.Function,
-        receiver: Thing | None,
-        given: Sequence[Any],
-        named: Mapping[str, Any],
-    ) -> Any:
+    def _function(self, thing: Object | None, name: str) -> ir.Function:
+        program = self._inner.program
+        if thing is None:
+            return program.functions[full_name(program, name, program.functions, "formula or action")]
+        functions = self._own(thing).kind.node.functions
+        if name not in functions:
+            raise unknown(f"{thing} has no formula or action", name, functions)
+        return functions[name]
+
+    @partial(replayable, reads=lambda world, thing, name, *_: world._function(thing, name).pure)
+    def _call(self, thing: Object | None, name: str, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
+        function, receiver = self._function(thing, name), self._maybe(thing)
         arguments = self._importer.arguments(function, given, named)
         inner = self._inner
         compiled, acts = inner.model.function(function), not (function.pure or function.waits)

@@ -315,7 +315,7 @@ class Decide(Expr):
     """All of a decision's body: one of `options`, or `none` if there are none. `bot` has them in `local`."""
 
     name: str
-    arguments: tuple[Expr, ...]
+    arguments: tuple[LocalOf, ...]
     options: Expr
     local: Local
     bot: Expr | None

@@ -18,6 +18,7 @@ COMMANDS = {
     "can": ("[x] [by y]", "what can be done now, and why the rest cannot"),
     "plot": ("x.p, … [for 2d]", "props so far, or as they will go if nothing is done"),
     "log": ("", "all that happened during the last input"),
+    "bot": ("", "at a question, let the bots answer for the rest of that input"),
     "undo": ("", "take back the last input that changed anything"),
     "set": ("NAME = VALUE", "give a const another value"),
     "reload": ("", "read the files again, and keep the world"),

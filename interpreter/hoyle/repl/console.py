@@ -104,6 +104,7 @@ class Console:
             "can": lambda: self._can(text),
             "plot": lambda: plots.plot(self.session, text),
             "log": lambda: render_timeline(self._moments, everything=True) or ["nothing has happened"],
+            "bot": lambda: self._tell(self.session.reply(None)),
             "undo": self._undo,
             "set": lambda: self._set(text),
             "reload": self._reload,

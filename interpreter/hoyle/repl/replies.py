@@ -8,6 +8,7 @@ from hoyle.explain import Why
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.output.rounding import brief_duration
 from hoyle.output.terminal import paint, plain
+from hoyle.repl.views import Views
 from hoyle.runtime.builtins.display import show
 from hoyle.session.session import Outcome, Session
 from hoyle.session.typed import PROMPT, with_names_as_numbers
@@ -60,6 +61,8 @@ def outcome_lines(session: Session, outcome: Outcome) -> Iterator[str]:
         yield paint("the world has gone on; `:undo` takes this back", "faint")
     if (now := session.live.world.now) != outcome.began:
         yield paint(f"now {brief_duration(now)}", "faint")
+    if outcome.asks and session.question:
+        yield from Views(session.live).question(session.question.asked)
 
 
 def _tells_itself(node: nodes.Evaluate, moments: Sequence[Moment]) -> bool:

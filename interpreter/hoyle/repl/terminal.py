@@ -128,7 +128,7 @@ def converse(console: Console) -> None:
     rules = f"Loaded {counted(len(files), 'file')}." if files else empty
     echo(paint(f"{rules} `:help` lists the commands, and Ctrl-D leaves.", "faint"))
     prompt: PromptSession[str] = PromptSession(
-        "> ",
+        lambda: "? " if session.question else "> ",
         multiline=True,
         prompt_continuation=[("class:prompt", ". ")],
         lexer=PygmentsLexer(_Lexer),

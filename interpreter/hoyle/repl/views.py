@@ -8,11 +8,15 @@ from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import ALERTS, Style, pad, paint, plain, width
+from hoyle.runtime.builtins.decisions import spelled
 from hoyle.runtime.builtins.display import show
+from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.features.interactions import check_put
 from hoyle.runtime.props import reading
+from hoyle.runtime.state.asking import Asked
 from hoyle.runtime.state.objects import Object, Slot
 from hoyle.runtime.state.refusals import Refusal
+from hoyle.session.asking import how_to_answer
 from hoyle.session.live import LiveWorld
 from hoyle.session.questions import instruments_for
 from hoyle.values import short_name
@@ -100,6 +104,33 @@ class Views:
         for count, (name, inner) in enumerate(held, 1):
             fork, stem = ("└─", "   ") if count == len(held) else ("├─", "│  ")
             yield from self._branch(inner, f"{rest}{fork} {name}: ", rest + stem)
+
+    def question(self, asked: Asked) -> list[str]:
+        """With its options by number."""
+        model, program = self.world.model, self.world.program
+        decision, rows = program.functions[asked.node.name], []
+        for number, option in enumerate(asked.options, 1):
+            node: ir.TypeDef | None
+            if isinstance(option, Object):
+                title, node = self._title(option), option.kind.node
+            else:
+                title = plain(show(option, asked.node.type, program, 80))
+                node = program.types.get(str(option)) if isinstance(asked.node.type, ir.TypeType) else None
+            about = filled(model, node.doc, node.place.file, node) if node else None
+            if not about and isinstance(option, Object):
+                props = islice((name for name in option.kind.props if " " not in name), _MOST_LISTED // 2)
+                about = ", ".join(f"{name} {self.figure(option, name)}" for name in props)
+            rows.append(
+                [paint(f"{number:>4}", "name"), title, paint((about or "").partition("\n")[0], "faint")]
+            )
+        doc = filled(model, decision.doc, decision.place.file) or ""
+        call = spelled(asked, program, self.names)
+        heading = f"{paint(call, 'strong')}  {plain(' '.join(doc.split()))}".rstrip()
+        return [
+            heading,
+            *_cut(iter(columns(rows)), "`answer … with …` gives any"),
+            paint(how_to_answer(asked), "faint"),
+        ]
 
     def sheet(self, thing: Object) -> list[str]:
         slot, owner = thing.slot, thing.parent
@@ -222,5 +253,5 @@ def _option(words: str, objection: str | None, remark: str = "") -> list[str]:
 
 def _gauge(part: int, whole: int, style: Style | None) -> str:
     """It is empty or full only at the very ends."""
-    filled = _GAUGE if part >= whole else min(_GAUGE - 1, -(-part * _GAUGE // whole))
-    return paint("█" * filled, style or "name") + paint("·" * (_GAUGE - filled), "faint")
+    full = _GAUGE if part >= whole else min(_GAUGE - 1, -(-part * _GAUGE // whole))
+    return paint("█" * full, style or "name") + paint("·" * (_GAUGE - full), "faint")

@@ -13,6 +13,7 @@ from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.state.world import World
+from hoyle.session.asking import Person
 from hoyle.session.locals import Locals, binding, key_in_save, retyped
 from hoyle.session.mistakes import Mistake, insist
 from hoyle.session.rulebook import Rulebook
@@ -163,10 +164,10 @@ class LiveWorld:
         values = self.values | typed.numbered
         return {local.local: values[name] for name, local in typed.before.items()}
 
-    def run(self, typed: Typed, watcher: Watcher) -> list[Step]:
+    def run(self, typed: Typed, watcher: Watcher, person: Person | None = None) -> list[Step]:
         """After a `Mistake` the world is in no state to be used. A lone attempt's refusal is no mistake."""
         world, values, steps = self.world, self.given(typed), []
-        world.journal = watcher
+        world.journal, world.chooser = watcher, person
         driver.begin(world)
         watcher.look(world)
         for node, statement in zip(typed.source.statements, typed.block.statements, strict=True):
@@ -182,6 +183,7 @@ class LiveWorld:
                 self._settle()
             step.moments.extend(watcher.moments[told:])
             steps.append(step)
+        world.chooser = None
         watcher.look(world)
         kept = {n: b for n, b in typed.after.items() if n not in typed.numbered or b is not typed.before[n]}
         self.values = {name: values.get(local.local) for name, local in kept.items()}

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from hoyle import ir, limits
@@ -10,7 +11,9 @@ from hoyle.explain import Why
 from hoyle.model.analysis import is_pure
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.saves.format import part, unwrap
+from hoyle.runtime.state.asking import Asked, Suspended
 from hoyle.runtime.state.history import History
+from hoyle.session.asking import Person, Progress, Replies, how_to_answer, position_in
 from hoyle.session.live import LiveWorld, Step, Typed, Watcher
 from hoyle.session.locals import Locals, locals_in_save
 from hoyle.session.mistakes import Mistake, insist, with_note, wrong
@@ -24,10 +27,11 @@ UNDONE = "the world is as it was before this input"
 
 
 class Input(NamedTuple):
-    """The statements of one input, and the values or the refusal that they gave."""
+    """The statements of one input, and the values or the refusal that they gave, and the replies to it."""
 
     text: str
     answers: tuple[str, ...]
+    replies: Replies = ()
 
 
 class Stretch(NamedTuple):
@@ -56,13 +60,22 @@ class State(NamedTuple):
     past: Past
 
 
+class Question(NamedTuple):
+    """An input that waits for a reply. `live` is the world as it stands there, which can only be read."""
+
+    asked: Asked
+    text: Text
+    progress: Progress
+    live: LiveWorld
+
+
 class Outcome:
     """What came of an input. `changes` say what gave way to new rules, and `moments` what those set off."""
 
     def __init__(self, began: int) -> None:
         self.began = began
         self.clock: int | None = None  # The new length of a tick, if that has changed.
-        self.can_undo = False
+        self.can_undo = self.asks = False
         self.declarations: list[nodes.Node] = []
         self.replaced: list[nodes.Node] = []
         self.changes: list[str] = []
@@ -79,6 +92,7 @@ class Session:
         self.seed = seed
         self.lines: list[str] = []
         self.refusal: Why | None = None
+        self.question: Question | None = None
         self.unrestored: list[str] = []  # What the world's own save failed to bring back, to be reported.
         self._last_input = ""
         self._live: LiveWorld | None = LiveWorld.empty(rules, seed)
@@ -92,6 +106,8 @@ class Session:
 
     @property
     def live(self) -> LiveWorld:
+        if self.question:
+            return self.question.live
         if self._live is None:
             self._live = self.twin()
         return self._live
@@ -117,11 +133,53 @@ class Session:
         """Gives an input its lines in the prompt."""
         typed = Text(with_numbers_as_names(text), len(self.lines) + 1)
         self.lines += text.split("\n")
-        self._last_input = text
+        if not self.question:
+            self._last_input = text
         return typed
 
     def run(self, text: Text) -> Outcome:
-        """Declarations, statements and expressions. The declarations take hold first."""
+        """Declarations, statements and expressions; at a question, a reply or what only reads."""
+        if self.question is None:
+            return self._run(text, Progress())
+        asked, live = self.question.asked, self.question.live
+        if (position := position_in(text.code, asked)) is not None:
+            return self.reply(position)
+        entries, diagnostics = parse_input(text.text, PROMPT, text.line)
+        insist(diagnostics)
+        outcome, program = Outcome(live.world.now), live.rules.program
+        statements = [entry for entry in entries if isinstance(entry, nodes.Statement)]
+        typed = live.check(statements, text) if statements else None
+        match typed and typed.block.statements:
+            case [ir.Answer(name, value)] if typed and name == asked.node.name and is_pure(value, program):
+                live.run(typed, Watcher(program))
+                if (given := live.world.answers[name].pop().value) not in asked.options:
+                    raise wrong("that is not one of the options", how_to_answer(asked))
+                return self.reply(asked.options.index(given))
+        if len(statements) < len(entries) or (typed and not _only_reads(typed.block, program)):
+            self.require_no_question()
+        outcome.steps = live.run(typed, Watcher(program)) if typed else []
+        return outcome
+
+    def reply(self, position: int | None) -> Outcome:
+        """Goes on from the open question. With None, the bots answer for the rest of that input."""
+        question = self.question
+        if question is None:
+            raise wrong("no question is open")
+        self.question = self._live = None
+        progress = question.progress._replace(replies=(*question.progress.replies, position))
+        outcome = self._run(question.text, progress)
+        outcome.began = question.live.world.now
+        outcome.warnings, outcome.replaced, outcome.changes, outcome.clock = [], [], [], None
+        return outcome
+
+    def require_no_question(self) -> None:
+        if self.question:
+            raise wrong(
+                "a question is open, so the world can only be read", how_to_answer(self.question.asked)
+            )
+
+    def _run(self, text: Text, progress: Progress) -> Outcome:
+        """The declarations take hold first."""
         entries, diagnostics = parse_input(text.text, PROMPT, text.line)
         insist(diagnostics)
         live, past = self.live, self.state.past
@@ -139,7 +197,9 @@ class Session:
             if statements:
                 typed = live.check(statements, text)
                 changes = changes or not _only_reads(typed.block, live.rules.program)
-                past = self._perform(live, past, typed, outcome, changes)
+                past = self._perform(live, past, typed, outcome, changes, progress)
+                if outcome.asks:
+                    return outcome
             if any(error.code == "broken-invariant" for error in outcome.errors):
                 raise Mistake(outcome.errors)
         except Mistake as mistake:
@@ -150,23 +210,37 @@ class Session:
             self.state, self._live = self.state._replace(past=past), live
         return outcome
 
-    def _perform(self, live: LiveWorld, past: Past, typed: Typed, outcome: Outcome, changes: bool) -> Past:
+    def _perform(
+        self, live: LiveWorld, past: Past, typed: Typed, outcome: Outcome, changes: bool, progress: Progress
+    ) -> Past:
         watcher = Watcher(live.rules.program)
         routes = [f"let {name} = {live.route_to(thing)}\n" for name, thing in typed.numbered.items()]
         self._live = None  # It comes back only if all goes well.
         live.world.history = history = past.history.copy() if changes else past.history
+        if progress.replies:
+            outcome.moments = []
         try:
-            steps = live.run(typed, watcher)
+            steps = live.run(typed, watcher, Person(progress.replies))
+        except Suspended as stop:
+            outcome.moments += watcher.named_moments(live)[progress.told :]
+            outcome.warnings += typed.warnings
+            self.question = Question(
+                stop.asked, typed.text, progress._replace(told=len(watcher.moments)), live
+            )
+            outcome.asks, live.world.chooser = True, None
+            return past
         finally:
             self.refusal = watcher.refusal or self.refusal
-        moments = iter(watcher.named_moments(live))
-        outcome.steps = [step._replace(moments=[next(moments) for _ in step.moments]) for step in steps]
+        moments = enumerate(watcher.named_moments(live))
+        for step in steps:
+            untold = [moment for at, moment in islice(moments, len(step.moments)) if at >= progress.told]
+            outcome.steps.append(step._replace(moments=untold))
         outcome.warnings += typed.warnings
         outcome.errors += live.errors()
         births = {m.subject: m.time for m in watcher.moments if m.kind == "spawn" and m.subject}
         stretches = (Stretch(watcher.tracks.changes(), births),) if changes else ()
         source = "\n".join(typed.text.at(node.place) for node in typed.source.statements)
-        entered = Input("".join(routes) + source, answers(steps, live.rules.program))
+        entered = Input("".join(routes) + source, answers(steps, live.rules.program), progress.replies)
         script = None if past.script is None else (*past.script, entered)
         return Past(history, past.start, past.stretches + stretches, script)
 
@@ -196,12 +270,16 @@ class Session:
 
     def adopt(self, rules: Rulebook) -> Outcome:
         """Lets other rules take over the world."""
+        self.require_no_question()
         outcome = Outcome(self.live.world.now)
         outcome.can_undo = self._commit(*self._carried(rules, outcome))
         return outcome
 
     def undo(self) -> str:
         """Takes back the last input that changed anything, and gives its text."""
+        if self.question:
+            self.question = self._live = None
+            return self._last_input
         if not self._undo:
             raise wrong("there is nothing to undo")
         self._live = None
@@ -209,11 +287,13 @@ class Session:
         return text
 
     def save(self) -> str:
+        self.require_no_question()
         self._pasts[self.state.saved] = self.state.past
         return self.state.saved
 
     def load(self, saved: str, drop: bool = False) -> Outcome:
         """Raises `SaveError`. A save made in this session brings its history back too."""
+        self.require_no_question()
         outcome = Outcome(0)
         locals = locals_in_save(part(unwrap(saved), "held", dict, optional=True))
         live = LiveWorld.restored(self.rules, saved, locals, self.state.timers, drop, outcome.changes)

@@ -13,6 +13,7 @@ from hoyle.diagnostics import Diagnostic, Place
 from hoyle.program.files import pack_of, real
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.state.objects import Object
+from hoyle.session.asking import Person
 from hoyle.session.live import LiveWorld, Step, Typed, Watcher
 from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.rulebook import Rulebook
@@ -131,13 +132,14 @@ class _Replay:
         before = (self.rules, live.save(), live.locals, live.timers)
         names = {number: self.aliases[name] for number, name in live.names().items()}
         statements = [s for s in parse_input(entered.text, PROMPT)[0] if isinstance(s, nodes.Statement)]
+        person = Person((*entered.replies, None))
         try:
             # The lines that give numbered objects their names are not part of an attempt after them.
             routes = len(statements) - len(entered.answers)
             lines, steps = [], []
             for group in filter(None, (statements[:routes], statements[routes:])):
                 typed = live.check(group, text)
-                steps = live.run(typed, Watcher(self.rules.program))
+                steps = live.run(typed, Watcher(self.rules.program), person)
                 lines.append((typed, steps))
             if errors := live.errors():
                 raise Mistake(errors)
@@ -150,7 +152,21 @@ class _Replay:
             if old != new:
                 old, new = old or "no refusal", new or "no refusal"
                 self.remarks.append(f"`{text.at(step.node.place)}` gave {old}, and now gives {new}")
-        return [line for typed, steps in lines for line in self._lines(typed, steps, names)]
+        given = list(self._answers(person, LiveWorld.restored(*before), names)) if person.chosen else []
+        return given + [line for typed, steps in lines for line in self._lines(typed, steps, names)]
+
+    def _answers(self, person: Person, before: LiveWorld, names: dict[int, str]) -> Iterator[_Statement]:
+        """They come before the statement that asks, and so name objects as they stood then."""
+        before.values = {name: before.world.objects.get(number) for number, name in names.items()}
+        for node, value in person.chosen:
+            thing = before.world.objects.get(value.id) if isinstance(value, Object) else None
+            words, name = (
+                before.route_to(thing) if thing else self._literal(value, node.type, names),
+                short_name(node.name),
+            )
+            if words is None:
+                raise wrong(f"no scenario can name an answer to `{name}` that the same input made")
+            yield _Statement(f"answer {name} with {words}")
 
     def _lines(self, typed: Typed, steps: list[Step], names: dict[int, str]) -> Iterator[_Statement]:
         aliases = {b.local: self.aliases[name] for name, b in typed.before.items()}

@@ -20,7 +20,7 @@ def command(paths: tuple[str, ...], settings: dict[str, str], seed: int) -> int:
     was a mistake, or met an error in a rule.
     """
     from hoyle.repl.console import Console
-    from hoyle.session.mistakes import Mistake
+    from hoyle.session.mistakes import Mistake, wrong
     from hoyle.session.rulebook import Rulebook, find_plan
     from hoyle.session.session import Session
     from hoyle.session.typed import inputs
@@ -42,4 +42,7 @@ def command(paths: tuple[str, ...], settings: dict[str, str], seed: int) -> int:
             echo(line)
         if console.done:
             break
+    if console.session.question and not console.done:
+        output.echo_diagnostics(wrong("the input has ended at an open question").diagnostics, {})
+        return 1
     return int(console.failed)

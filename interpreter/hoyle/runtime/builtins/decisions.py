@@ -1,6 +1,7 @@
 """Who answers a decision: a scenario, the world's `chooser`, the bot, or chance."""
 
 from collections import deque
+from collections.abc import Mapping
 
 from hoyle import ir
 from hoyle.diagnostics import NOWHERE, Diagnostic
@@ -8,6 +9,7 @@ from hoyle.model.specs import OMITTED, Compiled
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.state.asking import Asked, Given
+from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.world import World
 from hoyle.values import short_name
 
@@ -68,7 +70,10 @@ def left_over(world: World) -> list[Diagnostic]:
     ]
 
 
-def spelled(asked: Asked, program: ir.Program) -> str:
-    """As a call, such as `discard(hero #1)`."""
-    given = zip(asked.arguments, asked.node.arguments, strict=True)
-    return f"{short_name(asked.node.name)}({', '.join(show(v, a.type, program, 80) for v, a in given)})"
+def spelled(asked: Asked, program: ir.Program, names: Mapping[int, str] | None = None) -> str:
+    """As a call, such as `discard(hero #1)`. `names` has what some objects are called."""
+    words = (
+        (isinstance(value, Object) and (names or {}).get(value.id)) or show(value, node.type, program, 80)
+        for value, node in zip(asked.arguments, asked.node.arguments, strict=True)
+    )
+    return f"{short_name(asked.node.name)}({', '.join(words)})"

@@ -42,7 +42,7 @@ def _filled(**parts: object) -> dict[str, object]:
 class _Saver:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.known = set(world.objects.values())
+        self.known = set(world.objects)
         self.pending = list(world.objects.values())  # Gone objects join as something is found to name them.
         self.named: dict[str, str] = {}
         self.room = limits.SAVE_CHARACTERS // 10
@@ -85,8 +85,8 @@ class _Saver:
         return sorted(self.key(handler) for handler in handlers if handler.key in keys)
 
     def id(self, thing: Object) -> int:
-        if thing not in self.known:
-            self.known.add(thing)
+        if thing.id not in self.known:
+            self.known.add(thing.id)
             self.pending.append(thing)
         return thing.id
 
