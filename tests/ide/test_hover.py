@@ -114,3 +114,4 @@ def test_a_doc_comment_is_filled_in(tmp_path):
     )
     assert "Costs 2." in said(*opened(tmp_path, a_hoyle=text.replace("jab", "j‸ab")))
     assert "From 1." in said(*opened(tmp_path, a_hoyle=text + "const c = jab.co‸st"))
+    assert "const fee" in said(*opened(tmp_path, a_hoyle="const fee = 1\n## Costs {f‸ee}.\ntype inn {}"))

@@ -8,7 +8,7 @@ from hoyle import ir
 from hoyle.check.analysis import Analysis
 from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.check.scope import Scope
-from hoyle.check.symbols.entries import BUILT_IN, Declaration, Entry
+from hoyle.check.symbols.entries import BUILT_IN, Declaration, Entry, key_of
 from hoyle.check.symbols.fitting import spell
 from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import NOWHERE, Place
@@ -106,6 +106,17 @@ class Index:
         """What may follow an expression and a dot."""
         is_prop = isinstance(value, ir.Read | ir.FirstOf) and value.facet == "value"
         return [*self.members_of(value.type), *_built_in("facet", FACETS if is_prop else ())]
+
+    def in_doc_of(self, entry: Entry, name: str) -> list[Declaration]:
+        """What a name in braces means in its doc comment."""
+        kinds = self._an.kinds
+        keys = entry.holder.near if entry.holder else kinds.all & {key_of(entry)}
+        return [
+            *(
+                kinds.members(keys, ("prop",), name)
+                or self._an.names.called(name, ("const",), entry.module.pack)
+            )
+        ]
 
     def stages_of(self, value: ir.Expr) -> list[Declaration]:
         """What may follow a prop and `is`."""

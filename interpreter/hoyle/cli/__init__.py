@@ -19,6 +19,7 @@ COMMANDS = (
     "sim",
     "solve",
     "explore",
+    "doc",
     "serve",
     "init",
     "schema",

@@ -21,6 +21,7 @@ _LISTS = {
     "sim": "results",
     "solve": "results",
     "explore": "findings",
+    "doc": "types",
 }
 _REPORTS = {"test": "--junit", "run": "--html", "sim": "--html", "solve": "--html"}
 _IN_ASCII = dict(zip("─│┤┬└┈·…×→≥█", "-|+++...x>>#", strict=True)) | {

@@ -32,6 +32,10 @@ Scope = Sequence[ir.Guard | ir.Loop]
 _FLAT = 100  # Values in each item of a list, up to which it need not be weighed when it is made.
 
 
+def _is_word(expr: ir.Expr) -> bool:
+    return isinstance(expr, ir.Value) and not isinstance(expr.value, tuple)
+
+
 class Compiler(Model):
     """With `coverage`, its worlds note in `reached` the blocks that ran and the passives that held."""
 
@@ -149,6 +153,8 @@ class Compiler(Model):
         if expr is None or isinstance(expr, ir.Value):
             return expr and expr.value
         if expr not in self._fixed:
+            if isinstance(expr, ir.ListOf) and all(map(_is_word, expr.items)):
+                return self._fixed.setdefault(expr, tuple(map(self.fixed, expr.items)))  # Spares compiling.
             if isinstance(expr, ir.ConstOf):
                 return self.const(expr.name)
             if ir.rows_of(expr):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from hoyle import ir
+from hoyle.model.analysis import is_fixed
 from hoyle.model.first_values import Obstacles, source_of
 from hoyle.model.model import Model
 from hoyle.model.specs import clamped
@@ -45,15 +46,17 @@ class FirstValues:
                 return self._known.setdefault(key, None)
             self._known[key] = _BUSY
             try:
-                self._known[key] = self.model.value(code)(
-                    Sandbox(self.model.program), symbol(TYPE, type.name)
-                )
+                self._known[key] = self._run(code, symbol(TYPE, type.name))
             except BaseException:
                 del self._known[key]
                 raise
         if self._known[key] is _BUSY:
             raise RuleError("value-loop", f"`{short_name(type.name)}.{prop.name}` depends on itself")
         return self._known[key]
+
+    def _run(self, code: ir.Expr, kind: Symbol) -> Any:
+        model = self.model
+        return model.fixed(code) if is_fixed(code) else model.value(code)(Sandbox(model.program), kind)
 
     def _stage(self, prop: ir.Prop, value: Any) -> Symbol | None:
         for stage in reversed(prop.stages) if value is not None else ():

@@ -23,10 +23,10 @@ _NOT, _TEST, _SIGN, _ATOM = 3, 4, 9, 10
 
 
 def phrase(expr: ir.Expr, program: ir.Program) -> str:
-    return _Phraser(program).text(expr)
+    return Phraser(program).text(expr)
 
 
-class _Phraser:
+class Phraser:
     def __init__(self, program: ir.Program) -> None:
         self.program = program
 

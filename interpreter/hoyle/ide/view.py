@@ -21,6 +21,7 @@ from hoyle.program import Loaded, ParseCache, Snapshot, SourceFile, build
 from hoyle.program.config import read_config
 from hoyle.program.files import real
 from hoyle.syntax import nodes
+from hoyle.syntax.tokens import PLACEHOLDER
 
 _SECTIONS = {
     **{"props": "prop", "derived": "derived", "slots": "slot", "memory": "memory", "mutations": "mutation"},
@@ -99,12 +100,25 @@ class View:
         """What a lowering makes up borrows the place of something else, and is left out."""
         found = []
         for place, declarations in sorted(
-            [*self.index.references, *self._from_outside()], key=lambda r: r.place
+            [*self.index.references, *self._from_outside(), *self._in_docs()], key=lambda r: r.place
         ):
             word = self.written(place)
             if meant := [declaration for declaration in declarations if declaration.name == word]:
                 found.append(Reference(place, meant))
         return found
+
+    def _in_docs(self) -> Iterator[Reference]:
+        """The names in the braces of a doc comment, so that a rename reaches them too."""
+        for entry in self.index.declarations:
+            if not (isinstance(entry, Entry) and entry.doc and "{" in entry.doc):
+                continue
+            file, line = entry.place[:2]
+            lines = self.lines.get(file, [])
+            while 0 < (line := line - 1) <= len(lines) and lines[line - 1].lstrip().startswith("#"):
+                for found in PLACEHOLDER.finditer(lines[line - 1]):
+                    start = found.start(1) + found[1].rfind(".") + 2
+                    place = Place(file, line, start, line, found.end(1) + 1)
+                    yield Reference(place, self.index.in_doc_of(entry, found[1]))
 
     def _props(self, owner: str, name: str) -> list[Declaration]:
         """What a setting such as `jab.cost` names."""

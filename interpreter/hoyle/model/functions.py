@@ -32,7 +32,7 @@ _ALL = (
     Builtin("choose(list)", draws=True),
     Builtin("shuffled(list)", draws=True, yields=True),
     Builtin("instances(T)"),
-    Builtin("types(T)"),
+    Builtin("types(T)", yields=True),
     Builtin("count(list)"),
     Builtin("sum(list)"),
     Builtin("any(list)"),

@@ -32,7 +32,7 @@ def check_first_values(an: Analysis, expressions: Iterable[ir.Expr], out: Findin
         return found
 
     for read in reads:
-        keys = getattr(read.target.type, "kinds", frozenset())
+        keys = read.target.type.kinds if isinstance(read.target.type, ir.TypeType) else frozenset()
         if cause := obstacle(keys, read.name, read.facet):
             draws = isinstance(cause, ir.Decide) or (isinstance(cause, ir.Builtin) and cause.name in DRAWS)
             owner = an.kinds.name_for(keys)[0]

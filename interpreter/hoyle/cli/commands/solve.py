@@ -6,6 +6,7 @@ import click
 
 from hoyle.cli import options, simulating
 from hoyle.diagnostics import NOWHERE, Diagnostic
+from hoyle.output.sheets import as_csv
 from hoyle.output.terminal import counted, echo, paint
 
 
@@ -69,7 +70,7 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
             echo("\n" + paint(answer[0], "strong" if solution.found else "warn"))
             echo("\n".join(paint(line, None) for line in answer[1:]))
     elif simulation.form == "csv" and answer_data:
-        click.echo(data.as_csv([list(answer_data), list(answer_data.values())]), nl=False)
+        click.echo(as_csv([list(answer_data), list(answer_data.values())]), nl=False)
     given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
     best = question.span.written(solution.value) if solution else None
     simulation.write_page(studies, "solve", given, answer, question.target, best)

@@ -1,13 +1,11 @@
 """Findings as JSON data and as CSV. Durations are in seconds, and a bool's mean is a share of 1."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from hoyle.output.diagnostics import diagnostic_data
 from hoyle.output.rounding import number_data
-from hoyle.output.terminal import plain
+from hoyle.output.sheets import as_csv
 from hoyle.sim.intervals import Estimate
 from hoyle.sim.reports.wording import notable_runs
 from hoyle.sim.solving import Question, Solution
@@ -122,18 +120,3 @@ def _rows(result: Data, consts: Sequence[str]) -> Iterator[list[Any]]:
         cells |= {"measure": name, "failed": result["failed"], "change": gap.get("mean")}
         cells |= {f"change_{end}": gap.get(end) for end in ("low", "high")}
         yield [result["name"], *result["settings"].values(), *map(cells.get, _FIGURES)]
-
-
-def as_csv(rows: Sequence[Sequence[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    """A spreadsheet would run a text that opens like a formula, unless an apostrophe comes first."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str):
-        return "'" * value.lstrip().startswith(tuple("=+-@＝＋－＠")) + plain(value)
-    return value
