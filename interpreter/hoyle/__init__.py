@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hoyle.api.objects import Object, Option
     from hoyle.api.rules import Rules, load, load_stored, load_texts
     from hoyle.api.subscriptions import Happening
+    from hoyle.api.tasks import Task
     from hoyle.api.values import Record
     from hoyle.api.world import World
     from hoyle.diagnostics import CheckError, Diagnostic
@@ -33,6 +34,7 @@ __all__ = [
     "RuleError",
     "Rules",
     "SaveError",
+    "Task",
     "UnknownName",
     "Why",
     "World",
@@ -48,6 +50,7 @@ _HOMES = {
     "api.subscriptions": ("Happening",),
     "api.objects": ("Object", "Option"),
     "api.rules": ("Rules", "load", "load_stored", "load_texts"),
+    "api.tasks": ("Task",),
     "api.values": ("Record",),
     "api.world": ("World",),
     "diagnostics": ("CheckError", "Diagnostic"),

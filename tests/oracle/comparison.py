@@ -69,6 +69,7 @@ def naive_state(world):
             yield name, tuple(world.read(thing, name, facet) for facet in ("base", "value", "min", "max"))
 
     timers = [(timer.source.key, repr(timer.frame.me)) for timer in world.timers]
+    timers += [(task.interaction.name, repr(task.party), task.due) for task in world.tasks]
     rest = {"now": world.now, "chance": world.chance.state, "signals": dict(world.signals), "timers": timers}
     return gather(world.things, describe) | rest
 
@@ -83,6 +84,7 @@ def engine_state(world):
             yield name, (read_base(thing, name, None), thing.values[name], *ends)
 
     timers = [(timer.spec.node.key, repr(timer.owner)) for timer in sorted(world.timers, key=lambda t: t.id)]
+    timers += [(task.name, repr([*task.party]), task.due) for task in world.tasks.values()]
     rest = {"now": world.now, "chance": world.chance.state, "signals": dict(world.counts), "timers": timers}
     with world.quietly():
         return gather([world.objects[id] for id in sorted(world.objects)], describe) | rest

@@ -1,17 +1,21 @@
-"""A game's side of its world: the functions that stand in for actions, and where errors go."""
+"""A game's side of its world: the functions that stand in for actions, its tasks, and where errors go."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from hoyle import ir
 from hoyle.api.arguments import full_name
 from hoyle.api.errors import RuleError
 from hoyle.api.subscriptions import ERRORS
+from hoyle.api.tasks import Task
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.runtime import errors
+from hoyle.runtime.features import tasks
 from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state.host import Host
+from hoyle.runtime.state.objects import Object
 from hoyle.values import short_name
 
 if TYPE_CHECKING:
@@ -30,6 +34,7 @@ class Hosting(Host):
         self.is_running = False
         self._functions: dict[str, Callable[..., object]] = {}
         self._raised: Exception | None = None
+        self._tasks = WeakValueDictionary[int, Task]()
         self._logged: set[tuple[Place, str]] = set()
 
     def inherit(self, other: "Hosting") -> None:
@@ -73,6 +78,21 @@ class Hosting(Host):
             raise errors.RuleError("host-failed", f"{title} raised {error!r}") from None
         finally:
             self.is_running = False
+
+    def start(self, thing: Object, name: str, instrument: Object | None, agent: Object | None) -> Task:
+        task = tasks.start(thing, name, instrument, agent, False)
+        assert task is not None
+        return self._handle(task)
+
+    def under_way(self) -> list[Task]:
+        return [self._handle(task) for task in tasks.under_way(self.world._inner)]
+
+    def _handle(self, task: tasks.Task) -> Task:
+        return self._tasks.get(task.id) or self._tasks.setdefault(task.id, Task(task, self.world._export))
+
+    def ended(self, task: object) -> None:
+        if isinstance(task, tasks.Task) and (handle := self._tasks.get(task.id)):
+            handle._last = task
 
     def outcome(self, failure: Exception | None) -> Exception | None:
         """What a call is to raise, now that it has ended."""

@@ -15,6 +15,7 @@ from hoyle.api.hosting import READ_ONLY, Hosting
 from hoyle.api.objects import Object, Option
 from hoyle.api.questions import Questions
 from hoyle.api.subscriptions import ERRORS, Callback, Subscriptions, announced
+from hoyle.api.tasks import Task
 from hoyle.api.values import Record, to_python
 from hoyle.diagnostics import Diagnostic
 from hoyle.explain import Why
@@ -180,13 +181,23 @@ class World:
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> None:
         """An interaction, with the time that it takes. Raises `Refused`, and `RuleError`."""
-        inner = self._own(thing)
-        if name not in inner.kind.node.interactions:
-            raise unknown(f"{thing} has no interaction", name, inner.kind.node.interactions)
+        inner = self._with_interaction(thing, name)
         if fault := self._act(
             interactions.do, inner, name, self._maybe(instrument), self._maybe(agent), False
         ):
             raise RuleError(inner.world.diagnose(fault))
+
+    def start(
+        self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
+    ) -> Task:
+        """`do` that does not wait: it is `Refused` now, or ends by itself when its time has passed."""
+        inner = self._with_interaction(thing, name)
+        return self._act(self._host.start, inner, name, self._maybe(instrument), self._maybe(agent))
+
+    @property
+    def tasks(self) -> list[Task]:
+        """Those under way, oldest first."""
+        return self._host.under_way()
 
     def interactions(
         self, thing: Object, instrument: Object | None = None, agent: Object | None = None
@@ -491,6 +502,12 @@ class World:
         if slot is not None and slot not in owner.kind.slots:
             raise unknown(f"{owner} has no slot", slot, owner.kind.slots)
         return owner, slot
+
+    def _with_interaction(self, thing: Object, name: str) -> Thing:
+        inner = self._own(thing)
+        if name not in inner.kind.node.interactions:
+            raise unknown(f"{thing} has no interaction", name, inner.kind.node.interactions)
+        return inner
 
     def _skill(self, thing: Object) -> Thing:
         if self._own(thing).kind.node.skill is None:

@@ -40,6 +40,7 @@ class CallSite(NamedTuple):
     callees: Sequence[Entry]
     mode: Mode
     caller: Entry | None
+    waits: bool = True  # For the time that it takes, as a `start` does not.
 
 
 @dataclass

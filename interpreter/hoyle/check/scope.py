@@ -234,9 +234,9 @@ class Scope:
         elif self.mode.function:
             self.out.effects.setdefault(effect, Effect(place, what))
 
-    def calls(self, callees: Sequence[Entry], place: Place) -> None:
+    def calls(self, callees: Sequence[Entry], place: Place, waits: bool = True) -> None:
         self.out.calls.append(
-            CallSite(place, callees, self.mode, self.out.entry if self.mode.function else None)
+            CallSite(place, callees, self.mode, self.out.entry if self.mode.function else None, waits)
         )
 
 

@@ -100,6 +100,8 @@ def words_of(node: object) -> str:
             spelling = spelling.replace("let", "var")
         case n.Timer(repeats=True):
             spelling = spelling.replace("after", "every")
+        case n.Do(starts=True):
+            spelling = spelling.replace("do", "start")
         case n.Activate(on=False):
             spelling = f"de{spelling}"
 

@@ -209,8 +209,9 @@ class StatementWriter(ExpressionWriter):
             case ir.Transfer():
                 return b.call("transfer", *self.transfer(statement, expr))
             case ir.Do():
+                verb = "start" if statement.starts else "do"
                 roles = [expr(statement.instrument), expr(statement.agent), b.literal(self.tried)]
-                return b.call("do", expr(statement.subject), b.literal(statement.name), *roles)
+                return b.call(verb, expr(statement.subject), b.literal(statement.name), *roles)
             case ir.Signal():
                 return b.call("signal", "w", b.literal(statement.name), "self")
             case ir.Timer():

@@ -4,7 +4,7 @@ from hoyle import numbers
 from hoyle.model.specs import OMITTED
 from hoyle.runtime import errors
 from hoyle.runtime.builtins import decisions, operators
-from hoyle.runtime.features import interactions, mutations, piles, scripting, skills, statuses
+from hoyle.runtime.features import interactions, mutations, piles, scripting, skills, statuses, tasks
 from hoyle.runtime.objects import becoming, lifecycle, queries
 from hoyle.runtime.props import reading, transfers, writing
 from hoyle.runtime.reactive import lines
@@ -35,6 +35,7 @@ _NAMES = {
     settling: "settle catch_up",
     skills: "activate deactivate skill_gain skill_spend skill_trigger",
     statuses: "apply remove",
+    tasks: "start",
     timers: "set_timer",
     transfers: "transfer",
     writing: "read_for write write_sum write_product write_with",

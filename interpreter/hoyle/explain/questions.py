@@ -10,6 +10,7 @@ from hoyle.model.analysis import is_pure
 from hoyle.numbers import ONE, rounded, show_duration, show_number
 from hoyle.output.terminal import counted
 from hoyle.runtime.features import interactions
+from hoyle.runtime.features.tasks import under_way
 from hoyle.runtime.props.reading import read_base
 from hoyle.runtime.state.history import KEPT
 from hoyle.runtime.state.objects import Object
@@ -150,6 +151,10 @@ def why_interaction(
         Row("fact", "", f"require {scene.words(r.test)}", r.place, scene.because(r.test))
         for r in node.requires
     ]
+    for task in under_way(thing.world):
+        if task.party[0] is thing and task.name == name:
+            left, by = show_duration(max(0, task.due - thing.world.now)), task.party[2]
+            rows.append(Row("fact", "", f"under way{f' by {by}' if by else ''}, with {left} left"))
     takes = f", and takes {scene.shown(node.takes)}" if node.takes else ""
     verb = "can be done" if all(scene.can_evaluate(r.test) for r in node.requires) else "may be refused"
     return Why(f"`{name}` on {thing} {verb}{takes}", tuple(rows))

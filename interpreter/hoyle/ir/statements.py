@@ -178,12 +178,13 @@ class Transfer(Statement):
 
 @node
 class Do(Statement):
-    """An interaction of the subject's type."""
+    """An interaction of the subject's type. One that `starts` is a task, which does not wait."""
 
     subject: Expr
     name: str
     instrument: Expr | None
     agent: Expr | None
+    starts: bool = False
 
 
 @node

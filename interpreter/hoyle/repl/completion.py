@@ -127,10 +127,10 @@ def _members(live: LiveWorld, chain: str, opening: list[str]) -> Found:
         yield from ((d.name, d.kind) for d in index.after_dot(expr))
         return
     node, views = thing.kind.node, Views(live)
-    if opening in (["do"], ["why"]):
+    if opening in (["do"], ["start"], ["why"]):
         for name, interaction in node.interactions.items():
             yield name, _first_line(live, interaction, node) or "interaction"
-    for name in node.props if opening != ["do"] else ():
+    for name in node.props if opening not in (["do"], ["start"]) else ():
         stage = views.stage(thing, name)
         yield name, views.figure(thing, name) + (f", {stage.name}" if stage else "")
     yield from ((name, "slot") for name in node.slots)

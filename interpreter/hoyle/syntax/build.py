@@ -272,11 +272,16 @@ class Builder:
             raise _malformed(place, "this `pick` has no branch", "a branch is `weight => { … }`")
         return n.Broken(place=place) if _any_broken(branches) else n.Pick(branches, place=place)
 
-    def do(self, place: Place, target: n.Expr, instrument: n.Expr | None, agent: n.Expr | None) -> n.Do:
+    def do(
+        self, place: Place, target: n.Expr, instrument: n.Expr | None, agent: n.Expr | None, verb: str = "do"
+    ) -> n.Do:
         if not isinstance(target, n.Member):
-            help = "as in `do fire.feed with log`, or `do self.rest`"
-            raise _malformed(target.place, "`do` needs an object, a dot and an interaction", help)
-        return n.Do(target.target, target.name, instrument, agent, place=place)
+            help = f"as in `{verb} fire.feed with log`, or `{verb} self.rest`"
+            raise _malformed(target.place, f"`{verb}` needs an object, a dot and an interaction", help)
+        return n.Do(target.target, target.name, instrument, agent, verb == "start", place=place)
+
+    def start(self, place: Place, target: n.Expr, instrument: n.Expr | None, agent: n.Expr | None) -> n.Do:
+        return self.do(place, target, instrument, agent, "start")
 
     def apply(
         self, place: Place, made: Made, target: n.Expr, duration: n.Expr | None, source: n.Expr | None

@@ -43,7 +43,7 @@ _PAIRS = {
         "spend": "ammo",
         "else": "if",
         "order": "by",
-        "try": "do put activate",
+        "try": "do start put activate",
         "singleton": "type",
         "dormant": "slot",
         "once": "on",

@@ -47,7 +47,12 @@ FOREIGN = {
 }
 
 # A statement or member, a clause of it, and the clause that must follow that one.
-_CLAUSE_ORDERS = (("apply", "for", "from"), ("do", "with", "by"), ("interaction", "with", "takes"))
+_CLAUSE_ORDERS = (
+    ("apply", "for", "from"),
+    ("do", "with", "by"),
+    ("start", "with", "by"),
+    ("interaction", "with", "takes"),
+)
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "is", "has", "in"})
 _OPERATORS = _COMPARISONS | {"+", "-", "*", "/", "mod", "??", "..", "and", "or", "not", "if"}

@@ -170,8 +170,9 @@ class Statements(Expressions):
 
     def interact(self, scope):
         names = ("poke", "mend") * self.has("interactions") + ("tend", "pour") * self.has("codex")
-        name = self.one(*names) if scope.scenario else "poke"
-        text = f"do {self.thing(scope)}.{name}"
+        verb = "start" if self.maybe(0.35) else "do"
+        name = self.one(*names) if scope.scenario or verb == "start" else "poke"
+        text = f"{verb} {self.thing(scope)}.{name}"
         text += f" with {self.thing(scope)}" * self.maybe(0.85 if name in ("mend", "pour") else 0.1)
         text += f" by {self.thing(scope)}" * self.maybe(0.5)
         return (

@@ -32,6 +32,7 @@ class NaiveWorld(Expressions, Functions, Grid, Statements, Props, Objects, Event
         self.settling = False
         self.born = 0
         self.things = []  # Those alive, oldest first.
+        self.tasks = []
         self.timers = []  # In the order that they were first set.
         self.events = []  # Those in progress.
         self.used = set()  # The top-level `once` handlers that have run.

@@ -107,7 +107,7 @@ class Clock:
         self.advance(time)
         self.rates_and_transfers(sums, transfers)
         self.settle()
-        for step in (self.timers_and_countdowns, self.triggers, self.on_tick):
+        for step in (self.timers_and_countdowns, self.triggers, self.on_tick, self.finish_tasks):
             before = self.reached.total()
             step()
             if self.reached.total() != before:
@@ -275,7 +275,7 @@ class Clock:
             ]
             if sum(self.follow_range(thing, prop) for thing, prop in ranged):
                 continue
-            if not sum(map(self.keep_up, self.things)):
+            if not sum(map(self.keep_up, self.things)) + self.interrupt_tasks():
                 return
         raise Runaway
 

@@ -118,3 +118,10 @@ class Timer:
     left: int | None  # None while an `every` rests.
     member: bool
     tried: int = 0  # The latest tick on which its period was drawn, or on which it slept.
+
+
+@dataclass(eq=False)
+class Task:
+    party: list  # The subject, the instrument and the agent.
+    interaction: ir.Interaction
+    due: int

@@ -6,8 +6,8 @@ from dataclasses import replace
 from hoyle import ir, numbers
 from hoyle.numbers import ONE
 from hoyle.trees import children
-from tests.oracle.naive.expressions import ARITHMETIC, calculate, nearest, whole
-from tests.oracle.naive.state import Broke, Continued, Failure, Frame, Refusal, Returned, RuleError
+from tests.oracle.naive.expressions import ARITHMETIC, calculate, nearest, to_nine_decimals, whole
+from tests.oracle.naive.state import Broke, Continued, Failure, Frame, Refusal, Returned, RuleError, Task
 
 
 def combine(op, old, amount):
@@ -207,6 +207,13 @@ class Statements:
         span = self.maybe(interaction.takes, inner)
         if interaction.opening:
             self.nested(interaction.opening, inner, self.guarded)
+        if node.starts:
+            task = Task(party, interaction, self.now + max(0, span or 0))
+            self.tasks.append(task)
+            self.reached["task"] += 1
+            if task.due == self.now:
+                self.finish(task, self.tried if tried else self.guarded)
+            return
         self.take_time(span)
         if interaction.closing:
             self.nested(interaction.closing, inner, self.guarded)
@@ -214,6 +221,41 @@ class Statements:
             raise Refusal("interrupted")
         self.reached["interaction"] += 1
         self.nested(interaction.body, inner, self.tried if tried else self.guarded)
+
+    def can_go_on(self, task):
+        interaction = task.party[0].type.interactions.get(task.interaction.name)
+        task.interaction = interaction or task.interaction
+        return interaction is not None and not any(thing and thing.gone for thing in task.party)
+
+    def perform(self, task, block, run):
+        (subject, instrument, agent), interaction = task.party, task.interaction
+        if block:
+            self.nested(
+                block, Frame(subject, {interaction.instrument: instrument, interaction.agent: agent}), run
+            )
+
+    def finish(self, task, run):
+        """Also one that is interrupted."""
+        goes_on = self.can_go_on(task)
+        self.tasks.remove(task)
+        self.reached["task: done" if goes_on else "task: interrupted"] += 1
+        self.perform(task, task.interaction.closing, self.guarded)
+        if goes_on and self.can_go_on(task):
+            self.perform(task, task.interaction.body, run)
+
+    def tasks_by_time(self):
+        return sorted(self.tasks, key=lambda task: task.due)
+
+    def finish_tasks(self):
+        for task in self.tasks_by_time():
+            if to_nine_decimals(task.due - self.now) <= 0:
+                self.finish(task, self.guarded)
+
+    def interrupt_tasks(self):
+        lost = [task for task in self.tasks_by_time() if not self.can_go_on(task)]
+        for task in lost:
+            self.finish(task, self.guarded)
+        return len(lost)
 
     def tried(self, block, frame):
         try:

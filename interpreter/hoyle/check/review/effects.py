@@ -39,7 +39,7 @@ def spread_effects(an: Analysis) -> None:
         if _is_call(site):
             for callee in site.callees:
                 callers.setdefault(callee, []).append(site)
-        elif site.caller and any(timed := [_takes_time(an, entry) for entry in site.callees]):
+        elif site.caller and site.waits and any(timed := [_takes_time(an, entry) for entry in site.callees]):
             may_take_time.append(site.caller)
             if all(timed):
                 cause = Effect(site.place, _what_takes_time(site).rstrip(","))
@@ -78,7 +78,7 @@ def _reached_from_rules(sites: Sequence[CallSite]) -> set[Entry]:
 
 def report_effects(an: Analysis, sites: Iterable[CallSite], out: Findings) -> None:
     for site in sites:
-        if not site.callees:
+        if not site.callees or not site.waits:
             continue
         if not _is_call(site):
             if SCENARIO not in site.mode.allows and all(_takes_time(an, entry) for entry in site.callees):

@@ -203,10 +203,10 @@ def transfer(node: nodes.Transfer, cx: Scope) -> ir.Transfer | None:
 @checks(nodes.Do)
 def do(node: nodes.Do, cx: Scope) -> ir.Statement:
     subject = cx.object(node.subject, "what an interaction is done on")
-    cx.calls(find_members(cx, subject, node.name, ("interaction",)), node.place)
+    cx.calls(find_members(cx, subject, node.name, ("interaction",)), node.place, waits=not node.starts)
     instrument = cx.object(node.instrument, "the instrument") if node.instrument else None
     agent = cx.object(node.agent, "the agent") if node.agent else None
-    return ir.Do(subject, node.name.text, instrument, agent, place=node.place)
+    return ir.Do(subject, node.name.text, instrument, agent, node.starts, place=node.place)
 
 
 @checks(nodes.Apply)

@@ -12,6 +12,7 @@ from hoyle.model.model import Model
 from hoyle.numbers import FINE, SECOND
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import FAULTS, LimitPassed, describe
+from hoyle.runtime.features.tasks import Task
 from hoyle.runtime.objects import lifecycle
 from hoyle.runtime.objects.placement import find_slot
 from hoyle.runtime.reactive.graph import NO_READERS
@@ -121,6 +122,9 @@ class _Restorer:
         world.spent = self.reader.keys(data, "spent", None, "the handler")
         for entry in part(data, "timers", list):
             self._timer(shaped(entry, dict, "a timer"))
+        world.tasks_made = count(data, "tasks_made") if "tasks_made" in data else 0
+        for entry in part(data, "tasks", list, optional=True):
+            self._task(shaped(entry, dict, "a task"))
         for name in (answers := part(data, "answers", dict, optional=True)):
             self._answers(name, part(answers, name, list))
         for name, kind in list(held.items()):
@@ -334,6 +338,22 @@ class _Restorer:
             self.world.answers[name] = deque(given)
         except Misfit as misfit:
             self.missing[f"the answers to `{short_name(saved)}`: {misfit}"] = None
+
+    def _task(self, entry: Entry) -> None:
+        id, old, ids = count(entry, "id"), part(entry, "name", str), part(entry, "party", list)
+        began, due = steps(entry.get("began"), "`began`"), steps(entry.get("due"), "`due`")
+        if not next(reversed(self.world.tasks), 0) < id <= self.world.tasks_made:
+            raise damaged(f"the task id {id} is out of order, or was never given out")
+        if len(ids) != 3 or not 0 <= began <= min(due, self.now):
+            raise damaged(f"the task {id} should have a party of three, and times in order")
+        thing, instrument, agent = party = [
+            None if each is None else self.decoder.thing(each) for each in ids
+        ]
+        name = thing and self.reader.member(thing, old, thing.kind.interactions)
+        if thing and name and party.count(None) == ids.count(None):
+            Task(id, name, (thing, instrument, agent), began, due)
+        else:
+            self.missing[f"the interaction `{old}` that is under way on {thing or 'what is left out'}"] = None
 
     def _timer(self, entry: Entry) -> None:
         world, key = self.world, part(entry, "block", str)

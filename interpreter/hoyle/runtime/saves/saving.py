@@ -6,6 +6,7 @@ from typing import Any
 
 from hoyle import ir, limits
 from hoyle.numbers import show_number
+from hoyle.runtime.features.tasks import Task, under_way
 from hoyle.runtime.saves.blocks import Keyed, catalog_of
 from hoyle.runtime.saves.format import NAME, VERSION, SaveError
 from hoyle.runtime.state.cells import Countdown
@@ -50,6 +51,7 @@ class _Saver:
     def text(self, held: dict[str, tuple[object, ir.Type]]) -> str:
         world = self.world
         timers = [self.timer(timer) for timer in sorted(world.timers, key=lambda timer: timer.id)]
+        started = [self.task(task) for task in under_way(world)]
         values = {name: self.value(*held[name]) for name in sorted(held)}
         answers = {
             name: [self.value(answer.value, world.program.functions[name].result) for answer in given]
@@ -67,6 +69,7 @@ class _Saver:
             "timers_made": world.timers_made,
             "signals": dict(sorted(world.counts.items())),
             **_filled(idle_since=world.idle_since is not None and show_number(world.idle_since)),
+            **_filled(tasks_made=world.tasks_made, tasks=started),
             **_filled(spent=spent, held=values, answers=answers),
         }
         # One block, object or timer a line keeps a save readable and its differences small.
@@ -104,6 +107,11 @@ class _Saver:
                 locals={name: self.value(value, local.type) for name, value, local in values},
             ),
         }
+
+    def task(self, task: Task) -> dict[str, object]:
+        party = [thing and self.id(thing) for thing in task.party]
+        times = {"began": show_number(task.began), "due": show_number(task.due)}
+        return {"id": task.id, "name": task.name, "party": party, **times}
 
     def entry(self, thing: Object) -> dict[str, object]:
         entry: dict[str, object] = {"id": thing.id, "type": thing.kind.name}

@@ -21,3 +21,6 @@ class Host:
 
     def erred(self, diagnostic: Diagnostic) -> None:
         """An error in rules has been recorded."""
+
+    def ended(self, task: object) -> None:
+        """A task is over."""

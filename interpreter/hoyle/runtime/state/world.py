@@ -76,7 +76,8 @@ class World(Sandbox):
         # The state, beside what objects hold. All the rest is derived from it.
         self.idle_since: int | None = None  # When it last acted, if a wait has since ended between ticks.
         self.chance = Chance(seed)
-        self.objects_made = self.timers_made = 0
+        self.objects_made = self.timers_made = self.tasks_made = 0
+        self.tasks: dict[int, Step] = {}
         self.channels: dict[str, Channel] = {}
         self.spent: frozenset[str] = frozenset()
         self.answers: dict[str, deque[Given]] = {}
@@ -115,6 +116,7 @@ class World(Sandbox):
         self.arrivals: Agenda[Cell] = Agenda()
         self.alarms: Agenda[Timer] = Agenda()
         self.countdowns: Agenda[Countdown] = Agenda()
+        self.finishes: Agenda[Step] = Agenda()
 
         # What is running.
         self.chain: list[Running] = []

@@ -3,8 +3,9 @@
 A tick can be left out if nothing would differ after it but values that lie on known lines. So before time
 moves, `_prepare` brings every prediction up to date, and whatever could need a tick must then stand in one of
 two places. Either it is *booked*: a cached value that expires, a value that meets an end, a timer, a
-countdown. Or it is *open*: a transfer with something to move, an armed skill, an `on tick` whose gate holds.
-`_next_tick` takes the earliest. A tick too many is harmless, since it does what stepping would have done.
+countdown, a task. Or it is *open*: a transfer with something to move, an armed skill, an `on tick`
+whose gate holds. `_next_tick` takes the earliest. A tick too many is harmless, since it does what stepping
+would have done.
 """
 
 from bisect import insort
@@ -169,6 +170,8 @@ def _next_tick(world: World) -> int:
     ):
         return following
     time = min(world.alarms.first(), world.countdowns.first())
+    if world.tasks:
+        time = min(time, world.finishes.first())
     due = NEVER if time == NEVER else -(-time // world.clock)
     return max(following, min(due, world.expiries.first(), world.arrivals.first()))
 
@@ -226,6 +229,15 @@ def _tick(world: World, tick: int) -> None:
     if channel is not None and channel.everyone.listeners:
         dispatch(world, channel.everyone.read(None), [*FLAGS, world.fuel])
         settle(world)
+    if world.finishes.soonest <= now:
+        _finish_tasks(world)
+
+
+def _finish_tasks(world: World) -> None:
+    due = sorted(world.finishes.take(world.now), key=rank_of)
+    for task in due:
+        task.run()
+    settle(world)
 
 
 def _try_triggers(world: World) -> None:

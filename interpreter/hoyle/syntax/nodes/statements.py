@@ -170,12 +170,13 @@ class Transfer(Statement):
 
 @node
 class Do(Statement):
-    """`do subject.name with instrument by agent`."""
+    """`do subject.name with instrument by agent`, or the same with `start`."""
 
     subject: Expr
     name: Ident
     instrument: Expr | None = None
     agent: Expr | None = None
+    starts: bool = False
 
 
 @node
