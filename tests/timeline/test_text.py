@@ -4,7 +4,7 @@ from click import unstyle
 
 from hoyle.numbers import MINUTE
 from hoyle.timeline.recording import Moment, Shown
-from hoyle.timeline.text import render_timeline
+from hoyle.timeline.text import chief_shows, render_timeline
 
 
 def lines(moments, **more):
@@ -75,3 +75,10 @@ def test_with_too_many_topics_events_go_first():
         "",
         "100 more are left out, which --all shows. The commonest:",
     ]
+
+
+def test_of_many_frames_a_few_are_chosen_with_the_last_and_every_table():
+    frame, table = (Moment(0, "show", "", "", shown=(Shown((("#",),), columns),)) for columns in ((), ("a",)))
+    assert all(chief_shows([frame] * 10))
+    kept = chief_shows([*[frame] * 30, Moment(0, "do", "x", "a.x"), table])
+    assert [at for at, is_kept in enumerate(kept) if is_kept] == [*range(0, 30, 3), 29, 31]

@@ -22,11 +22,11 @@ def test_any_moment_can_be_read_and_the_axis_follows_a_zoom(visit, example):
 
 
 def test_a_corner_has_its_exact_value_and_the_timelines_time(write, report):
-    steps = "wait 86h; b.n = 1 / 27; wait 1d; b.n = 123456789012.123456789; wait 58h"
+    steps = "wait 86h; b.n = 1 / 27; wait 1d; b.n = 123456789012.123456789; wait 58h; b.n = 25e100"
     write({"a.hoyle": BOX.format("", steps)})
     figure = chart(report("run"), "b.n over time")
     expect(point(figure, 86 / 168)).to_have_text("0 → 0.03703703704 at 3d 14h")
-    expect(point(figure, 1)).to_have_text("123456789012.123456789 at 7d")
+    expect(point(figure, 1)).to_have_text("123456789012.123456789 → 25e100 at 7d")
 
 
 def test_a_value_holds_between_ticks_and_is_drawn_so(write, report):

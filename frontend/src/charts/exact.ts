@@ -55,5 +55,6 @@ export function showTime(steps: bigint): string {
 
 export function show(steps: bigint, unit: Unit): string {
   if (unit === "percent") return `${showNumber(steps * 100n)}%`;
-  return unit === "duration" ? showDuration(steps) : showNumber(steps);
+  if (unit === "duration") return showDuration(steps);
+  return showNumber(steps).replace(/(?<=[1-9])0{18,}$/, (zeros) => `e${zeros.length}`);
 }

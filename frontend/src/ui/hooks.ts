@@ -3,7 +3,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-const ON_PAPER = 640;
+const ON_PAPER = 700;
 
 export function useWindowEvent(name: string, listener: () => void): void {
   useLayoutEffect(() => {
