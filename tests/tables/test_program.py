@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import hoyle
+from hoyle import bundle
 from hoyle.cli.watching import _look
 from hoyle.ide.navigation import definitions
 from hoyle.ide.renaming import CannotRename, rename
@@ -115,3 +116,10 @@ def test_calamine_is_imported_only_for_a_workbook(write):
     write(files(CLEAN))
     code = "import hoyle, sys; hoyle.load('.'); sys.exit('python_calamine' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_bestiary_answers_its_question(cli):
+    options = "-k", "bog", "--sweep", "bog_troll.health=30,60", "--runs", 100, "--jobs", 1, "--format", "json"
+    results = cli("sim", bundle.ROOT / "examples/bestiary", *options).json["results"]
+    weaker, as_written = (result["measures"]["won"]["mean"] for result in results)
+    assert as_written < 0.8 < weaker

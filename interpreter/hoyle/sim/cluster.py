@@ -20,7 +20,7 @@ from hoyle.sim.workers import Pool, WorkersLost
 _VERSIONS = {
     "Python": "{}.{}".format(*sys.version_info),
     "Hoyle": f"{version('hoyle')} (build {bundle.digest()})",
-    **{library: version(library) for library in ("lark", "pyyaml")},
+    **{library: version(library) for library in ("lark", "pyyaml", "python-calamine")},
 }
 
 # In seconds.
