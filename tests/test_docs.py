@@ -27,7 +27,12 @@ from hoyle.testing.scenarios import run_scenario
 from tests.conftest import require_clean, require_passed
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    ROOT / "examples/README.md",
+    *sorted(ROOT.glob("docs/**/*.md")),
+]
 PARSED = ParseCache()
 
 

@@ -5,8 +5,11 @@ list a `tuple`.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, ClassVar
+
+from hoyle.numbers import ONE, NumberError, bounded, from_decimal, show_number
 
 # Domains of symbols other than an enum's full name. No author's name can equal one.
 REASON = "<reason>"
@@ -31,6 +34,72 @@ def symbol(domain: str, name: str) -> Symbol:
     made = Symbol(name)
     made.domain = domain
     return made
+
+
+_TERM = re.compile(r"\s*([-+]?)\s*(?:([0-9]{0,18})[dD]([0-9]{1,18})|([0-9]{1,320}(?:\.[0-9]{1,30})?))\s*")
+
+
+class Dice(str):
+    """A sum of dice and a number. It is equal to its one spelling, such as `2d6+1d4-1`.
+
+    Each of `terms` is a count and its sides, most first. Dice that are taken off have negative sides.
+    """
+
+    terms: tuple[tuple[int, int], ...]
+    bonus: int
+
+    @staticmethod
+    def of(terms: Iterable[tuple[int, int]], bonus: int = 0) -> "Dice":
+        counts: dict[int, int] = {}
+        for count, sides in terms:
+            counts[sides] = counts.get(sides, 0) + count
+        kept = tuple((counts[sides], sides) for sides in sorted(counts, reverse=True) if counts[sides])
+        bounded(abs(bonus) + sum(count * abs(sides) for count, sides in kept) * ONE)
+        text = "".join(f"{'+' if sides > 0 else '-'}{count}d{abs(sides)}" for count, sides in kept)
+        if bonus or not kept:
+            text += "+" * (bonus > 0) + show_number(bonus)
+        made = Dice(text.removeprefix("+"))
+        made.terms, made.bonus = kept, bonus
+        return made
+
+    @staticmethod
+    def parse(text: str) -> "Dice":
+        """It also takes spaces, and `d20` for `1d20`."""
+        terms, bonus, at = [], 0, 0
+        while at < len(text) or not at:
+            term = _TERM.match(text, at)
+            if not term or (at and not term[1]):
+                raise NumberError("dice are written as `2d6`, `1d20 + 5` or `3`")
+            sign, at = -1 if term[1] == "-" else 1, term.end()
+            if term[4]:
+                bonus += sign * from_decimal(term[4])
+            elif sides := int(term[3]):
+                terms.append((int(term[2] or 1), sign * sides))
+            else:
+                raise NumberError("a die needs at least one side")
+        return Dice.of(terms, bonus)
+
+    def __add__(self, other: str) -> str:
+        if not isinstance(other, Dice):
+            return str(self) + other
+        return Dice.of(self.terms + other.terms, self.bonus + other.bonus)
+
+    def times(self, count: int) -> "Dice":
+        """So many of them added up, or taken off."""
+        sign = -1 if count < 0 else 1
+        return Dice.of(((n * abs(count), sides * sign) for n, sides in self.terms), self.bonus * count)
+
+    @property
+    def least(self) -> int:
+        return self.bonus + sum(count * min(1, sides) for count, sides in self.terms) * ONE
+
+    @property
+    def most(self) -> int:
+        return self.bonus + sum(count * max(-1, sides) for count, sides in self.terms) * ONE
+
+    @property
+    def mean(self) -> int:
+        return (self.least + self.most) // 2
 
 
 class Record(tuple[Any, ...]):

@@ -59,6 +59,10 @@ def gather(living, describe):
     return facts
 
 
+def states(chance):
+    return chance.state, {name: stream.state for name, stream in chance.streams.items()}
+
+
 def naive_state(world):
     def describe(thing):
         home = thing.parent and not thing.gone and thing.parent.type.slots.get(thing.slot)
@@ -70,7 +74,12 @@ def naive_state(world):
 
     timers = [(timer.source.key, repr(timer.frame.me)) for timer in world.timers]
     timers += [(task.interaction.name, repr(task.party), task.due) for task in world.tasks]
-    rest = {"now": world.now, "chance": world.chance.state, "signals": dict(world.signals), "timers": timers}
+    rest = {
+        "now": world.now,
+        "chance": states(world.chance),
+        "signals": dict(world.signals),
+        "timers": timers,
+    }
     return gather(world.things, describe) | rest
 
 
@@ -85,7 +94,7 @@ def engine_state(world):
 
     timers = [(timer.spec.node.key, repr(timer.owner)) for timer in sorted(world.timers, key=lambda t: t.id)]
     timers += [(task.name, repr([*task.party]), task.due) for task in world.tasks.values()]
-    rest = {"now": world.now, "chance": world.chance.state, "signals": dict(world.counts), "timers": timers}
+    rest = {"now": world.now, "chance": states(world.chance), "signals": dict(world.counts), "timers": timers}
     with world.quietly():
         return gather([world.objects[id] for id in sorted(world.objects)], describe) | rest
 

@@ -12,7 +12,7 @@ from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.model.model import Model
 from hoyle.model.specs import OMITTED
-from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Symbol, short_name, symbol
+from hoyle.values import MUTATION, REASON, STAGE, TYPE, Dice, Map, Symbol, short_name, symbol
 
 if TYPE_CHECKING:
     from hoyle.api.world import World
@@ -60,6 +60,16 @@ def duration(value: object, clock: int, what: str) -> int:
         raise ValueError(f"{what}: {error}") from None
 
 
+def dice(value: object, what: str) -> Dice:
+    """Of a text such as `"2d6+3"`, or a number."""
+    if isinstance(value, bool) or not isinstance(value, str | Real | Decimal):
+        raise TypeError(f'{what} takes dice, such as "2d6+3" or a number, not {value!r}')
+    try:
+        return Dice.parse(value) if isinstance(value, str) else Dice.of((), number(value, what))
+    except numbers.NumberError as error:
+        raise ValueError(f"{what} cannot be {value!r}: {error}") from None
+
+
 class Importer:
     """Takes a host's values to the types that the rules want. `what` names the place, for errors."""
 
@@ -75,6 +85,8 @@ class Importer:
             return number(value, what)
         if kind == ir.DURATION:
             return duration(value, self.program.clock, what)
+        if kind == ir.DICE:
+            return dice(value, what)
         if (kind == ir.BOOL and isinstance(value, bool)) or (kind == ir.TEXT and type(value) is str):
             return value
         if isinstance(kind, ir.ObjectType) and isinstance(value, Object):

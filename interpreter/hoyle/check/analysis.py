@@ -156,7 +156,9 @@ class Analysis:
         keys = self.kinds.find(ref, pack, out)
         if keys is not None:
             return ir.ObjectType(keys)
-        names.missing(ref, every, "type", pack, out, [*SCALARS, *self.kinds.tags, "any"])
+        if not ref.pack and name == ir.DICE.name:  # A declaration may hide it.
+            return ir.DICE
+        names.missing(ref, every, "type", pack, out, [*SCALARS, ir.DICE.name, *self.kinds.tags, "any"])
         return ir.UNKNOWN
 
     def _stated(self, entry: Entry) -> ir.Type | None:

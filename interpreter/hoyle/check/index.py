@@ -12,7 +12,7 @@ from hoyle.check.symbols.entries import BUILT_IN, Declaration, Entry, key_of
 from hoyle.check.symbols.fitting import spell
 from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import NOWHERE, Place
-from hoyle.model.functions import SIGNATURES
+from hoyle.model.functions import DICE_FIGURES, SIGNATURES
 
 T = TypeVar("T")
 Identity = tuple[str, str, str]
@@ -105,6 +105,8 @@ class Index:
     def after_dot(self, value: ir.Expr) -> list[Declaration]:
         """What may follow an expression and a dot."""
         is_prop = isinstance(value, ir.Read | ir.FirstOf) and value.facet == "value"
+        if value.type is ir.DICE:
+            return [*_built_in("facet", (*DICE_FIGURES, *["base"] * is_prop))]
         return [*self.members_of(value.type), *_built_in("facet", FACETS if is_prop else ())]
 
     def in_doc_of(self, entry: Entry, name: str) -> list[Declaration]:

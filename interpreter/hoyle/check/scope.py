@@ -13,7 +13,7 @@ from hoyle.check.symbols.fitting import AMOUNTS, describe, fits, is_open, join, 
 from hoyle.check.symbols.kinds import Keys
 from hoyle.diagnostics import Note, Place
 from hoyle.syntax import nodes
-from hoyle.values import short_name
+from hoyle.values import Dice, short_name
 
 RULE = Mode("a rule", frozenset({CHANCE, ACTS, WORLD}))
 IN_SCENARIO = Mode("a scenario", RULE.allows | {SCENARIO})
@@ -81,6 +81,15 @@ def declaration_of(local: ir.Local, kind: str) -> Declaration:
 def unknown(place: Place) -> ir.Expr:
     """What stands for an expression with a mistake in it."""
     return ir.Value(None, place=place)
+
+
+def as_dice(value: ir.Expr) -> ir.Expr:
+    """Anything but a number stays as it is."""
+    if value.type is not ir.NUMBER:
+        return value
+    if isinstance(value, ir.Value) and value.value is not None:
+        return ir.Value(Dice.of((), value.value), type=ir.DICE, place=value.place)
+    return ir.Builtin("as_dice", (value,), type=ir.DICE, place=value.place)
 
 
 @dataclass(slots=True)
@@ -155,10 +164,10 @@ class Scope:
         return ir.Self(type=self.an.kinds.object(self.holder.kinds), place=place)
 
     def expr(self, node: nodes.Expr, want: ir.Type | None = None) -> ir.Expr:
-        """`want` is only a hint, by which a bare word finds its meaning."""
+        """`want` is only a hint, by which a bare word finds its meaning, and a number serves as dice."""
         value = _EXPRESSIONS[type(node)](node, self, want)
         self.out.expressions.append(value)
-        return value
+        return as_dice(value) if want is ir.DICE else value
 
     def statement(self, node: nodes.Node) -> ir.Statement | None:
         if made := _STATEMENTS[type(node)](node, self):
@@ -215,7 +224,7 @@ class Scope:
         """The type of what must be a number or a duration."""
         if value.type in AMOUNTS or is_open(value.type):
             return value.type
-        self.mismatch(value, "a number or a duration", what)
+        self.mismatch(value, "a number or a duration", what, _advice(value, ir.NUMBER))
         return ir.UNKNOWN
 
     def describe(self, type: ir.Type) -> str:
@@ -268,6 +277,10 @@ def _advice(value: ir.Expr, wanted: ir.Type) -> str | None:
             if literal
             else "multiply it by a unit: `n * 1s`"
         )
+    if given is ir.DICE and wanted in AMOUNTS:
+        return "throw them with `roll(…)`, or take their `.mean`"
+    if given is ir.TEXT and wanted is ir.DICE:
+        return "write them with no quotes, as in `2d6 + 3`"
     if wanted is ir.NUMBER and given is ir.DURATION:
         return "divide it by a unit: `d / 1s`"
     if isinstance(wanted, ir.EnumType) and isinstance(given, ir.EnumType) and isinstance(value, ir.Value):

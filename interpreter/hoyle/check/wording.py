@@ -14,6 +14,7 @@ SPELLINGS: dict[type, str] = {
     n.Ident: "$text",
     n.Name: "$text",
     n.Word: "$text",
+    n.Dice: "$value",
     n.Role: "$name",
     n.Nothing: "none",
     n.Ref: "<$pack.>$name",

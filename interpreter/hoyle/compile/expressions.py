@@ -14,7 +14,7 @@ from hoyle.compile import build as b
 from hoyle.compile.arithmetic import FractionWriter
 from hoyle.compile.unit import identifier
 from hoyle.model import analysis
-from hoyle.model.functions import BUILTINS
+from hoyle.model.functions import BUILTINS, DRAWS
 from hoyle.model.layout import FLAGS
 from hoyle.runtime.builtins.library import LIBRARY
 
@@ -370,6 +370,9 @@ class ExpressionWriter:
             arguments.append(self.constant(expr.arguments[0].type))
         function, needs_world = LIBRARY[expr.name]
         context: list[b.Code] = ["w", self.reader] if needs_world else []
+        if expr.name in DRAWS:
+            own = b.attribute("w", "chance")
+            context[1] = b.call(b.attribute(own, "stream"), self.expr(expr.stream)) if expr.stream else own
         return b.call(self.constant(function), *context, *arguments)
 
     def _query(self, query: ir.Query, aggregate: str | None) -> ast.expr:

@@ -169,7 +169,7 @@ def _wide_loop(line: ir.Modifier | ir.Rate) -> int | None:
 
 
 def _modifier(compiler: "Compiler", line: ir.Modifier, position: int) -> ModifierSpec:
-    return ModifierSpec(line, line.op, position, compiler.amount(line), compiler.targets(line))
+    return ModifierSpec(line, line.op, position, compiler.amount(line), compiler.targets(line), line.group)
 
 
 def _for_one(

@@ -99,7 +99,9 @@ class StatementWriter(ExpressionWriter):
                 return [b.assign_item(self.name(statement.event), flag, b.literal(True)) for flag in flags]
             case ir.Pick():
                 chosen = b.call(
-                    "pick", "w", b.tuple_of(self.expr(weight) for weight, _ in statement.branches)
+                    "pick",
+                    b.attribute("w", "chance"),
+                    b.tuple_of(self.expr(weight) for weight, _ in statement.branches),
                 )
                 cases = [
                     ast.match_case(ast.MatchValue(b.literal(index)), None, self.block(body) or [ast.Pass()])
@@ -228,10 +230,10 @@ class StatementWriter(ExpressionWriter):
             case ir.Settle():
                 return b.call("settle", "w")
             case ir.Apply():
-                what = [expr(statement.what), self.values(statement.values), expr(statement.target)]
+                made = [expr(statement.what), self.values(statement.values), expr(statement.target)]
                 duration = b.load("OMITTED") if statement.duration is None else expr(statement.duration)
                 turns = [expr(statement.turns)] if statement.turns else []
-                return b.call("apply", *what, duration, expr(statement.source), *turns)
+                return b.call("apply", *made, duration, expr(statement.source), *turns)
             case ir.Remove():
                 mutation = b.literal(statement.mutation)
                 return b.call("remove", expr(statement.target), self.kinds(statement.kinds), mutation)

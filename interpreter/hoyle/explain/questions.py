@@ -129,13 +129,14 @@ def refusal_of(thing: Object, name: str, instrument: Object | None, agent: Objec
     node = thing.kind.node.interactions.get(name)
     if node is not None and not _can_be_foreseen(node, world.program):
         return None
-    state = world.chance.state
+    chance = world.chance
+    world.chance = chance.copy()
     try:
         interactions.check(thing, name, instrument, agent)
     except Refusal as refusal:
         return refusal
     finally:
-        world.chance.state = state
+        world.chance = chance
     return None
 
 

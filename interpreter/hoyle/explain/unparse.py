@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from hoyle import ir
+from hoyle.model.functions import DICE_FIGURES
 from hoyle.runtime.builtins.display import show
-from hoyle.values import short_name
+from hoyle.values import Dice, short_name
 
 _LEVELS = {
     "or": 1,
@@ -19,6 +20,7 @@ _LEVELS = {
     "/": 8,
     "mod": 8,
 }
+_FIGURES = {function: word for word, function in DICE_FIGURES.items()}
 _NOT, _TEST, _SIGN, _ATOM = 3, 4, 9, 10
 
 
@@ -64,12 +66,18 @@ class Phraser:
             ) if left is same:
                 what = self._kinds(test.kinds) if isinstance(test, ir.Is) else "gone"
                 return _TEST, f"{text(left, 5)} is not {what}"
+            case ir.Builtin("as_dice", (number,)):
+                return self._operator(number) or (_ATOM, text(number))
+            case ir.Binary("join", left, ir.Builtin("negated", (right,))):
+                return 7, f"{text(left, 7)} - {text(right, 8)}"
+            case ir.Binary("join", left, ir.Value(Dice() as right)) if right.startswith("-"):
+                return 7, f"{text(left, 7)} - {right[1:]}"
             case ir.Binary(op, left, right):
                 level, word = _LEVELS.get(op, _TEST), "+" if op in ("join", "merge") else op
                 return level, f"{text(left, level + (level == _TEST))} {word} {text(right, level + 1)}"
             case ir.Unary("not", operand):
                 return _NOT, f"not {text(operand, _NOT)}"
-            case ir.Unary(_, operand):
+            case ir.Unary(_, operand) | ir.Builtin("negated", (operand,)):
                 return _SIGN, f"-{text(operand, _ATOM)}"
             case ir.Conditional():
                 return 0, f"{text(expr.then, 1)} if {text(expr.test, 1)} else {text(expr.otherwise)}"
@@ -137,8 +145,13 @@ class Phraser:
                 return f"[{self._query(expr)}]"
             case ir.Aggregate(name, source):
                 return f"{name}({self._query(source) if isinstance(source, ir.Query) else self.text(source)})"
-            case ir.Builtin():
-                return f"{expr.name}({self._list(expr.arguments)})"
+            case ir.Builtin(name, (dice,)) if name in _FIGURES:
+                return f"{self.text(dice, _ATOM)}.{_FIGURES[name]}"
+            case ir.Builtin(name, arguments, stream):
+                inner = self._list(arguments)
+                if name == "weighted":
+                    name, inner = "choose", f"{self.text(arguments[0])}, weights: {self.text(arguments[1])}"
+                return f"{name}({inner}{f', stream: {self.text(stream)}' if stream else ''})"
             case ir.Call():
                 callee = "super" if expr.receiver else short_name(expr.function.name)
                 return f"{callee}({self._list(expr.arguments)})"

@@ -7,14 +7,14 @@ from hoyle import ir
 from hoyle.diagnostics import CellPlace
 from hoyle.explain.answers import Role, Row, Why
 from hoyle.explain.evidence import Scene
-from hoyle.numbers import ONE, PERIODS, multiply, power, rounded, show_duration, show_number
+from hoyle.numbers import ONE, PERIODS, multiply, power, rounded, show_duration, show_number, whole
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.props.reading import read_max, read_min
 from hoyle.runtime.state.cells import Cell
 from hoyle.runtime.state.history import Write
-from hoyle.runtime.state.modifiers import lines_on, unclamped
+from hoyle.runtime.state.modifiers import lines_on, size_of, unclamped
 from hoyle.runtime.state.objects import Object
-from hoyle.values import short_name
+from hoyle.values import Dice, short_name
 
 _DEPTH = 4  # Values resting on values that are followed down.
 _MOST_BELOW = 12
@@ -194,7 +194,7 @@ def _with_overruled(cell: Cell, base: Any, reaches: list[_Reach]) -> list[_Reach
     for at, (_, line, scene, _, reason) in enumerate(reaches):
         if isinstance(line, ir.Modifier) and not reason:
             amount = scene.value(line.value)
-            if amount is None and cell.spec.numeric:
+            if amount is None and (cell.spec.numeric or line.op != "="):
                 idle[at] = "its amount is none"
             elif line.op == "=":
                 sets[at] = amount
@@ -202,6 +202,7 @@ def _with_overruled(cell: Cell, base: Any, reaches: list[_Reach]) -> list[_Reach
                 sums.append(at)
         elif not reason and (base is None or not cell.spec.takes_rates):
             idle[at] = _STAYS_NONE if base is None else "no rate can move it"
+    idle |= _outdone({at: reaches[at] for at in sums})
     if sets:
         winner = max(sets, key=lambda at: (sets[at] is True, at))
         rule = "`true` wins" if sets[winner] is True else "the newest wins"
@@ -209,6 +210,21 @@ def _with_overruled(cell: Cell, base: Any, reaches: list[_Reach]) -> list[_Reach
     elif base is None:
         idle |= dict.fromkeys(sums, _STAYS_NONE)
     return [reach._replace(idle=idle[at]) if at in idle else reach for at, reach in enumerate(reaches)]
+
+
+def _outdone(reaches: dict[int, _Reach]) -> dict[int, str]:
+    """The lines that give way to a larger one of their group."""
+    groups: dict[tuple[str, str, bool], dict[int, Any]] = {}
+    for at, reach in reaches.items():
+        if isinstance(line := reach.line, ir.Modifier) and line.group:
+            size = size_of(amount := _amount(reach, line)) - ONE * (line.op == "*=")
+            groups.setdefault((line.group, line.op.replace("-", "+"), size > 0), {})[at] = size, amount
+    idle: dict[int, str] = {}
+    for (group, _, is_bonus), sizes in groups.items():
+        best = (max if is_bonus else min)(sizes, key=sizes.__getitem__)
+        rule = f"only the largest {'bonus' if is_bonus else 'penalty'} of the group `{group}` counts"
+        idle |= {at: f"{rule}, and {reaches[best].source} gives it" for at in sizes if at != best}
+    return idle
 
 
 def _arithmetic(cell: Cell, value: Any, applied: Sequence[tuple[_Reach, ir.Modifier]]) -> Iterator[Row]:
@@ -220,7 +236,7 @@ def _arithmetic(cell: Cell, value: Any, applied: Sequence[tuple[_Reach, ir.Modif
         if amounts and "=" in ops:
             value = amounts[0]
         elif amounts and "+=" in ops:
-            value += sum(amounts)
+            value = sum(amounts, value) if cell.spec.numeric else value
         elif "boost" in ops and ((total := sum(amounts)) < -ONE or len(amounts) > 1):
             figure = _shown(cell, rounded(value * max(0, ONE + total), ONE))
             text = f"the boosts add up to {_percent(total)}"
@@ -267,7 +283,8 @@ def _flow_amount(cell: Cell, transfer: ir.Transfer, scene: Scene) -> tuple[ir.Ex
 
 
 def _signed(cell: Cell, amount: int | None) -> str:
-    return ("+" if amount is not None and amount >= 0 else "") + _shown(cell, amount)
+    shown = _shown(cell, amount)
+    return shown if amount is None or shown.startswith("-") else f"+{shown}"
 
 
 def _amount(reach: _Reach, line: ir.Modifier) -> Any:
@@ -275,6 +292,8 @@ def _amount(reach: _Reach, line: ir.Modifier) -> Any:
     amount, stacks = reach.scene.value(line.value), reach.stacks
     if amount is None or line.op == "=":
         return amount
+    if isinstance(amount, Dice):
+        return amount.times(whole(stacks) * (-1 if line.op == "-=" else 1))
     return (
         power(amount, stacks) if line.op == "*=" else multiply(amount, -stacks if line.op == "-=" else stacks)
     )

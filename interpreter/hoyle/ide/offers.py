@@ -8,14 +8,16 @@ from hoyle import ir
 from hoyle.check.analysis import SCALARS
 from hoyle.check.symbols.entries import FUNCTIONS, Declaration, Entry
 from hoyle.codex.reading.shape import codex_schema
+from hoyle.diagnostics import NOWHERE
 from hoyle.ide.hover import doc_of, signature
 from hoyle.ide.view import Draft, View
+from hoyle.model.functions import labels_of
 from hoyle.model.stacking import STACKING
 from hoyle.program.files import pack_names
 from hoyle.syntax import nodes
 from hoyle.syntax.tokens import RESERVED
 from hoyle.syntax.unfinished import keywords_after
-from hoyle.trees import Placed, children
+from hoyle.trees import Placed, children, walk
 
 PROBE = "what_goes_here_"
 KINDS = ("type", "trait", "tag")
@@ -133,6 +135,10 @@ class Site:
                 return words(codex_schema()["$defs"]["stage"]["properties"]["alert"]["enum"])
             case nodes.Stacking(policy) if policy is probe:
                 return words(STACKING)
+            case nodes.Modify(group=group) if group is probe:
+                lines = (line for module in self.view.loaded.modules for line in walk(module))
+                groups = {x.group.text for x in lines if isinstance(x, nodes.Modify) and x.group}
+                return words(sorted(groups - {PROBE}), "word")
             case nodes.Share(memory=memory) if memory is probe:
                 found = self.in_reach("memory")
             case nodes.FirstValue(name) if name is probe:
@@ -185,7 +191,7 @@ class Site:
             case nodes.Answer():
                 kinds = ("decision",)
             case nodes.NamedType():
-                kinds, more = (*KINDS, "enum", "record", "event"), (*SCALARS, "any")
+                kinds, more = (*KINDS, "enum", "record", "event"), (*SCALARS, "dice", "any")
             case nodes.Definition():
                 kinds = ("trait",)
             case nodes.Memory():
@@ -204,6 +210,12 @@ class Site:
         callee = next(getattr(call, part) for part in parts if hasattr(call, part))
         meant = self.meant(callee)
         labels = [label for declaration in meant for label in self.labels(declaration)]
+        if (
+            isinstance(callee, nodes.Name)
+            and not meant
+            and argument is not getattr(call, "arguments", [None])[0]
+        ):
+            labels = [Declaration("parameter", "", label, NOWHERE) for label in labels_of(callee.text)]
         arguments = call.filters if isinstance(call, nodes.Hearing) else getattr(call, "arguments", ())
         if argument.label and argument.label is not self.trail[0]:
             same = (label for label in labels if label.name == argument.label.text)
@@ -211,7 +223,7 @@ class Site:
         given = {other.label.text for other in arguments if other.label}
         position = [other is argument for other in arguments].index(True)
         is_made = any(types_meant(self.view, declaration) for declaration in meant)
-        unused = labels if is_made or given else labels[position:]
+        unused = labels if is_made or given or not meant else labels[position:]
         found = offered(self.view, (d for d in unused if d.name not in given), "" if argument.label else ": ")
         if is_made or given or isinstance(call, nodes.Hearing):
             return found

@@ -147,11 +147,15 @@ class PassiveLine(Placed):
 
 @node
 class Modifier(PassiveLine):
-    """`modify` or `boost`. For a status, the runtime counts it once a stack, as it does rates and flows."""
+    """`modify` or `boost`. For a status, the runtime counts it once a stack, as it does rates and flows.
+
+    Of one `group`, only the largest bonus and penalty count: of sums, boosts and products apart.
+    """
 
     target: Read
     op: Literal["=", "+=", "-=", "*=", "boost"]
     value: Expr
+    group: str | None = None
 
 
 @node

@@ -156,7 +156,7 @@ class Unary(Expr):
 
 @node
 class Binary(Expr):
-    """`+ - * / mod` on numbers and durations; `join` on lists or texts; `merge` on maps;
+    """`+ - * / mod` on numbers and durations; `join` on lists, texts or dice; `merge` on maps;
     `== != < <= > >=`; `in`, a list or a map's keys; `and or ??`, which may skip the right side;
     `..`, the list of numbers from one to the other by 1.
     """
@@ -292,13 +292,17 @@ class Builtin(Expr):
 
     `min max abs floor ceil round clamp sqrt pow`; `random random_int chance choose`; `type_of(x)`;
     `last shuffled keys values`, to which `none` is an empty collection;
+    `roll(d)`; `weighted(items, weights)`; `as_dice(n)`, `negated(d)`, and `least most mean` of dice;
     `rank(member)`, its position in its enum; `text(x)`, as it would be shown, `none` too;
     `place_of(x)`, the slot that holds `x` now; `has_room(x, T)`, whether `spawn T into x` would stay in `x`;
     `allot(lists, counts)`, so many items from each list with none used twice, as lists, or `none`.
+
+    One that draws by chance works out its `stream` first, and with `none` uses the world's own.
     """
 
     name: str
     arguments: tuple[Expr, ...]
+    stream: Expr | None = None
 
 
 @node

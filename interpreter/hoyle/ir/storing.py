@@ -9,7 +9,7 @@ from typing import Any
 
 from hoyle import ir
 from hoyle.diagnostics import CellPlace, Column, Place
-from hoyle.values import Symbol, symbol
+from hoyle.values import Dice, Symbol, symbol
 
 _CLASSES = {name: cls for name, cls in vars(ir).items() if isinstance(cls, type)}
 _SCALARS = {kind.name: kind for kind in vars(ir).values() if isinstance(kind, ir.Scalar)}
@@ -24,6 +24,8 @@ def dumps(program: ir.Program) -> str:
         match value:
             case Symbol():
                 return {"symbol": [value.domain, str(value)]}
+            case Dice():
+                return {"dice": str(value)}
             case None | int() | float() | str():
                 return value
             case ir.Scalar(name):
@@ -72,6 +74,8 @@ def loads(text: str) -> ir.Program:
                 return _SCALARS[inner]
             case "symbol":
                 return symbol(*inner)
+            case "dice":
+                return Dice.parse(inner)
             case "set":
                 return frozenset(inner)
             case "list":

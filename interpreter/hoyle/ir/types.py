@@ -12,6 +12,7 @@ class Scalar:
 
 NUMBER = Scalar("number")
 DURATION = Scalar("duration")
+DICE = Scalar("dice")
 BOOL = Scalar("bool")
 TEXT = Scalar("text")
 REASON = Scalar("reason")

@@ -31,6 +31,7 @@ _ALL = (
     Builtin("chance(share)", draws=True),
     Builtin("choose(list)", draws=True),
     Builtin("shuffled(list)", draws=True, yields=True),
+    Builtin("roll(dice)", draws=True, yields=True),
     Builtin("instances(T)"),
     Builtin("types(T)", yields=True),
     Builtin("count(list)"),
@@ -51,4 +52,12 @@ _ALL = (
 
 BUILTINS = {builtin.signature.partition("(")[0]: builtin for builtin in _ALL}
 SIGNATURES = {name: builtin.signature for name, builtin in BUILTINS.items()}
-DRAWS = frozenset(name for name, builtin in BUILTINS.items() if builtin.draws)
+DRAWS = frozenset(name for name, builtin in BUILTINS.items() if builtin.draws) | {"weighted"}  # A `choose`.
+
+# What may follow dice and a dot, each with the function that it is lowered to.
+DICE_FIGURES = {"min": "least", "max": "most", "mean": "mean"}
+
+
+def labels_of(name: str) -> tuple[str, ...]:
+    """Of the arguments that a function may be given after those of its signature."""
+    return ("weights",) * (name == "choose") + ("stream",) * (name in DRAWS)

@@ -35,6 +35,7 @@ class ModifierSpec(NamedTuple):
     position: int
     amount: Compiled  # Takes the values of its loops' names, and gives `OMITTED` if a gate is shut.
     targets: Getter  # Gives each object that it may reach, with those values.
+    group: str | None
 
 
 class RateSpec(NamedTuple):

@@ -1,7 +1,11 @@
 """The seeded generator: SplitMix64, whose whole state is one number that no Python release can change."""
 
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import TypeVar
+
+from hoyle import limits
+from hoyle.numbers import NumberError
 
 T = TypeVar("T")
 
@@ -9,10 +13,30 @@ _MASK = (1 << 64) - 1
 
 
 class Chance:
-    __slots__ = ("state",)
+    """`streams` are the generators that have been asked for by name."""
+
+    __slots__ = ("seed", "state", "streams")
 
     def __init__(self, seed: int) -> None:
-        self.state = seed & _MASK
+        self.seed = self.state = seed & _MASK
+        self.streams: dict[str, Chance] = {}
+
+    def stream(self, name: str | None) -> "Chance":
+        """It depends on the seed and the name alone, whatever else has been drawn."""
+        if name is None:
+            return self
+        if name not in self.streams:
+            if len(self.streams) >= limits.STREAMS or len(name) > limits.STREAM_NAME:
+                most = f"{limits.STREAMS:_} of them, each named in {limits.STREAM_NAME} characters"
+                raise NumberError(f"streams of chance passed their limit: {most}")
+            key = f"{self.seed} {name}".encode("utf-8", "surrogatepass")
+            self.streams[name] = Chance(int.from_bytes(blake2b(key, digest_size=8).digest()))
+        return self.streams[name]
+
+    def copy(self) -> "Chance":
+        twin = Chance(self.seed)
+        twin.state, twin.streams = self.state, {name: each.copy() for name, each in self.streams.items()}
+        return twin
 
     def bits(self) -> int:
         """64 of them."""

@@ -7,7 +7,7 @@ from hoyle.check.scope import Binding, declaration_of
 from hoyle.check.symbols.fitting import join, join_all
 from hoyle.diagnostics import NOWHERE
 from hoyle.runtime.state.objects import Object, Slot
-from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Record, Symbol
+from hoyle.values import MUTATION, REASON, STAGE, TYPE, Dice, Map, Record, Symbol
 
 Locals = dict[str, Binding]
 
@@ -85,6 +85,8 @@ def _own_type(value: Any, known: ir.Type) -> ir.Type:
             return ir.BOOL
         case int():
             return ir.DURATION if known == ir.DURATION else ir.NUMBER
+        case Dice():
+            return ir.DICE
         case Symbol():
             name = str(value)
             by_domain: dict[str, ir.Type] = {

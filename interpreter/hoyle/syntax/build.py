@@ -186,7 +186,7 @@ class Builder:
     # Members
 
     stage = _node(n.Stage, "name start alert body")
-    boost = _node(n.Modify, "target value", op="boost")
+    boost = _node(n.Modify, "target value group", op="boost")
     aura = _node(n.Aura, "name source where body")
     counts_spans = _node(n.Counts, "start end")
     gain_on = _node(n.Gain, "amount hearing")
@@ -321,7 +321,9 @@ class Builder:
         made = (n.Hole(value, after.percent, after.text, place=value.place) for value, after in holes)
         return n.Template(head.text, tuple(made), place=place)
 
-    def ticks(self, place: Place, count: n.Number) -> n.Duration:
+    def ticks(self, place: Place, count: n.Number | n.Dice) -> n.Duration:
+        if isinstance(count, n.Dice):
+            raise _malformed(place, "dice are not a time", f"write `roll({count.value}) * 1 tick`")
         return n.Duration(count.value, True, place=place)
 
     def widened(self, place: Place, query: n.Query) -> n.Query:

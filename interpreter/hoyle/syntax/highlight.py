@@ -17,7 +17,7 @@ ROLES = frozenset({"self", "parent", "ancestor", "now", "event", "super", "agent
 _PIECE = re.compile(
     r"""(?P<space>\s+) | (?P<comment>\#.*)
     | (?P<text>\$"(?:[^"\\\n{]|\\.|\{\{|\{[^{}\n]*\}|\{)*"? | "(?:[^"\\\n]|\\.)*"?)
-    | (?P<number>[0-9][0-9_]*(?:\.[0-9][0-9_]*)?(?:[eE][-+]?[0-9]+)?(?:%|(?:ms|min|s|h|d)\b)?)
+    | (?P<number>[0-9][0-9_]*(?:\.[0-9][0-9_]*)?(?:[eE][-+]?[0-9]+)?(?:%|(?:ms|min|s|h|d[0-9_]*)\b)?)
     | (?P<word>(?:\w|[^\x00-\x7f\s])+)
     | (?P<operator>[-+*=!<>]=|=>|->|\.\.|\?\?|[-+*/=<>]) | (?P<mark>[()\[\]{},:;.]) | (?P<other>.)""",
     re.VERBOSE,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from hoyle import limits, numbers
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.syntax import nodes
-from hoyle.values import PLACEHOLDER
+from hoyle.values import PLACEHOLDER, Dice
 
 NAME, NUMBER, DURATION, TEXT = "<name>", "<number>", "<time>", "<text>"
 HEAD, MIDDLE, TAIL = "<head>", "<middle>", "<tail>"  # The pieces of a `$"…"` around its values.
@@ -32,6 +32,7 @@ _TOKEN = re.compile(
 )
 _PIECE = re.compile(r"""((?:\\u\{\w*+\}|\\.|\{\{|\}\}|[^"\\{}])*+)(["{}]?)""")
 _HOLE_END = re.compile(r"[ \t]*+((:[^{}\[\]()\"]*+)?\})")
+_SIDES = re.compile(r"d[0-9_]+")
 _PADDED = re.compile(r"(?<=\d,)0\d")
 _DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 
@@ -195,6 +196,8 @@ class _LineScanner:
             elif group == "sign":
                 self.sign(start, at, found[group])
                 run = 0 if found[group] in ",;" else run
+            elif group == "number" and found["unit"] and _SIDES.fullmatch(found["unit"]):
+                self.literal_dice(self.token(NUMBER, start, at))
             elif group == "number":
                 self.literal_number(self.token(NUMBER, start, at), found["digits"], found["unit"])
                 if _PADDED.match(self.text, start):
@@ -241,6 +244,15 @@ class _LineScanner:
             token.word = name
         tokens.append(token)
 
+    def literal_dice(self, token: Token) -> None:
+        """To the parser, dice are a number."""
+        try:
+            token.value = nodes.Dice(Dice.parse(token.text.replace("_", "")), place=self.source.place(token))
+        except numbers.NumberError as error:
+            self.source.fault(token, "syntax", f"`{shortened(token.text)}` is no dice", str(error))
+            token.kind = STRAY
+        self.source.tokens.append(token)
+
     def literal_number(self, token: Token, digits: str, unit: str | None) -> None:
         if digits[0] == ".":
             meant = f"0{token.text}"
@@ -274,6 +286,8 @@ class _LineScanner:
         parts = re.findall(r"\d+(?:ms|min|s|h|d)", token.text[:100])
         if unit.lower() in UNIT_WORDS:
             fix = digits + UNIT_WORDS[unit.lower()]
+        elif _SIDES.fullmatch(unit.lower()):
+            fix = token.text.lower()
         elif unit in ("tick", "ticks"):
             fix = f"{digits} {unit}"
         elif "".join(parts) == token.text:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from hoyle import numbers
 from hoyle.syntax.tokens import UNIT_WORDS, shortened
 from hoyle.tables.sheets import NARROW, Fault
+from hoyle.values import Dice
 
 ERROR = re.compile(r"#[¡¿]?[^\W\d_a-z]+(?:/0)?[!?]|#(?:N/[AD]|NV|Н/Д)|Err:\d{3}")
 _DATE = re.compile(
@@ -150,6 +151,13 @@ def duration(value: object, mark: str | None) -> tuple[int, bool]:
         raise _not_read(text, "give it a unit, as in `3s`, `1h 30min` or `2 ticks`")
     total = sum(_steps(digits, mark, unit) for (digits, _), unit in zip(parts, units, strict=True))
     return sign * numbers.bounded(total), False
+
+
+def dice(value: object, mark: str | None) -> Dice:
+    text = _narrowed(value).replace("−", "-").replace("–", "-")
+    if not re.search(r"[dD]\d", text):
+        return Dice.of((), number(value, mark))
+    return Dice.parse(text)
 
 
 def truth(value: object) -> bool:

@@ -99,7 +99,13 @@ class Entries(Declarations):
                 (3, lambda: {"add": {role: {self.one(*NUMBERS): self.one(1, -1, 0.5, -0.3)}}}),
                 (1, lambda: {"transfer": self.moving(scope, lambda: self.role(scope)), "per": "second"}),
             )
-            return self.entries((0.6, "conditions", lambda: self.conditions(gates))) | line
+            return (
+                self.entries(
+                    (0.6, "conditions", lambda: self.conditions(gates)),
+                    (0.5 * self.has("groups"), "group", lambda: "ward"),
+                )
+                | line
+            )
 
         return self.several(passive)
 

@@ -61,10 +61,16 @@ class Declarations(Statements):
             # With a codex, `parent` may be an object that is no thing.
             return f"modify {target} = {value}" + RISKY * (prop == "mate" and self.has("codex"))
         factor = self.one("0.5", "2", "1.5", "0.7", "0", f"{self.reading(scope)} / 5")
+        group = self.one("", " group ward", " group ward", " group luck") * self.has("groups")
+        blade = self.member(scope, "blade")
         return self.weighted(
-            (5, lambda: f"modify {target} {self.one('+=', '-=')} {self.number(scope)}"),
-            (2, lambda: f"boost {target} by {self.one('50%', '-30%', '-80%', '100%', factor)}"),
-            (2, lambda: f"modify {target} *= {factor}"),
+            (5, lambda: f"modify {target} {self.one('+=', '-=')} {self.number(scope)}{group}"),
+            (2, lambda: f"boost {target} by {self.one('50%', '-30%', '-80%', '100%', factor)}{group}"),
+            (2, lambda: f"modify {target} *= {factor}{group}"),
+            (
+                2 * self.has("dice"),
+                lambda: f"modify {blade} {self.one('+=', '-=')} {self.one('1d4', 2.5, '1d6')}{group}",
+            ),
             (0.7, lambda: f"modify {target} = {self.number(scope)}"),
         )
 
@@ -209,6 +215,7 @@ class Declarations(Statements):
         lines += ["prop log: [number] = []", "prop tally: [temper: number] = [:]"] * self.has("data")
         if self.has("overrides"):
             lines += ["passive nature { modify size += 0.5 }", "on pong as habit { signal beep }"]
+        lines += ["prop blade: dice = 1d6 + 1"] * self.has("dice")
         lines += ["slot kit accepts skill"] * bool(self.skills)
         memory = self.one("uses: pair keeps 3", "uses keeps 3 { x: number; y: number }")
         lines += [f"memory {memory}"] * self.has("mutations")

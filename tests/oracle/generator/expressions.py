@@ -27,6 +27,8 @@ FEATURES = {
     "dormancy": 0.35,
     "cells": 0.25,
     "piles": 0.3,
+    "dice": 0.25,
+    "groups": 0.4,
     "turns": 0.5,
     "become": 0.3,
     "interactions": 0.3,
@@ -210,15 +212,31 @@ class Expressions(Dice, Geometry):
             (3 * (scope.runs and self.has("chance")), lambda: self.chance(part)),
             (4 * self.has("data"), lambda: self.datum(scope, part)),
             (3 * self.has("grid"), lambda: self.figure(scope)),
+            (3 * self.has("dice"), lambda: self.throw(scope, part)),
         )
 
     def chance(self, part):
+        stream = self.stream()
         return self.one(
-            f"random(0, {part()})",
-            "random_int(1, 6)",
-            f"choose([1, {part()}, 9])",
-            f"shuffled([1, {part()}, 9])[1]",
+            f"random(0, {part()}{stream})",
+            f"random_int(1, 6{stream})",
+            f"choose([1, {part()}, 9]{stream})",
+            f"choose([1, 5, 9], weights: [{part()}, {self.count(0, 2)}, 0]{stream})",
+            f"shuffled([1, {part()}, 9]{stream})[1]",
         )
+
+    def dice(self, scope, part):
+        held = self.member(scope, "blade") + ".base" * (not scope.reads("total"))
+        return self.one("2d6", "d4", f"({held} + 1d4)", f"(1d8 - {held})", f"(1d6 + {part()})", held)
+
+    def throw(self, scope, part):
+        dice = self.dice(scope, part)
+        if scope.runs and self.maybe(0.6):
+            return f"roll({dice}{self.stream()})"
+        return f"{dice}.{self.one('min', 'max', 'mean')}"
+
+    def stream(self):
+        return self.one("", "", ', stream: "red"', ', stream: "blue"')
 
     def datum(self, scope, part):
         return self.weighted(

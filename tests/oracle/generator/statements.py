@@ -65,6 +65,10 @@ class Statements(Expressions):
                 lambda: f"{self.member(scope, 'tally')} += [{self.one(*MOODS)}: {self.literal()}]",
             ),
             (0.5 * self.has("data"), lambda: f'cast.note = text({self.number(scope)}) + "!"'),
+            (
+                self.has("dice"),
+                lambda: f"{self.member(scope, 'blade')} {self.one('=', '+=', '-=')} {self.one('1d4', 2)}",
+            ),
             (0.3, lambda: f"cast.makes = {self.one(*self.types)}"),
             (0.3 * self.has("cells"), lambda: f"{self.member(scope, 'size')} = {self.count(0, 3)}"),
         )

@@ -4,6 +4,7 @@ import operator
 from fractions import Fraction
 
 from hoyle import ir, numbers
+from hoyle.model.functions import DRAWS
 from hoyle.numbers import ONE
 from hoyle.trees import walk
 from hoyle.values import REASON, Map, record_class, symbol
@@ -281,6 +282,7 @@ class Expressions:
         return next(items, None)
 
     def value_Builtin(self, node, frame):
+        chance = [self.chance.stream(self.maybe(node.stream, frame))] if node.name in DRAWS else []
         arguments = [self.value(argument, frame) for argument in node.arguments]
         if node.name == "text":
             return self.text(arguments[0], node.arguments[0].type)
@@ -288,7 +290,7 @@ class Expressions:
             arguments[0] = arguments[0] or {}
         if node.name.startswith("grid."):
             return calculate(self.grid_function, node.name.removeprefix("grid."), *arguments)
-        return calculate(getattr(self, "function_" + node.name), *arguments)
+        return calculate(getattr(self, "function_" + node.name), *chance, *arguments)
 
     def value_Call(self, node, frame):
         return self.call(node.function, self.maybe(node.receiver, frame), node.arguments, frame)

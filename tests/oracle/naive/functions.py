@@ -1,13 +1,13 @@
 """The built-in functions, which are given no `none`, and calls of an author's own."""
 
 import math
-from itertools import combinations
+from itertools import accumulate, combinations
 
 from hoyle import ir, limits, numbers
 from hoyle.numbers import ONE
 from hoyle.runtime.builtins.library import LIBRARY
 from hoyle.runtime.state.world import Sandbox
-from hoyle.values import TYPE, short_name, symbol
+from hoyle.values import TYPE, Dice, short_name, symbol
 from tests.oracle.naive.expressions import nearest, to_nine_decimals, whole
 from tests.oracle.naive.state import Frame, Returned, RuleError, Runaway, Thing
 
@@ -44,23 +44,53 @@ class Functions:
     def function_clamp(self, value, low, high):
         return max(low, min(value, high))
 
-    def function_random(self, a, b):
-        return min(a, b) + self.chance.below(abs(a - b) + 1)
+    def function_random(self, chance, a, b):
+        return min(a, b) + chance.below(abs(a - b) + 1)
 
-    def function_random_int(self, a, b):
+    def function_random_int(self, chance, a, b):
         low, high = numbers.ceil(min(a, b)), numbers.floor(max(a, b))
         if high < low:
             raise RuleError("no whole number")
-        return low + self.chance.below((high - low) // ONE + 1) * ONE
+        return low + chance.below((high - low) // ONE + 1) * ONE
 
-    def function_chance(self, share):
-        return self.chance.below(ONE) < share
+    def function_chance(self, chance, share):
+        return chance.below(ONE) < share
 
-    def function_choose(self, items):
-        return list(items)[self.chance.below(len(items))] if items else None
+    def function_choose(self, chance, items):
+        return list(items)[chance.below(len(items))] if items else None
 
-    def function_shuffled(self, items):
-        return tuple(self.chance.shuffled(items))
+    def function_shuffled(self, chance, items):
+        return tuple(chance.shuffled(items))
+
+    def function_weighted(self, chance, items, weights):
+        if len(items) != len(weights):
+            raise RuleError("not a weight for each")
+        ends = list(accumulate(max(0, weight or 0) for weight in weights))
+        draw = chance.below(ends[-1]) if any(ends) else 0
+        return next((item for item, end in zip(items, ends, strict=True) if draw < end), None)
+
+    def faces(self, dice):
+        """Those of each die."""
+        for count, sides in dice.terms:
+            yield from [[face * ONE * sides // abs(sides) for face in range(1, abs(sides) + 1)]] * count
+
+    def function_roll(self, chance, dice):
+        return dice.bonus + sum(faces[chance.below(len(faces))] for faces in self.faces(dice))
+
+    def function_least(self, dice):
+        return dice.bonus + sum(map(min, self.faces(dice)))
+
+    def function_most(self, dice):
+        return dice.bonus + sum(map(max, self.faces(dice)))
+
+    def function_mean(self, dice):
+        return dice.bonus + sum(sum(faces) // len(faces) for faces in self.faces(dice))
+
+    def function_as_dice(self, number):
+        return Dice.of((), number)
+
+    def function_negated(self, dice):
+        return Dice.of([(count, -sides) for count, sides in dice.terms], -dice.bonus)
 
     def function_last(self, items):
         return next(reversed(items), None)
@@ -99,7 +129,7 @@ class Functions:
             return str(value).lower()
         if isinstance(value, int):
             return numbers.show_duration(value) if type == ir.DURATION else numbers.show_number(value)
-        return value if type == ir.TEXT else short_name(value)
+        return str(value) if type in (ir.TEXT, ir.DICE) else short_name(value)
 
     def call(self, function, me, arguments, frame):
         given = [self.maybe(argument, frame) for argument in arguments]

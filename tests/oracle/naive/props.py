@@ -8,7 +8,7 @@ from functools import lru_cache
 from hoyle import ir, numbers
 from hoyle.numbers import ONE, rounded
 from hoyle.trees import walk
-from hoyle.values import STAGE, symbol
+from hoyle.values import STAGE, Dice, symbol
 from tests.oracle.naive.expressions import nearest
 from tests.oracle.naive.state import Frame, RuleError, Runaway, Thing
 from tests.oracle.naive.statements import combine, numeric
@@ -140,7 +140,7 @@ class Props:
         return self.read(thing, "stacks") if thing.type.status else ONE
 
     def modifiers(self, thing, name):
-        """The operator, amount and owner of each line that applies, the oldest object's first."""
+        """The operator, amount, owner and group of each line that applies, the oldest object's first."""
         # Until it has its first values and its place, only its lines on itself count.
         alone = not thing.placed
         for owner in [thing] if alone else self.things:
@@ -156,7 +156,25 @@ class Props:
                 for frame in self.frames(line.scope, Frame(owner), self.quietly):
                     if not aura or self.quietly(line.target.target, frame) is thing:
                         with suppress(RuleError):
-                            yield line.op, self.value(line.value, frame), owner
+                            yield line.op, self.value(line.value, frame), owner, line.group
+
+    def counted(self, lines):
+        """The operator and whole amount of each line, but for those that their groups leave out."""
+        groups = {}
+        for op, amount, owner, group in lines:
+            stacks = self.stacks(owner) * (-1 if op == "-=" else 1)
+            if isinstance(amount, Dice):
+                amount = amount.times(int(stacks / ONE))
+                size = self.function_mean(amount)
+            elif op == "*=":
+                amount = raised(amount, Fraction(stacks, ONE))
+                size = amount - 1
+            else:
+                amount = size = rounded(amount * stacks, ONE)
+            groups.setdefault((group, op.replace("-", "+"), size > 0), []).append((size, amount))
+        for (group, op, is_bonus), amounts in groups.items():
+            self.reached["modifier: outdone in its group"] += bool(group and amounts[1:])
+            yield from ((op, n) for _, n in ([(max if is_bonus else min)(amounts)] if group else amounts))
 
     def effective(self, thing, prop):
         value = self.quietly(prop.first, Frame(thing)) if prop.derived else self.base(thing, prop)
@@ -165,21 +183,22 @@ class Props:
             return clamp(value, *self.range_of(thing, prop))
         if numeric(prop.type):
             lines = [line for line in lines if line[1] is not None]
-        self.reached.update(f"modifier {op}" for op, _, _ in lines)
-        stand_ins = [amount for op, amount, _ in lines if op == "="]
+        self.reached.update(f"modifier {op}" for op, *_ in lines)
+        stand_ins = [amount for op, amount, *_ in lines if op == "="]
         if stand_ins:
             value = (prop.type == ir.BOOL and any(stand_ins)) or stand_ins[-1]
-        if not numeric(prop.type) or value is None:
+        if value is None:
             return value
         boost, product = ONE, Fraction(1, ONE)
-        for op, amount, owner in lines:
-            stacks = self.stacks(owner)
-            if op in ("+=", "-="):
-                value += rounded(amount * stacks, ONE) * (1 if op == "+=" else -1)
+        for op, amount in self.counted(line for line in lines if line[0] != "=" and line[1] is not None):
+            if op == "+=":
+                value += amount
             elif op == "boost":
-                boost += rounded(amount * stacks, ONE)
-            elif op == "*=":
-                product *= raised(amount, Fraction(stacks, ONE))
+                boost += amount
+            else:
+                product *= amount
+        if not numeric(prop.type):
+            return value
         value = clamp(nearest(value * max(0, boost) * product), *self.range_of(thing, prop))
         if abs(value) > numbers.LARGEST:
             raise Runaway

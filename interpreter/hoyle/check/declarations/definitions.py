@@ -93,15 +93,17 @@ def _read(cx: Scope, setting: nodes.Expr, type: ir.Type, is_text: bool) -> nodes
 
 
 def _as_wanted(setting: nodes.Expr, type: ir.Type) -> nodes.Expr:
-    """TOML and Python have only texts with which to list durations, types and the members of an enum."""
+    """TOML and Python have only texts with which to list durations, dice, types and enums' members."""
     if isinstance(setting, nodes.ListOf) and isinstance(type, ir.ListType):
         return nodes.ListOf(tuple(_as_wanted(item, type.item) for item in setting.items), place=setting.place)
     is_named = isinstance(type, ir.EnumType | ir.TypeType)
-    if isinstance(setting, nodes.Text) and (is_named or type is ir.DURATION):
+    if isinstance(setting, nodes.Text) and (is_named or type in (ir.DURATION, ir.DICE)):
         from hoyle.syntax.parser import parse_expression
 
         read, _ = parse_expression(setting.value, setting.place.file)
-        if isinstance(read, nodes.Name | nodes.Member if is_named else nodes.Duration):
+        if read and (
+            type is ir.DICE or isinstance(read, nodes.Name | nodes.Member if is_named else nodes.Duration)
+        ):
             return read
     return setting
 

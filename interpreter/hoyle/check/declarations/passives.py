@@ -149,10 +149,15 @@ def _modifier(cx: Scope, node: nodes.Modify, around: Around) -> ir.PassiveLine |
         found = cx.an.meanings.get(target, ())
         value = value_for(cx, node.value, found, declared_type(cx, target), f"the value for `{target.name}`")
     else:
-        type = cx.amount(target, f"what `{node.op}` changes")
+        adds_dice = target.type is ir.DICE and node.op in ("+=", "-=")
+        type = ir.DICE if adds_dice else cx.amount(target, f"what `{node.op}` changes")
         wanted = type if node.op in ("+=", "-=") and type is not ir.NONE else ir.NUMBER
         value = cx.value(node.value, wanted, f"the amount for `{target.name}`")
-    return ir.Modifier(around.scope, around.origin, target, node.op, value, place=node.place)
+    if node.group and node.op == "=":
+        message = "`modify … =` is no bonus or penalty, so it cannot be in a `group`"
+        cx.out.error("misplaced", message, node.group.place, "of several, the newest object's wins already")
+    group = node.group.text if node.group else None
+    return ir.Modifier(around.scope, around.origin, target, node.op, value, group, place=node.place)
 
 
 def _rate(cx: Scope, node: nodes.Rate, around: Around) -> ir.PassiveLine | None:

@@ -73,6 +73,8 @@ def _read(cx: Scope, cell: nodes.TableCell, value: object, want: ir.Type, what: 
         return ir.Value(cells.number(value, cell.mark), type=want, place=place)
     if want is ir.TEXT or want is ir.BOOL:
         return ir.Value((cells.text_of if want is ir.TEXT else cells.truth)(value), type=want, place=place)
+    if want is ir.DICE:
+        return ir.Value(cells.dice(value, cell.mark), type=want, place=place)
     if want is ir.DURATION:
         return cx.expr(nodes.Duration(*cells.duration(value, cell.mark), place=place))
     match want:

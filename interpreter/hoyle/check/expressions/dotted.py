@@ -23,6 +23,7 @@ from hoyle.check.scope import Scope, checks, unknown
 from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.names import GLOBALS
+from hoyle.model.functions import DICE_FIGURES
 from hoyle.syntax import nodes
 from hoyle.values import short_name
 
@@ -102,6 +103,14 @@ def dotted(node: nodes.Member, cx: Scope, want: ir.Type | None) -> ir.Expr:
         is_facet = name.text in FACETS and not node.kind
         hint = ir.ObjectType(cx.an.kinds.all) if isinstance(node.target, nodes.Ref) else None
         target = cx.expr(node.target, want if is_facet and want in (ir.NUMBER, ir.DURATION) else hint)
+    if target.type is ir.DICE and not (name.text == "base" and isinstance(target, _PROPS)):
+        if name.text in DICE_FIGURES:
+            return ir.Builtin(DICE_FIGURES[name.text], (target,), type=ir.NUMBER, place=place)
+        help = f"they have {quoted(DICE_FIGURES, 'and')}; to throw them, write `roll(…)`"
+        cx.out.unknown(
+            "unknown-member", f"dice have no `{name.text}`", name.place, name.text, DICE_FIGURES, help
+        )
+        return unknown(place)
     if isinstance(target.type, ir.RecordType):
         record = names.records[target.type.name]
         if name.text in record.parts or name.text not in FACETS or not isinstance(target, _PROPS):

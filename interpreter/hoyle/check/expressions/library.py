@@ -11,9 +11,10 @@ from hoyle.check.expressions.members import navigate
 from hoyle.check.expressions.predicates import kinds_meant
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
+from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.fitting import AMOUNTS, is_open
 from hoyle.diagnostics import Place
-from hoyle.model.functions import DRAWS, SIGNATURES
+from hoyle.model.functions import DRAWS, SIGNATURES, labels_of
 from hoyle.syntax import nodes
 from hoyle.values import TYPE, short_name, symbol
 
@@ -21,14 +22,45 @@ Arguments = Sequence[nodes.Expr]
 
 
 def call_built_in(cx: Scope, name: str, node: nodes.Call, want: ir.Type | None) -> ir.Expr:
-    arguments, place = [argument.value for argument in node.arguments], node.place
+    labels, plain = labels_of(name), []
+    named: dict[str, nodes.Expr] = {}
+    for argument in node.arguments:
+        if not argument.label or not labels:
+            plain.append(argument)
+        elif (label := argument.label.text) not in labels:
+            message, help = (
+                f"`{name}` has no parameter `{label}`",
+                f"it takes {quoted(labels, 'and')} by name",
+            )
+            cx.out.unknown("unknown-argument", message, argument.label.place, label, labels, help)
+            return unknown(node.place)
+        elif named.setdefault(label, argument.value) is not argument.value:
+            cx.out.error("bad-arguments", f"`{label}` is given twice", argument.label.place)
+    made = _call(cx, name, plain, want, node.place)
+    stream = cx.optional(named.get("stream"), ir.TEXT, "the name of a stream")
+    weights = cx.optional(named.get("weights"), ir.ListType(ir.NUMBER), "`weights`")
+    if stream and isinstance(made, ir.Builtin):
+        made.stream = stream
+    if weights and isinstance(made, ir.Builtin):
+        made.name, made.arguments = "weighted", (*made.arguments, weights)
+        lists = [each.items if isinstance(each, ir.ListOf) else fold(cx.an, each) for each in made.arguments]
+        if all(isinstance(each, tuple) for each in lists) and len(lists[0]) != len(lists[1]):
+            message = f"`choose` needs a weight for each item, and has {len(lists[1])} for {len(lists[0])}"
+            cx.out.error("bad-arguments", message, weights.place)
+    return made
+
+
+def _call(
+    cx: Scope, name: str, given: Sequence[nodes.Argument], want: ir.Type | None, place: Place
+) -> ir.Expr:
+    arguments = [argument.value for argument in given]
     signature = SIGNATURES.get(name, f"{name}(x)")
     count = signature.count(",") + 1
     if len(arguments) != count and not (name in ("min", "max") and arguments):
         message = f"`{name}` takes {count} argument{'s' * (count > 1)}, but is given {len(arguments)}"
         cx.out.error("bad-arguments", message, place, f"write `{signature}`")
         return unknown(place)
-    for label in (argument.label for argument in node.arguments if argument.label):
+    for label in (argument.label for argument in given if argument.label):
         cx.out.error(
             "bad-arguments", f"the arguments of `{name}` have no labels", label.place, f"write `{signature}`"
         )
@@ -95,6 +127,12 @@ def _aggregate(cx: Scope, name: str, node: nodes.Expr, place: Place) -> ir.Expr:
 def _choose(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     source, each = _as_list(cx, arguments[0], "choose")
     return ir.Builtin("choose", (source,), type=each, place=place)
+
+
+def _roll(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    return ir.Builtin(
+        "roll", (cx.value(arguments[0], ir.DICE, "what is rolled"),), type=ir.NUMBER, place=place
+    )
 
 
 def _last(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
@@ -210,6 +248,7 @@ def _as_minutes(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
 # The last two are what YAML is lowered to; text cannot name them.
 _SPECIAL: dict[str, Callable[[Scope, Arguments, Place], ir.Expr]] = {
     "choose": _choose,
+    "roll": _roll,
     "last": _last,
     "shuffled": _shuffled,
     "keys": partial(_side_of_map, "keys"),

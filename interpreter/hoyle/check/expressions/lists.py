@@ -6,7 +6,7 @@ from hoyle import ir, limits
 from hoyle.check.expressions.members import ANY_LIST, path_of
 from hoyle.check.expressions.words import enums_with, is_bare_word
 from hoyle.check.folding import fold
-from hoyle.check.scope import Scope, checks, unknown
+from hoyle.check.scope import Scope, as_dice, checks, unknown
 from hoyle.check.symbols.fitting import AMOUNTS, is_open, join
 from hoyle.syntax import nodes
 
@@ -32,11 +32,12 @@ def alike(
     for position in sorted(range(len(items)), key=bare.__getitem__):
         hint = want if type is ir.NONE or (want and join(type, want)) else type
         value = checked[position] = cx.expr(items[position], hint)
-        joined = join(type, value.type)
+        joined = ir.DICE if {type, value.type} == {ir.DICE, ir.NUMBER} else join(type, value.type)
         if joined is None:
             cx.mismatch(value, cx.describe(type), what)
         type = joined or type
-    return [checked[position] for position in range(len(items))], type
+    values = [checked[position] for position in range(len(items))]
+    return list(map(as_dice, values)) if type is ir.DICE else values, type
 
 
 def facts_of(test: ir.Expr, holds: bool = True) -> dict[tuple[object, ...], frozenset[str]]:

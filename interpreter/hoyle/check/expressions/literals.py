@@ -31,3 +31,8 @@ def truth(node: nodes.Bool, cx: Scope, want: ir.Type | None) -> ir.Expr:
 @checks(nodes.Nothing)
 def nothing(node: nodes.Nothing, cx: Scope, want: ir.Type | None) -> ir.Expr:
     return ir.Value(None, type=ir.NONE, place=node.place)
+
+
+@checks(nodes.Dice)
+def dice(node: nodes.Dice, cx: Scope, want: ir.Type | None) -> ir.Expr:
+    return ir.Value(node.value, type=ir.DICE, place=node.place)

@@ -4,8 +4,9 @@ from hoyle import ir
 from hoyle.check.expressions.lists import alike, collection, knowing, ranked, shared_enum
 from hoyle.check.expressions.members import ANY_LIST
 from hoyle.check.expressions.words import is_bare_word
-from hoyle.check.scope import Scope, checks, unknown
+from hoyle.check.scope import Scope, as_dice, checks, unknown
 from hoyle.check.symbols.fitting import AMOUNTS, is_open, join
+from hoyle.diagnostics import Place
 from hoyle.syntax import nodes
 
 N, D = ir.NUMBER, ir.DURATION
@@ -22,6 +23,7 @@ _UNIT_HELP = "a duration is not a number: write `n * 1s` to make one, or `d / 1s
 _LITERALS: dict[type, ir.Type] = {
     nodes.Number: N,
     nodes.Duration: D,
+    nodes.Dice: ir.DICE,
     **dict.fromkeys((nodes.Text, nodes.Braced, nodes.Template), ir.TEXT),
     nodes.Bool: ir.BOOL,
 }
@@ -32,10 +34,18 @@ def unary(node: nodes.Unary, cx: Scope, want: ir.Type | None) -> ir.Expr:
     if node.op == "not":
         return ir.Unary("not", cx.test(node.operand, "what follows `not`"), type=ir.BOOL, place=node.place)
     operand = cx.expr(node.operand, want if want is D else N)
+    if operand.type is ir.DICE:
+        return negated(operand, node.place)
     type = cx.amount(operand, "what follows `-`")
     if isinstance(operand, ir.Value) and type in AMOUNTS:
         return ir.Value(-operand.value, type=type, place=node.place)
     return ir.Unary("-", operand, type=type, place=node.place)
+
+
+def negated(dice: ir.Expr, place: Place) -> ir.Expr:
+    if isinstance(dice, ir.Value) and dice.value is not None:
+        return ir.Value(dice.value.times(-1), type=ir.DICE, place=place)
+    return ir.Builtin("negated", (dice,), type=ir.DICE, place=place)
 
 
 @checks(nodes.Conditional)
@@ -70,7 +80,7 @@ def binary(node: nodes.Binary, cx: Scope, want: ir.Type | None) -> ir.Expr:
 
 def _arithmetic(node: nodes.Binary, cx: Scope, want: ir.Type | None) -> ir.Expr:
     op, place = node.op, node.place
-    hint = want if op in "+-" and want not in (None, ir.UNKNOWN, ir.BOOL) else N
+    hint = want if op in "+-" and want not in (None, ir.UNKNOWN, ir.BOOL, ir.DICE) else N
     if op == "+" and is_bare_word(cx, node.left) and not is_bare_word(cx, node.right):
         right = cx.expr(node.right, hint)
         left = cx.expr(node.left, hint if is_open(right.type) else right.type)
@@ -80,6 +90,9 @@ def _arithmetic(node: nodes.Binary, cx: Scope, want: ir.Type | None) -> ir.Expr:
     a, b = left.type, right.type
     if result := _RESULTS[op].get((a, b)):
         return ir.Binary(op, left, right, type=result, place=place)
+    if op in "+-" and ir.DICE in (a, b) and all(t in (ir.DICE, N) or is_open(t) for t in (a, b)):
+        more = as_dice(right) if op == "+" else negated(as_dice(right), right.place)
+        return ir.Binary("join", as_dice(left), more, type=ir.DICE, place=place)
     joined = join(a, b)
     if op == "+" and (joined is ir.TEXT or isinstance(joined, ir.ListType | ir.MapType)):
         assert joined
@@ -98,6 +111,8 @@ def _arithmetic(node: nodes.Binary, cx: Scope, want: ir.Type | None) -> ir.Expr:
         help = 'turn it into a text first, with `text(…)`, or write `$"… {x} …"`'
     elif op == "+" and isinstance(a, ir.ListType) != isinstance(b, ir.ListType):
         help = "to add one item, put it in brackets: `xs + [x]`"
+    elif ir.DICE in (a, b):
+        help = "dice only add up; throw them first with `roll(…)`, or take their `.mean`"
     elif ir.BOOL in (a, b):
         help = "a bool is no number: write `(1 if c else 0)`"
     sides = ("something" if type is ir.UNKNOWN else cx.describe(type) for type in (a, b))
@@ -114,7 +129,8 @@ def _sides(cx: Scope, first: nodes.Expr, second: nodes.Expr) -> tuple[ir.Expr, i
     if is_bare_word(cx, second) and not hint:
         hint = shared_enum(cx, (first, second) if is_bare_word(cx, first) else (second,))
     left = cx.expr(first, hint)
-    return left, cx.expr(second, None if left.type is ir.NONE else left.type)
+    right = cx.expr(second, None if left.type is ir.NONE else left.type)
+    return as_dice(left) if right.type is ir.DICE else left, right
 
 
 def _comparison(node: nodes.Binary, cx: Scope) -> ir.Expr:
@@ -127,6 +143,7 @@ def _comparison(node: nodes.Binary, cx: Scope) -> ir.Expr:
             left, right = ranked(left), ranked(right)
         elif joined not in (*AMOUNTS, ir.TEXT) and not is_open(joined):
             help = "write `is at least` or `is at most`" if isinstance(joined, ir.StageType) else None
+            help = "throw them with `roll(…)`, or compare their `.mean`" if joined is ir.DICE else help
             message = f"`{node.op}` needs numbers or durations, but each side is {cx.describe(joined)}"
             cx.out.error("type-mismatch", message, node.place, help)
     return ir.Binary(node.op, left, right, type=ir.BOOL, place=node.place)

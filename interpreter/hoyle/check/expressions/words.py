@@ -1,5 +1,7 @@
 """What a bare name means."""
 
+import re
+
 from hoyle import ir, values
 from hoyle.check.analysis import WORLD
 from hoyle.check.expressions.members import (
@@ -189,6 +191,8 @@ def bare_name(node: nodes.Name, cx: Scope, want: ir.Type | None) -> ir.Expr:
             return value
     if found := an.names.resolve(nodes.Ref(name), GLOBALS, cx.pack, cx.out):
         return global_value(cx, found[0], want, place)
+    if re.fullmatch(r"d[1-9][0-9]{0,17}", word):  # One die, unless something has that name.
+        return ir.Value(values.Dice.parse(word), type=ir.DICE, place=place)
     report_unknown(cx, name, want)
     return unknown(place)
 

@@ -8,6 +8,7 @@ from hoyle.check.analysis import ACTS
 from hoyle.check.expressions.calls import DISCARDED
 from hoyle.check.expressions.lists import collection, knowing
 from hoyle.check.expressions.members import field_names
+from hoyle.check.expressions.operators import negated
 from hoyle.check.folding import fold
 from hoyle.check.scope import RULE, Scope, checks, drawn
 from hoyle.check.symbols import built_in
@@ -147,6 +148,8 @@ def assign(node: nodes.Assign, cx: Scope) -> ir.Statement | None:
         value = cx.fit(value, type, what)
     else:
         value = value_for(cx, node.value, found, type, what)
+    if op == "-=" and value.type is ir.DICE:
+        op, value = "+=", negated(value, value.place)
     if op == "+=" and type not in AMOUNTS and not is_open(type):
         op = "merge" if isinstance(type, ir.MapType) else "join"
     return ir.Assign(target, op, value, place=node.place)  # type: ignore[arg-type]
@@ -162,7 +165,7 @@ def _suggest_let(cx: Scope, name: nodes.Name) -> None:
 
 def _can_add(type: ir.Type, op: str) -> bool:
     joins = type is ir.TEXT or isinstance(type, ir.ListType | ir.MapType)
-    return type in AMOUNTS or is_open(type) or (joins and op == "+=")
+    return type in (*AMOUNTS, ir.DICE) or is_open(type) or (joins and op == "+=")
 
 
 def _local_type(cx: Scope, node: nodes.Assign, target: ir.LocalOf) -> ir.Type:

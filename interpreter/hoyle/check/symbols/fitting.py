@@ -111,4 +111,6 @@ def describe(type: ir.Type, kinds: Kinds) -> str:
             return "a list" if is_open(item) else f"a list {spell(type, kinds)}"
         case ir.MapType(key):
             return "a map" if is_open(key) else f"a map {spell(type, kinds)}"
+    if type is ir.DICE:
+        return "dice"
     return "`none`" if type is ir.NONE else an(spell(type, kinds))

@@ -171,6 +171,7 @@ class _Effects:
             return n.Conditional(into(n.Name(_START, place=place)), was_held, into(None), place=place)
         if word != "child":
             return into(None if word == "same_slot" else scope.role(word, place))
+        kind: n.Expr
         if "copy_of" in item:
             kind = build.call("type_of", place, object_of(scope, item["copy_of"]))
         else:

@@ -19,6 +19,7 @@ def passives(scope: Scope, owner: Item, key: str = "passives", during: n.Expr | 
 
 def _passive(scope: Scope, item: Item, during: n.Expr | None) -> list[n.Node]:
     place, per = item.place, item.plain("per", "tick")
+    name = build.ident(item["group"]) if item.get("group") else None
     lines: list[n.Node] = []
     on_children: list[n.Node] = []
     for key, by_role in item.entries():
@@ -32,7 +33,7 @@ def _passive(scope: Scope, item: Item, during: n.Expr | None) -> list[n.Node]:
                 if key == "add":
                     group.append(n.Rate(target, "+=", amount, per, place=at))
                 else:
-                    group.append(n.Modify(target, _MODIFIERS[key], amount, place=at))
+                    group.append(n.Modify(target, _MODIFIERS[key], amount, name, place=at))
     lines += scope.context.members(item)
 
     made: list[n.Node] = []

@@ -2,7 +2,7 @@
 
 from hoyle import ir
 from hoyle.numbers import show_duration, show_number
-from hoyle.values import Map, Record, Symbol, short_name
+from hoyle.values import Dice, Map, Record, Symbol, short_name
 
 _MOST_SHOWN = 2_000  # Characters. Lists that share their parts can be vast when written out.
 
@@ -17,7 +17,7 @@ def show(value: object, kind: ir.Type, program: ir.Program, room: int = _MOST_SH
         return show_duration(value) if kind == ir.DURATION else show_number(value)
     if isinstance(value, Symbol):
         return str(short_name(value))  # A plain text, even where that is the very symbol.
-    if isinstance(value, str):
+    if isinstance(value, str) and not isinstance(value, Dice):
         return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
     if isinstance(value, Record):
         fields = zip(program.records[value.name].fields, value, strict=True)

@@ -1,21 +1,24 @@
 """The built-in functions, by their names in the language."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import TypeVar
 
 from hoyle import ir, numbers
-from hoyle.model.functions import BUILTINS
+from hoyle.model.functions import BUILTINS, DICE_FIGURES
 from hoyle.model.specs import Compiled
 from hoyle.numbers import ONE
 from hoyle.runtime.builtins import grid
 from hoyle.runtime.builtins.display import show
-from hoyle.runtime.builtins.operators import listed, scanned
+from hoyle.runtime.builtins.operators import effort, listed, pick, scanned
+from hoyle.runtime.chance import Chance
+from hoyle.runtime.errors import RuleError
 from hoyle.runtime.objects.placement import objection, slots_of
 from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.reactive.lines import Line, Number, rounded_down
 from hoyle.runtime.state.objects import Object, Slot
 from hoyle.runtime.state.world import World
-from hoyle.values import Map, Symbol
+from hoyle.values import Dice, Map, Symbol
 
 F = TypeVar("F", bound=Compiled)
 
@@ -23,7 +26,10 @@ LIBRARY: dict[str, tuple[Compiled, bool]] = {}  # Each with whether it needs the
 
 
 def builtin(name: str, needs_world: bool = False, takes_none: bool = False) -> Callable[[F], F]:
-    """Adds a function. With `needs_world` its first two arguments are the world and the reader, if any."""
+    """Adds a function. With `needs_world` its first two arguments are the world and the reader, if any.
+
+    One that draws is given its generator in place of a reader.
+    """
 
     def add(function: F) -> F:
         skip = 2 if needs_world else 0
@@ -84,33 +90,59 @@ def _has_room(world: World, reader: Node | None, owner: Object, name: str) -> bo
 
 
 @builtin("random", needs_world=True)
-def _random(world: World, _: Node | None, a: int, b: int) -> int:
-    return min(a, b) + world.chance.below(abs(b - a) + 1)
+def _random(_: World, chance: Chance, a: int, b: int) -> int:
+    return min(a, b) + chance.below(abs(b - a) + 1)
 
 
 @builtin("random_int", needs_world=True)
-def _random_int(world: World, _: Node | None, a: int, b: int) -> int:
+def _random_int(_: World, chance: Chance, a: int, b: int) -> int:
     low, high = -numbers.whole(-min(a, b)), numbers.whole(max(a, b))
     if high < low:
         span = f"{numbers.show_number(a)} and {numbers.show_number(b)}"
         raise numbers.NumberError(f"no whole number lies between {span}")
-    return (low + world.chance.below(high - low + 1)) * ONE
+    return (low + chance.below(high - low + 1)) * ONE
 
 
 @builtin("chance", needs_world=True)
-def _chance(world: World, _: Node | None, share: int) -> bool:
-    return world.chance.below(ONE) < share
+def _chance(_: World, chance: Chance, share: int) -> bool:
+    return chance.below(ONE) < share
 
 
 @builtin("choose", needs_world=True)
-def _choose(world: World, _: Node | None, items: Sequence[object]) -> object:
-    return tuple(items)[world.chance.below(len(items))] if items else None
+def _choose(_: World, chance: Chance, items: Sequence[object]) -> object:
+    return tuple(items)[chance.below(len(items))] if items else None
+
+
+@builtin("weighted", needs_world=True)
+def _weighted(world: World, chance: Chance, items: Sequence[object], weights: Sequence[int | None]) -> object:
+    if len(items) != len(weights):
+        message = f"`choose` needs a weight for each item, and has {len(weights)} for {len(items)}"
+        raise RuleError("bad-arguments", message)
+    world.spend(effort(items))
+    index = pick(chance, weights)
+    return None if index is None else items[index]
+
+
+@builtin("roll", needs_world=True)
+def _roll(world: World, chance: Chance, dice: Dice) -> int:
+    total = 0
+    for count, sides in dice.terms:
+        world.spend(count)
+        throw = count + sum(chance.below(abs(sides)) for _ in range(count))
+        total += throw if sides > 0 else -throw
+    return total * ONE + dice.bonus
+
+
+builtin("as_dice")(lambda number: Dice.of((), number))
+builtin("negated")(lambda dice: dice.times(-1))
+for _name in DICE_FIGURES.values():
+    builtin(_name)(attrgetter(_name))
 
 
 @builtin("shuffled", needs_world=True, takes_none=True)
-def _shuffled(world: World, _: Node | None, items: Sequence[object] | None) -> object:
+def _shuffled(world: World, chance: Chance, items: Sequence[object] | None) -> object:
     world.spend(len(items or ()))
-    return listed(world, world.chance.shuffled(items or ()))
+    return listed(world, chance.shuffled(items or ()))
 
 
 @builtin("last")

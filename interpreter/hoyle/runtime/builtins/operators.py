@@ -8,6 +8,7 @@ from typing import Any
 from hoyle import limits
 from hoyle.model.specs import OMITTED
 from hoyle.numbers import ONE, SLACK, bounded, whole
+from hoyle.runtime.chance import Chance
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.reactive.lines import Number
 from hoyle.runtime.state.memory import note_items
@@ -160,10 +161,10 @@ def first_of(items: Collection[object]) -> object:
     return next(iter(items), None)
 
 
-def pick(world: World, weights: Sequence[int | None]) -> int | None:
+def pick(chance: Chance, weights: Sequence[int | None]) -> int | None:
     sizes = [max(0, weight or 0) for weight in weights]
     total = sum(sizes)
-    draw = world.chance.below(total) if total else 0
+    draw = chance.below(total) if total else 0
     for index, size in enumerate(sizes):
         draw -= size
         if draw < 0:

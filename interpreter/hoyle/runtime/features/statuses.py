@@ -158,7 +158,7 @@ def _merge(
     count: int | None = None,
 ) -> None:
     """A second application that keeps the first object. `values` are those of the props that it brings."""
-    time = spec.stacking.time
+    time: str | None = spec.stacking.time
     if spec.counts and time != "kept":
         time = turns.merge(first, spec, duration, count)
     if time == "restarted":

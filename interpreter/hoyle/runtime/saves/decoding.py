@@ -4,10 +4,11 @@ from typing import Any
 
 from hoyle import ir
 from hoyle.model.model import Model
+from hoyle.numbers import NumberError
 from hoyle.runtime.saves.format import damaged, shaped, steps
 from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state.objects import Object, Slot
-from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Record, short_name, symbol
+from hoyle.values import MUTATION, REASON, STAGE, TYPE, Dice, Map, Record, short_name, symbol
 
 
 class Misfit(Exception):
@@ -44,6 +45,14 @@ class Decoder:
             case bool():
                 expect(ir.BOOL)
                 return data
+            case str() if kind == ir.DICE:
+                return Dice.of((), steps(data, "a value"))
+            case {"dice": str(text)}:
+                expect(ir.DICE)
+                try:
+                    return Dice.parse(text)
+                except NumberError as error:
+                    raise damaged(str(error)) from None
             case str():
                 expect(ir.NUMBER)
                 return steps(data, "a value")

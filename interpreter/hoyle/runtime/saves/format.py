@@ -99,3 +99,12 @@ def steps(value: object, what: str) -> int:
         raise damaged(f"{what} should be a number")
     decimals = match[2] or ""
     return rounded(int(match[1] + decimals) * ONE, 10 ** len(decimals))
+
+
+def bits(data: Entry, key: str) -> int:
+    """The state of a generator of chance."""
+    digits = part(data, key, str)
+    try:
+        return int(digits, 16) % (1 << 64)
+    except ValueError:
+        raise damaged(f"`{key}` should be hexadecimal") from None

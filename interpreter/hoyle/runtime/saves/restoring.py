@@ -17,7 +17,7 @@ from hoyle.runtime.objects import lifecycle
 from hoyle.runtime.objects.placement import find_slot
 from hoyle.runtime.reactive.graph import NO_READERS
 from hoyle.runtime.saves.decoding import Misfit
-from hoyle.runtime.saves.format import Entry, SaveError, count, damaged, part, shaped, steps, unwrap
+from hoyle.runtime.saves.format import Entry, SaveError, bits, count, damaged, part, shaped, steps, unwrap
 from hoyle.runtime.saves.reading import Reader, is_log
 from hoyle.runtime.saves.saving import save
 from hoyle.runtime.state.asking import Given
@@ -170,10 +170,11 @@ class _Restorer:
             raise damaged("`now` is out of range")
         world.tick = self.now // world.clock
         world.now = max(since, world.tick * world.clock)
-        try:
-            world.chance.state = int(part(data, "chance", str), 16) % (1 << 64)
-        except ValueError:
-            raise damaged("`chance` should be hexadecimal") from None
+        chance = world.chance
+        chance.state = bits(data, "chance")
+        chance.seed = bits(data, "seed" if "seed" in data else "chance")
+        for name in (streams := part(data, "streams", dict, optional=True)):
+            chance.stream(name).state = bits(streams, name)
         world.objects_made, world.timers_made = count(data, "objects_made"), count(data, "timers_made")
         known = {*world.program.signals, *world.program.records}
         for name in (signals := part(data, "signals", dict)):

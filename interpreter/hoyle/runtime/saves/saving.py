@@ -13,7 +13,7 @@ from hoyle.runtime.state.cells import Countdown
 from hoyle.runtime.state.objects import STATUSES, Object, Slot, Timer
 from hoyle.runtime.state.world import World
 from hoyle.runtime.time.settling import StageWatcher, WhenWatcher
-from hoyle.values import Map, Record, Symbol
+from hoyle.values import Dice, Map, Record, Symbol
 
 
 def save(world: World, held: dict[str, tuple[object, ir.Type]] | None = None) -> str:
@@ -65,6 +65,10 @@ class _Saver:
             "version": VERSION,
             "now": show_number(world.now),
             "chance": f"{world.chance.state:016x}",
+            "seed": f"{world.chance.seed:016x}",
+            **_filled(
+                streams={name: f"{each.state:016x}" for name, each in sorted(world.chance.streams.items())}
+            ),
             "objects_made": world.objects_made,
             "timers_made": world.timers_made,
             "signals": dict(sorted(world.counts.items())),
@@ -181,6 +185,8 @@ class _Saver:
             return {"seconds": show_number(value)} if kind == ir.DURATION else show_number(value)
         if isinstance(value, Symbol):
             return {"name": str(value), "of": value.domain}
+        if isinstance(value, Dice):
+            return {"dice": str(value)}
         if isinstance(value, str):
             return {"text": value}
         if isinstance(value, Object):

@@ -7,6 +7,7 @@ reference is looked up among that kind alone, and is checked by the codex's gent
 from dataclasses import field
 from typing import Literal
 
+from hoyle import values
 from hoyle.trees import Placed, node
 
 
@@ -84,6 +85,13 @@ class Duration(Expr):
 
     value: int
     ticks: bool = False
+
+
+@node
+class Dice(Expr):
+    """`2d6`."""
+
+    value: values.Dice
 
 
 @node

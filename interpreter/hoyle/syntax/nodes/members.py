@@ -116,11 +116,12 @@ class Passive(Node):
 
 @node
 class Modify(Node):
-    """`modify target op value`, or `boost target by value`."""
+    """`modify target op value`, or `boost target by value`; either may end in `group name`."""
 
     target: Expr
     op: Literal["=", "+=", "-=", "*=", "boost"]
     value: Expr
+    group: Ident | None = None
 
 
 @node
