@@ -33,6 +33,8 @@ scenario "s" { expect rows[0].x == WANTED }
         ("duration", "1h 30min", "90min"),
         ("duration", "1,5 Hours", "90min"),
         ("duration", "3 ticks", "6s"),
+        ("dice", "d20", "1d20"),
+        ("dice", "2D6 + 1", "2d6 + 1"),
         ("bool", "No", "false"),
         ("text", " =1 + x ", '"=1 + x"'),
         ("text", "#FF0000", '"#FF0000"'),
