@@ -23,7 +23,9 @@ class Ratio(NamedTuple):
 def _product(*factors: ast.expr | int | None) -> ast.expr | None:
     found: ast.expr | None = None
     for factor in factors:
-        if factor is not None and factor != 1:
+        if factor == -1 and found is not None:
+            found = ast.UnaryOp(ast.USub(), found)
+        elif factor is not None and factor != 1:
             code = b.literal(factor) if isinstance(factor, int) else factor
             found = code if found is None else b.operate(found, "*", code)
     return found

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterable, Sequence
 
+from hoyle.numbers import ONE
+
 Code = ast.expr | str
 
 _LOAD, _STORE = ast.Load(), ast.Store()
@@ -15,12 +17,14 @@ _COMPARISONS: dict[str, ast.cmpop] = {
     ">=": ast.GtE(),
     "in": ast.In(),
     "is": ast.Is(),
+    "is not": ast.IsNot(),
 }
 _OPERATORS: dict[str, ast.operator] = {
     "+": ast.Add(),
     "-": ast.Sub(),
     "*": ast.Mult(),
     "//": ast.FloorDiv(),
+    ">>": ast.RShift(),
     "|": ast.BitOr(),
 }
 
@@ -50,6 +54,10 @@ def item(target: Code, key: int | str) -> ast.expr:
 
 def call(function: Code, *arguments: Code) -> ast.expr:
     return ast.Call(load(function), [load(a) for a in arguments], [])
+
+
+def aggregate(name: str, items: Code) -> ast.expr:
+    return operate(call("len", items), "*", literal(ONE)) if name == "count" else call(f"{name}_of", items)
 
 
 def tuple_of(items: Iterable[Code]) -> ast.expr:

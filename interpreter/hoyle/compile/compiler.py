@@ -16,7 +16,7 @@ from hoyle.compile.first_values import FirstValues
 from hoyle.compile.kinds import handler_specs, make_kind, near_filter, tick_gates
 from hoyle.compile.queries import write_query
 from hoyle.compile.statements import StatementWriter
-from hoyle.compile.unit import Definition, Unit, name_of
+from hoyle.compile.unit import Definition, Unit
 from hoyle.compile.vocabulary import VOCABULARY
 from hoyle.diagnostics import NOWHERE, Place
 from hoyle.model import analysis
@@ -25,7 +25,7 @@ from hoyle.model.specs import Compiled, Kind, Runnable, TimerSpec
 from hoyle.runtime.errors import FAULTS, LimitPassed, RuleError
 from hoyle.runtime.state.world import Sandbox
 from hoyle.runtime.wiring import equip
-from hoyle.values import Map
+from hoyle.values import Map, short_name
 
 Scope = Sequence[ir.Guard | ir.Loop]
 
@@ -197,7 +197,7 @@ class Compiler(Model):
             writer = StatementWriter(self, settles)
             return [writer.name(local) for local in given], writer.block(block)
 
-        return self._once(("block", block, *given), write, name_of(block))
+        return self._once(("block", block, *given), write, block.label)
 
     def block_keeping(self, block: ir.Block, kept: Sequence[ir.Local], settles: bool = False) -> Compiled:
         def write() -> Definition:
@@ -208,7 +208,7 @@ class Compiler(Model):
                 code = [b.finally_(code, [b.assign_item("kept", i, name) for i, name in enumerate(names)])]
             return ["kept"], [*(b.assign(name, b.item("kept", i)) for i, name in enumerate(names)), *code]
 
-        return self._once(("keeping", block, *kept), write, name_of(block))
+        return self._once(("keeping", block, *kept), write, block.label)
 
     def requires(self, requires: Sequence[ir.Require], given: Sequence[ir.Local] = ()) -> Compiled:
         """`(w, self, *given)` raises the first refusal, if there is one."""
@@ -275,7 +275,9 @@ class Compiler(Model):
                 b.finally_(body, [b.add_to("reader", "calls", -1)]),
             ]
 
-        return self._once(("function", function, watched), write, name_of(function) + " watched" * watched)
+        return self._once(
+            ("function", function, watched), write, short_name(function.name) + " watched" * watched
+        )
 
     def _nested(self, action: ir.Function, body: list[ast.stmt]) -> list[ast.stmt]:
         """The body of an action, counted among the blocks that are running."""

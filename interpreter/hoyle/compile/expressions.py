@@ -7,6 +7,7 @@ reads who is reading, and a number may be a line that moves with the clock.
 import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from hoyle import ir
@@ -16,7 +17,7 @@ from hoyle.compile.unit import identifier
 from hoyle.model import analysis
 from hoyle.model.functions import BUILTINS, DRAWS
 from hoyle.model.layout import FLAGS
-from hoyle.runtime.builtins.library import LIBRARY
+from hoyle.runtime.builtins.library import LIBRARY, TAKES_NONE
 
 if TYPE_CHECKING:
     from hoyle.compile.compiler import Compiler
@@ -203,7 +204,7 @@ class ExpressionWriter:
                 is_quick = name in ("count", "first") and isinstance(
                     source, ir.LocalOf | ir.Read | ir.ConstOf
                 )
-                return b.call(f"{name}_of", items if is_quick else self._scanned(source, items))
+                return b.aggregate(name, items if is_quick else self._scanned(source, items))
         return None
 
     def _about_objects(self, expr: ir.Expr) -> ast.expr:
@@ -262,7 +263,11 @@ class ExpressionWriter:
         return b.item(b.attribute(self.someone(expr.target), "values"), expr.name)
 
     def _unless_none(
-        self, operands: list[ast.expr], combine: Callable[..., ast.expr], otherwise: bool | None = None
+        self,
+        operands: list[ast.expr],
+        combine: Callable[..., ast.expr],
+        otherwise: bool | None = None,
+        lazy: bool = True,
     ) -> ast.expr:
         """`combine(*operands)`, or `otherwise` if one is `none`. All are evaluated, once and in order."""
         absent: list[ast.expr] = []
@@ -273,7 +278,7 @@ class ExpressionWriter:
                 continue
             name = code.id if isinstance(code, ast.Name) else self.temporary()
             test = b.is_none(name if isinstance(code, ast.Name) else b.named(name, code))
-            if absent and any(isinstance(part, ast.Call) for part in ast.walk(code)):
+            if absent and (not lazy or any(isinstance(part, ast.Call) for part in ast.walk(code))):
                 absent = [b.operate(b.any_of(absent), "|", test)]
             else:  # Evaluating it could have no effect, so it may be passed over.
                 absent.append(test)
@@ -298,6 +303,8 @@ class ExpressionWriter:
             return b.call("span", "w", left, self.still(expr.right))
         left, right = self.expr(expr.left), self.expr(expr.right)
         if op in ("==", "!="):
+            if isinstance(right, ast.Constant) and right.value is None:
+                return b.compare(left, "is" if op == "==" else "is not", right)
             is_short = isinstance(expr.right, (ir.Value, *_MAKERS))
             return b.compare(left if is_short else self._scanned(expr.left, left), op, right)
         if op in _ORDERINGS:
@@ -353,8 +360,9 @@ class ExpressionWriter:
         return b.call("decide", "w", self.constant(expr), arguments, options, self.constant(bot))
 
     def _method_call(self, expr: ir.MethodCall) -> ast.expr:
-        name = self.temporary()
-        kind = b.attribute(b.named(name, self._shape(expr.receiver)), "kind")
+        receiver = self._shape(expr.receiver)
+        name = receiver.id if isinstance(receiver, ast.Name) else self.temporary()
+        kind = b.attribute(receiver if isinstance(receiver, ast.Name) else b.named(name, receiver), "kind")
         table = b.attribute(kind, "watched_functions" if self.watched else "functions", "get")
         return b.call(
             b.call(table, b.literal(expr.name), "nothing"), "w", name, *self._arguments(expr.arguments)
@@ -370,10 +378,15 @@ class ExpressionWriter:
             arguments.append(self.constant(expr.arguments[0].type))
         function, needs_world = LIBRARY[expr.name]
         context: list[b.Code] = ["w", self.reader] if needs_world else []
+        before = []
         if expr.name in DRAWS:
-            own = b.attribute("w", "chance")
-            context[1] = b.call(b.attribute(own, "stream"), self.expr(expr.stream)) if expr.stream else own
-        return b.call(self.constant(function), *context, *arguments)
+            context[1] = own = b.attribute("w", "chance")
+            if expr.stream:
+                context[1] = name = self.temporary()
+                before = [b.named(name, b.call(b.attribute(own, "stream"), self.expr(expr.stream)))]
+        call = partial(b.call, self.constant(function, expr.name), *context)
+        code = call(*arguments) if expr.name in TAKES_NONE else self._unless_none(arguments, call, lazy=False)
+        return b.all_of([*before, code])
 
     def _query(self, query: ir.Query, aggregate: str | None) -> ast.expr:
         free = analysis.free_locals(query) + ([self.written[1]] if self.written else [])

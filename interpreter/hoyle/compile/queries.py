@@ -12,7 +12,9 @@ _UNDECIDED = {"any": False, "all": True, "first": None}
 
 def write_query(writer: ExpressionWriter, query: ir.Query, aggregate: str | None) -> list[ast.stmt]:
     name = writer.name(query.local)
-    body = [b.assign("source", writer.collection(query.source)), *b.spend("fuel", b.call("effort", "source"))]
+    # A query's turn costs a quarter of a loop's.
+    effort = b.operate(b.operate(b.call("len", "source"), ">>", b.literal(2)), "+", b.literal(1))
+    body = [b.assign("source", writer.collection(query.source)), *b.spend("fuel", effort)]
     where = query.where
     if query.order or query.take is not None:
         body += _narrowed(writer, query)
@@ -30,23 +32,27 @@ def write_query(writer: ExpressionWriter, query: ir.Query, aggregate: str | None
         }[aggregate]
         return [*body, each(step), b.give(b.literal(_UNDECIDED[aggregate]))]
     value = writer.expr(query.item) if aggregate else writer.still(query.item)
-    return [
-        *body,
-        b.assign("found", b.list_of(())),
-        each(b.run(b.attribute("found", "append"), value)),
-        b.give(b.call(f"{aggregate}_of", "found") if aggregate else b.call("listed", "w", "found")),
-    ]
+    found = "source"
+    if where is not None or not (isinstance(value, ast.Name) and value.id == name):
+        found = "found"
+        body += [b.assign(found, b.list_of(())), each(b.run(b.attribute(found, "append"), value))]
+    return [*body, b.give(b.aggregate(aggregate, found) if aggregate else b.call("listed", "w", found))]
 
 
 def _narrowed(writer: ExpressionWriter, query: ir.Query) -> list[ast.stmt]:
     """Replaces `source` by what passes `where`, sorted and cut short."""
     name = writer.name(query.local)
-    row = b.tuple_of([name, *(writer.still(key) for key, _ in query.order)])
+    row = b.tuple_of([name, *(writer.still(key) for key, _ in query.order)]) if query.order else name
     keep = b.run(b.attribute("rows", "append"), row)
-    descending = b.tuple_of(b.literal(down) for _, down in query.order)
-    take = b.load("OMITTED") if query.take is None else writer.still(query.take)
-    return [
-        b.assign("rows", b.list_of(())),
-        b.loop(name, "source", [keep if query.where is None else b.when(writer.expr(query.where), [keep])]),
-        b.assign("source", b.call("arranged", "rows", descending, take)),
-    ]
+    code = []
+    if query.order or query.where is not None:
+        step = keep if query.where is None else b.when(writer.expr(query.where), [keep])
+        descending = b.tuple_of(b.literal(down) for _, down in query.order)
+        code = [
+            b.assign("rows", b.list_of(())),
+            b.loop(name, "source", [step]),
+            b.assign("source", b.call("arranged", "rows", descending) if query.order else "rows"),
+        ]
+    if query.take is not None:
+        code.append(b.assign("source", b.call("taken", "source", writer.still(query.take))))
+    return code

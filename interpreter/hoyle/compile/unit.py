@@ -30,7 +30,7 @@ def identifier(text: str) -> str:
     return name if name[:1].isalpha() else f"n{name}"
 
 
-def name_of(value: object) -> str:
+def _name_of(value: object) -> str:
     """What an author would call a constant or a part of a program."""
     if isinstance(value, frozenset):
         value = " or ".join(map(short_name, sorted(value)[:2])) + " etc" * (len(value) > 2)
@@ -58,7 +58,7 @@ class Unit:
         if value is None or type(value) in (int, bool, str):
             return ast.Constant(value)  # type: ignore[arg-type]
         if id(value) not in self._names:
-            self._keep(value, identifier(name or name_of(value)), plain=False)
+            self._keep(value, identifier(name or _name_of(value)), plain=False)
         return build.load(self._names[id(value)])
 
     def _keep(self, value: object, stem: str, plain: bool) -> str:

@@ -25,8 +25,8 @@ _NAMES = {
     mutations: "remember grant",
     numbers: "quotient",
     objects: "NOBODY",
-    operators: """nothing between close plus minus limited updated effort join merge span turns item_at
-        look_up arranged listed count_of sum_of min_of max_of first_of pick scanned weighed join_nested""",
+    operators: """nothing between close plus minus limited updated join merge span turns item_at
+        look_up arranged listed taken sum_of min_of max_of first_of pick scanned weighed join_nested""",
     piles: "move_to shuffle",
     queries: "watch_shape ancestor items contents slots_in is_inside has instances singleton narrow",
     reading: "read_base read_min read_max read_stage in_stage",

@@ -5,7 +5,7 @@ side one around its whole row and column. Every rounding here is the same after 
 """
 
 from collections.abc import Iterator
-from math import isqrt
+from math import hypot, isqrt
 from typing import Any
 
 from hoyle import limits
@@ -20,6 +20,8 @@ Offset = record_class("grid.offset", ("row", "col"))
 
 # The sine and cosine of the turn from `right`, which are also one step forward.
 FORWARD = {"right": (0, 1), "up": (1, 0), "left": (0, -1), "down": (-1, 0)}
+
+_NEAR = 1 << 43  # Steps: about 100 tiles.
 
 
 class GridError(NumberError):
@@ -63,6 +65,13 @@ def centre(tile: Pair) -> Pair:
 
 def distance(a: Pair, b: Pair) -> int:
     rows, cols = b[0] - a[0], b[1] - a[1]
+    if not (rows and cols):
+        return abs(int(rows + cols))
+    if -_NEAR < rows < _NEAR and -_NEAR < cols < _NEAR:
+        # A float is then right to a hundredth of a step, so away from a tie it gives the exact answer.
+        guess = hypot(rows, cols) + 0.5
+        if 0.02 < guess % 1 < 0.98:
+            return int(guess)
     return (isqrt(4 * (rows * rows + cols * cols)) + 1) // 2
 
 
@@ -94,7 +103,8 @@ def ahead(start: Pair, heading: Pair, length: int) -> Pair:
 
 def along(start: Pair, rows: int, cols: int, part: int, whole: int) -> Pair:
     """The point that share of so many rows and columns from `start`."""
-    return Point((start[0] + rounded(rows * part, whole), start[1] + rounded(cols * part, whole)))
+    rows, cols = rows and rounded(rows * part, whole), cols and rounded(cols * part, whole)
+    return Point((start[0] + rows, start[1] + cols))
 
 
 def touched(start: Pair, end: Pair) -> Iterator[tuple[int, int]]:

@@ -151,7 +151,7 @@ def smooth_path(terrain: Pair, start: Pair, goal: Pair) -> tuple[Pair, ...] | No
 
 def advance(position: Pair, path: tuple[Pair, ...], length: int) -> Pair:
     """Where one stands after walking `length` along a path, and what is left of the path."""
-    length = max(length, 0)
+    length = length if length > 0 else 0
     for passed, corner in enumerate(path):
         leg = distance(position, corner)
         if leg > length:

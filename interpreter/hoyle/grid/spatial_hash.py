@@ -1,10 +1,11 @@
 """Who is where: things kept by the tile that they stand on."""
 
 from collections.abc import Hashable, Iterable
+from itertools import product
 from typing import Generic, TypeVar
 
 from hoyle.grid.geometry import Pair, nearest
-from hoyle.numbers import ONE
+from hoyle.numbers import HALF, ONE
 
 Thing = TypeVar("Thing", bound=Hashable)
 
@@ -17,7 +18,7 @@ def around(centre: Pair, radius: int) -> list[Pair] | None:
     if radius > WIDE:
         return None
     rows, cols = (range(nearest(at - radius), nearest(at + radius) + 1, ONE) for at in centre)
-    return [(row, col) for row in rows for col in cols]
+    return [*product(rows, cols)]
 
 
 def covers(centre: Pair, radius: int, point: Pair | None) -> bool:
@@ -42,6 +43,8 @@ class SpatialHash(Generic[Thing]):
             self.points.pop(thing, None)
         else:
             self.points[thing] = point
+            if old is not None and abs(point[0] - old[0]) < HALF and abs(point[1] - old[1]) < HALF:
+                return old, old
             new = nearest(point[0]), nearest(point[1])
         if old != new:
             if old is not None:

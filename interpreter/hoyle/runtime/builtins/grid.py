@@ -36,11 +36,9 @@ def _holds_none(value: object) -> bool:
 
 
 def _passing_none(function: Function) -> Function:
-    """As in arithmetic, `none` is passed on, also from inside a record or a list."""
+    """As in arithmetic, `none` is passed on from inside a record or a list."""
 
     def call(*arguments: object) -> object:
-        if None in arguments:
-            return None
         try:
             return function(*arguments)
         except TypeError:  # Looking inside every argument beforehand would cost more than most of these do.
@@ -66,8 +64,6 @@ def _add_costly(function: Function, tiles_in: Callable[..., int], searches: bool
     safe, measure = _passing_none(function), _passing_none(tiles_in)
 
     def call(world: World, _: Node | None, *arguments: Any) -> object:
-        if None in arguments:
-            return None
         result = safe(*arguments)
         tiles, made = measure(arguments[0]) or 0, len(result) if type(result) is tuple else 0
         world.spend((tiles + made) // _TILES_A_TURN)
@@ -100,22 +96,16 @@ for _function in _ON_LISTS:
     _add_costly(_function, len)
 
 
-def pieces_on(world: World, reader: Node | None, board: Object | None, tile: Pair | None) -> object:
-    return pieces_in(world, reader, board, None if tile is None else (tile,))
+def pieces_on(world: World, reader: Node | None, board: Object, tile: Pair) -> object:
+    return board_of(world, board).on((tile,), reader)
 
 
-def pieces_in(
-    world: World, reader: Node | None, board: Object | None, tiles: tuple[Pair, ...] | None
-) -> object:
-    return None if board is None or tiles is None else board_of(world, board).on(tiles, reader)
+def pieces_in(world: World, reader: Node | None, board: Object, tiles: tuple[Pair, ...]) -> object:
+    return board_of(world, board).on(tiles, reader)
 
 
-def pieces_within(
-    world: World, reader: Node | None, board: Object | None, centre: Pair | None, radius: int | None
-) -> object:
-    if board is None or centre is None or None in centre or radius is None:
-        return None
-    return board_of(world, board).within(centre, radius, reader)
+def pieces_within(world: World, reader: Node | None, board: Object, centre: Pair, radius: int) -> object:
+    return None if None in centre else board_of(world, board).within(centre, radius, reader)
 
 
 for _function in (pieces_on, pieces_in, pieces_within):

@@ -23,6 +23,9 @@ from hoyle.values import Dice, Map, Symbol
 F = TypeVar("F", bound=Compiled)
 
 LIBRARY: dict[str, tuple[Compiled, bool]] = {}  # Each with whether it needs the world.
+TAKES_NONE: set[str] = (
+    set()
+)  # The others are not called with `none` as an argument, which is then their result.
 
 
 def builtin(name: str, needs_world: bool = False, takes_none: bool = False) -> Callable[[F], F]:
@@ -32,15 +35,9 @@ def builtin(name: str, needs_world: bool = False, takes_none: bool = False) -> C
     """
 
     def add(function: F) -> F:
-        skip = 2 if needs_world else 0
-
-        def passing_none(*arguments: object) -> object:
-            for argument in arguments[skip:]:
-                if argument is None:
-                    return None
-            return function(*arguments)
-
-        LIBRARY[name] = function if takes_none else passing_none, needs_world
+        LIBRARY[name] = function, needs_world
+        if takes_none:
+            TAKES_NONE.add(name)
         return function
 
     return add

@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import Any
 
 from hoyle import limits
-from hoyle.model.specs import OMITTED
 from hoyle.numbers import ONE, SLACK, bounded, whole
 from hoyle.runtime.chance import Chance
 from hoyle.runtime.errors import RuleError
@@ -16,6 +15,7 @@ from hoyle.runtime.state.world import World
 from hoyle.values import Map
 
 _COMPOUND = (tuple, Map)
+_FIRST = itemgetter(0)
 
 
 def nothing(*_: object) -> None:
@@ -48,11 +48,6 @@ def updated(world: World, combine: Callable[..., object], old: object, more: obj
 
 def join_nested(world: World, a: Any, b: Any) -> object:
     return weighed(world, (merge if type(a) is Map else join)(world, a, b))
-
-
-def effort(items: Collection[object]) -> int:
-    """What going through them costs of the budget of work. A query's turn is much less than a loop's."""
-    return 1 + (len(items) >> 2)
 
 
 def _make_room(world: World, size: int) -> None:
@@ -88,7 +83,8 @@ def weighed(world: World, value: Any) -> object:
 def join(world: World, a: Any, b: Any) -> object:
     if a is None or b is None:
         return None
-    _make_room(world, len(a) + len(b))
+    if a or b:
+        _make_room(world, len(a) + len(b))
     return a + b
 
 
@@ -123,26 +119,27 @@ def look_up(table: Map | None, key: object) -> object:
     return None if table is None else table.get(key)
 
 
-def arranged(rows: list[tuple[object, ...]], descending: tuple[bool, ...], take: int | None) -> list[object]:
+def arranged(rows: list[tuple[object, ...]], descending: tuple[bool, ...]) -> list[object]:
     """The first of each row, sorted stably by the rest, with `none` last."""
     for column in range(len(descending), 0, -1):
-        absent = [row for row in rows if row[column] is None]
-        if absent:
-            rows = [row for row in rows if row[column] is not None]
-        rows.sort(key=itemgetter(column), reverse=descending[column - 1])
-        rows += absent
-    if take is not OMITTED:
-        rows = rows[: max(0, whole(take or 0))]
-    return [row[0] for row in rows]
+        key, down = itemgetter(column), descending[column - 1]
+        try:
+            rows = sorted(rows, key=key, reverse=down)
+        except TypeError:
+            present = sorted((row for row in rows if row[column] is not None), key=key, reverse=down)
+            rows = present + [row for row in rows if row[column] is None]
+    return [*map(_FIRST, rows)]
 
 
-def listed(world: World, items: list[object]) -> tuple[object, ...]:
+def taken(items: Collection[object], count: int | None) -> Collection[object]:
+    return items and [*items][: max(0, whole(count or 0))]
+
+
+def listed(world: World, items: Collection[object]) -> tuple[object, ...]:
+    if not items:
+        return ()
     note_items(world, len(items))
     return tuple(items)
-
-
-def count_of(items: Collection[object]) -> int:
-    return len(items) * ONE
 
 
 def sum_of(items: Collection[Number | None]) -> Number | None:
@@ -162,7 +159,7 @@ def first_of(items: Collection[object]) -> object:
 
 
 def pick(chance: Chance, weights: Sequence[int | None]) -> int | None:
-    sizes = [max(0, weight or 0) for weight in weights]
+    sizes = [weight if weight and weight > 0 else 0 for weight in weights]
     total = sum(sizes)
     draw = chance.below(total) if total else 0
     for index, size in enumerate(sizes):

@@ -55,9 +55,10 @@ class Board(Node):
             tell(source)
 
     def place(self, piece: Object, point: Pair | None) -> None:
-        before, after = self.index.points.get(piece), None if point is None or None in point else point
+        before = self.index.points.get(piece)
+        after = None if point is None or point[0] is None or point[1] is None else point
         old, new = self.index.place(piece, after)
-        if old != new:
+        if old is not new and old != new:
             for tile in (old, new):
                 if tile is not None and tile in self.tiles:
                     tell(self.tiles.pop(tile))
@@ -69,11 +70,7 @@ class Board(Node):
     def _tell_crossed(self, source: Source, before: Pair | None, after: Pair | None) -> None:
         for reader in [*source.readers]:
             circles = self.circles.get(reader, ())
-            # A circle around the piece that moves is most likely about to move with it.
-            if not 0 < len(circles) <= _MOST_CIRCLES or any(
-                before == centre or covers(centre, radius, before) != covers(centre, radius, after)
-                for centre, radius in circles
-            ):
+            if not 0 < len(circles) <= _MOST_CIRCLES or _crosses(circles, before, after):
                 source.readers.pop(reader, None)
                 if self.circles.pop(reader, None):
                     reader.invalidate()
@@ -90,6 +87,14 @@ class Board(Node):
             for tile in around(centre, radius) or (None,):
                 self.near[tile].readers[reader] = None
         return tuple(sorted(self.index.within(centre, radius), key=by_age))
+
+
+def _crosses(circles: Iterable[tuple[Pair, int]], before: Pair | None, after: Pair | None) -> bool:
+    for centre, radius in circles:
+        # A circle around the piece that moves is most likely about to move with it.
+        if before == centre or covers(centre, radius, before) != covers(centre, radius, after):
+            return True
+    return False
 
 
 class SlotTracker(Node):

@@ -172,8 +172,8 @@ def _merge(
         _set_time(first, None if left is None or duration is None else bounded(left + duration))
     if spec.stacking.adds_stacks:
         write_sum(first, "stacks", stacks)
-    for prop, value in zip(spec.brought, values, strict=True):
-        write(first, prop.name, value)
+    for position, value in enumerate(values):
+        write(first, spec.brought[position].name, value)
 
 
 def _take_hold(

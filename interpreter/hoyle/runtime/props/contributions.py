@@ -1,5 +1,7 @@
 """The watchers that carry the lines of an object's passives to the props that they aim at."""
 
+from functools import lru_cache
+
 from hoyle.diagnostics import Place
 from hoyle.model.specs import ModifierSpec, RateSpec
 from hoyle.numbers import FINE, ONE, rounded
@@ -11,10 +13,13 @@ from hoyle.runtime.state.world import World
 
 def a_tick(watcher: Watcher, amount: tuple[int, int], per: int) -> int:
     """The fine parts of a step that one tick takes of a fraction, once for each stack."""
-    top, bottom = amount[0] * watcher.world.clock * FINE, amount[1] * per
-    if watcher.owner.kind.status is None:
-        return rounded(top, bottom)
-    return rounded(top * watcher.owner.stacks(watcher), bottom * ONE)
+    owner = watcher.owner
+    return _fine(amount, per, owner.world.clock, ONE if owner.kind.status is None else owner.stacks(watcher))
+
+
+@lru_cache(1024)  # Most objects of a type have the same few rates.
+def _fine(amount: tuple[int, int], per: int, clock: int, stacks: int) -> int:
+    return rounded(amount[0] * clock * stacks * FINE, amount[1] * per * ONE)
 
 
 class Contribution(Watcher):
@@ -82,7 +87,8 @@ class RateWatcher(Contribution):
 
     def _work_out(self, world: World, owner: Object) -> list[tuple[Cell, int]]:
         amounts, node = [], self.spec.node
-        for thing, amount in self.spec.amounts(world, owner, *self.given):
+        function, given = self.spec.amounts, self.given
+        for thing, amount in function(world, owner, *given) if given else function(world, owner):
             cell = self._cell(thing, node.target.name) if amount and amount[0] else None
             if cell is not None and cell.spec.takes_rates:
                 amounts.append((cell, a_tick(self, amount, node.per)))

@@ -19,31 +19,29 @@ def aim(cell: Cell) -> None:
     world, slope, due = cell.world, cell.rate, NEVER
     tick, value, low, high = world.tick, cell.stored(), cell.low, cell.high
     is_written = cell.disturbed or cell.is_fenced()
+    end = high if slope > 0 else low
+    steps = world.step or (cell.ends is not None and cell.ends.exposed)
     if value is None:
         slope = 0
     elif slope:
-        end = high if slope > 0 else low
+        due = tick + 1 if steps else NEVER
         is_held = end is not None and (value >= end if slope > 0 else value <= end)
-        is_held = is_held or (low is not None and high is not None and high <= low)
-        if world.step or (cell.ends and cell.ends.exposed):
-            slope, due = in_steps(slope) * FINE if is_held else slope, tick + 1
-        elif is_held:
-            slope = 0
-        elif end is not None:
+        if is_held or (low is not None and high is not None and high <= low):
+            slope = in_steps(slope) * FINE if steps else 0
+    if slope != cell.slope:
+        cell.set_slope(slope)
+    if slope and not steps:
+        if end is not None:
             # Booking half way leaves room for more writes, which then need no new booking.
             ticks = _ticks_until(cell, end - value)
             due = tick + ((ticks + 1) // 2 if is_written else ticks)
         elif abs(value) + abs(slope) > LARGEST:  # Else no world lives to see it pass the limit on size.
             due = tick + _ticks_until(cell, (LARGEST + 1 if slope > 0 else -LARGEST - 1) - value)
-    if slope and cell.sentry is not None:
-        if cell.trip is None:
-            due = tick + 1
-        elif slope > 0:
-            due = min(due, tick + _ticks_until(cell, cell.trip - value))
-    if slope != cell.slope:
-        cell.rebase()
-        cell.slope = slope
-        cell.invalidate()
+        if cell.sentry is not None:
+            if cell.trip is None:
+                due = tick + 1
+            elif slope > 0:
+                due = min(due, tick + _ticks_until(cell, cell.trip - value))
     world.arrivals.book(cell, due)
     cell.unfence()
     if is_written and (slope or not cell.rate):
@@ -53,6 +51,9 @@ def aim(cell: Cell) -> None:
 
 def _ticks_until(cell: Cell, distance: int) -> int:
     """Until its rate has taken it that far, and at least 1."""
+    if cell.pace:
+        ticks = -(-distance // cell.pace)
+        return ticks if ticks > 1 else 1
     short = FINE // 2 if cell.rate > 0 else -(FINE // 2)
     return max(1, -((cell.carried() + short - distance * FINE) // cell.rate))
 
@@ -84,14 +85,14 @@ def handle_ends(world: World, due: list[Cell]) -> None:
             value = cell.stored()
             if cell.rate and value is not None and cell not in moved and not cell.retired:
                 if cell.slope:
-                    moved[cell] = value + in_steps(cell.carried() - cell.slope)
+                    moved[cell] = value - (cell.pace or in_steps(cell.slope - cell.carried()))
                     cell.rebase()
                 else:  # It was held at an end, which may now have made way.
                     moved[cell], value = value, value + in_steps(cell.rate)
                 if abs(value) > LARGEST and (cell.high if value > 0 else cell.low) is None:
                     world.record(too_large(), cell.spec.node.place)
                     value = moved[cell]
-                cell.slope = 0
+                cell.slope = cell.pace = 0
                 cell.set_base(value)
                 if cell.sentry is not None:
                     cell.sentry.nudge()

@@ -28,13 +28,16 @@ def read_for(written: Object | None, thing: Object | None, name: str) -> object:
 
 
 def write(thing: Object | None, name: str, value: Any) -> None:
-    cell = writable(thing, name)
-    if cell is None:
+    if thing is None or thing.gone:
         return
-    if not cell.spec.numeric:
+    cell = thing.cells.get(name)
+    if (cell is None or not cell.spec.plain) and (cell := writable(thing, name)) is None:
+        return
+    spec = cell.spec
+    if not spec.numeric:
         cell.store(cell.base, value)
-        if cell.spec.after_write is not None:
-            cell.spec.after_write(cell.owner)
+        if spec.after_write is not None:
+            spec.after_write(thing)
     elif value is None:
         return
     elif cell.is_within_fence(value):

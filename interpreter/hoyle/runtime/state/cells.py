@@ -52,7 +52,8 @@ class Cell(Node):
 
     It lies within `low..high` as last brought in line. `rate` is the sum of its rates, and `slope` the same
     unless an end holds the value. Those and `carry`, what rounding has left over, are in fine parts of a
-    step. Once `retired` it keeps its effective value for good.
+    step. `pace` is the slope in steps if those are whole, which spares most rates that arithmetic, or else 0.
+    Once `retired` it keeps its effective value for good.
     """
 
     __slots__ = (
@@ -69,6 +70,7 @@ class Cell(Node):
         "links",
         "low",
         "owner",
+        "pace",
         "rate",
         "readers",
         "sentry",
@@ -91,7 +93,7 @@ class Cell(Node):
         self.base = self.value = base
         self.fresh = spec.name in owner.values
         self.readers: Readers = NO_READERS if owner.gone else owner.readers.copy() if self.fresh else {}
-        self.rate = self.slope = self.since = self.carry = 0
+        self.rate = self.slope = self.pace = self.since = self.carry = 0
         self.low, self.high = spec.low, spec.high
         self.ends = Ends(self) if spec.ends else None
         self.links: dict[Watcher, list[Aim]] | None = None
@@ -109,15 +111,18 @@ class Cell(Node):
     def stored(self) -> Any:
         if not self.slope:
             return self.base
-        return self.base + in_steps(self.carry + self.slope * (self.world.tick - self.since))
+        ticks = self.world.tick - self.since
+        return self.base + (self.pace * ticks if self.pace else self._moved_in(ticks))
+
+    def _moved_in(self, ticks: int) -> int:
+        return self.pace * ticks if self.pace else in_steps(self.carry + self.slope * ticks)
 
     def stored_line(self) -> Any:
         """The stored value for watched code."""
         slope = self.slope
         if not slope:
             return self.base
-        pace, rest = divmod(slope, FINE)
-        if not rest:
+        if pace := self.pace:
             line: Any = Line(self.world, self.base - pace * self.since, pace)
         else:
             # Two values that keep the same pace then have the same stair, which cancels between them.
@@ -128,12 +133,22 @@ class Cell(Node):
 
     def carried(self) -> int:
         """What `carry` would be if `since` were this tick."""
+        if self.pace or not self.slope:
+            return self.carry
         moved = self.carry + self.slope * (self.world.tick - self.since)
         return moved - in_steps(moved) * FINE
 
     def rebase(self) -> None:
         """Makes `since` this tick, and changes no value."""
-        self.base, self.carry, self.since = self.stored(), self.carried(), self.world.tick
+        if self.slope and self.since != self.world.tick:
+            self.base, self.carry = self.stored(), self.carried()
+        self.since = self.world.tick
+
+    def set_slope(self, slope: int) -> None:
+        self.rebase()
+        pace, rest = divmod(slope, FINE)
+        self.slope, self.pace = slope, 0 if rest else pace
+        self.invalidate()
 
     def set_base(self, value: object) -> None:
         """Sets the stored value and nothing else: no clamp, no block."""
@@ -239,8 +254,8 @@ class Cell(Node):
         self.ceiling = LARGEST if high is None else high
         if slope:
             so_far, in_all = self.world.tick - since, (self.world.tick if due == NEVER else due - 1) - since
-            self.floor -= in_steps(self.carry + slope * (so_far if slope > 0 else in_all))
-            self.ceiling -= in_steps(self.carry + slope * (in_all if slope > 0 else so_far))
+            self.floor -= self._moved_in(so_far if slope > 0 else in_all)
+            self.ceiling -= self._moved_in(in_all if slope > 0 else so_far)
 
     def invalidate(self) -> None:
         if self.retired:
@@ -296,7 +311,7 @@ class Cell(Node):
     def freeze(self, value: object) -> None:
         """From now on the effective value is `value`, and the stored one stays as it is."""
         if self.slope:
-            self.base, self.slope = self.stored(), 0
+            self.base, self.slope, self.pace = self.stored(), 0, 0
             self.world.arrivals.cancel(self)
         self.retire()
         if self.ends:

@@ -208,9 +208,11 @@ class World(Sandbox):
         if self.deaf_since:
             self.deaf_since.clear()
 
-    def run(self, runnable: Runnable, *arguments: object, refusable: bool = False) -> Exception | None:
+    def run(
+        self, runnable: Runnable, owner: Object | None, *more: object, refusable: bool = False
+    ) -> Exception | None:
         """Runs a block, and gives the error that abandoned it. A refusal passes out of a `refusable` one."""
-        (block, function), chain = runnable, self.chain
+        block, function, chain = runnable.block, runnable.function, self.chain
         if len(chain) >= limits.CALL_DEPTH:
             self.skip(chain, block)
             return None
@@ -220,9 +222,11 @@ class World(Sandbox):
         chain.append(block)
         try:
             if self.work_limit:
-                self.metered(function, *arguments)
-            else:
-                function(self, *arguments)
+                self.metered(function, owner, *more)
+            elif more:
+                function(self, owner, *more)
+            else:  # Python makes such a call in half the time.
+                function(self, owner)
         except FAULTS as fault:
             if refusable and isinstance(fault, Refusal):
                 raise
