@@ -33,6 +33,7 @@ def said(entry, section, name=""):
 def test_a_type_has_its_text_and_its_values(game):
     adder, boar = game["adder"], game["boar"]
     assert (adder["doc"], adder["traits"]) == ("Has 4 health, and poisons 25% of the time.", ["beast"])
+    assert (adder["file"], GAME.is_absolute()) == ("game.hoyle", True)
     first = {"health": 4, "pace": 2, "crit": 0.05, "rest": 90, "asleep": False, "leaves": "bones"}
     assert (adder["props"], adder["derived"]) == (first, {"threat": 8, "crowd": None})
     assert list(boar["shown"].values()) == [

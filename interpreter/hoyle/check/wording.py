@@ -75,6 +75,10 @@ _FIELD = re.compile(r"\$(\w+)")
 _OPERATIONS = (n.Binary, n.Is, n.Has, n.Conditional)
 
 
+def _doubled(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def words_of(node: object) -> str:
     """What no such block may hold, such as `wait` or a line with a mistake, is `?`."""
     spelling = SPELLINGS.get(type(node), "?")
@@ -93,8 +97,10 @@ def words_of(node: object) -> str:
         case n.Number() | n.Duration():
             return show_number(node.value) + " ticks" * isinstance(node, n.Duration)
         case n.Template(head, holes):
-            parts = (f"{{{words_of(hole.value)}{':%' * hole.percent}}}{hole.after}" for hole in holes)
-            return "$" + json.dumps(head + "".join(parts), ensure_ascii=False)
+            parts = (
+                f"{{{words_of(hole.value)}{':%' * hole.percent}}}{_doubled(hole.after)}" for hole in holes
+            )
+            return "$" + json.dumps(_doubled(head) + "".join(parts), ensure_ascii=False)
         case n.Text() | n.Bool():
             return json.dumps(node.value, ensure_ascii=False)
         case n.Let(mutable=True):

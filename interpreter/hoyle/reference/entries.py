@@ -1,5 +1,6 @@
 """The reference as plain data, which every format is written from. docs/reference.md lists its keys."""
 
+import os
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -50,6 +51,14 @@ def _title(loaded: Loaded) -> str:
     return min((real(source.file).parent for source in configs or named), default=Path()).name or "Rules"
 
 
+def _file_names(loaded: Loaded) -> dict[str, str]:
+    """From the game's own folder, since a reference is published and the author's disk is no one's affair."""
+    packs = {s.file: f"{s.pack}/{Path(s.file).name}" for s in loaded.snapshot.sources if s.pack}
+    own = {file: real(file) for file in loaded.snapshot.contents() if file not in packs}
+    root = os.path.commonpath([path.parent for path in own.values()] or [""])
+    return packs | {file: path.relative_to(root).as_posix() for file, path in own.items()}
+
+
 def _props_of(type: ir.TypeDef) -> list[ir.Prop]:
     props = (prop for prop in type.props.values() if prop.keeps is None and " " not in prop.name)
     return [prop for prop in props if prop.place.file or prop.name in _TUNED]
@@ -58,6 +67,7 @@ def _props_of(type: ir.TypeDef) -> list[ir.Prop]:
 class _Writer:
     def __init__(self, loaded: Loaded) -> None:
         self.say, self.program = Sentences(loaded), loaded.program
+        self.files = _file_names(loaded)
         self.rules: dict[Hashable, tuple[Data, list[tuple[str, str]]]] = {}
         self.links: dict[str, dict[str, dict[str, None]]] = {}  # By id and relation, the ids of the others.
         types = (*self.program.types.values(), *self.program.traits.values())
@@ -98,7 +108,7 @@ class _Writer:
             "id": id,
             "kind": kind,
             "doc": doc,
-            "file": node.place.file,
+            "file": self.files.get(node.place.file, ""),
             "line": node.place.line,
         }
 
