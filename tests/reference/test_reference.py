@@ -46,6 +46,7 @@ def test_a_type_has_its_text_and_its_values(game):
         "varies",
         "varies",
     ]
+    assert game["pins"]["shown"] == {"hurts": "3d4-1", "wear": "3d4-1", "usual": "6.5"}
     docs = [rule["doc"] for name in ("adder", "carp") for rule in game[name]["rules"] if rule["doc"]]
     assert docs == ["At most 4 to start with.", "At most 12 to start with."]
 
@@ -105,6 +106,14 @@ def test_a_type_has_its_text_and_its_values(game):
             "stir",
             "Shuffle its litter.|Apply dazed to the last of its litter for 2 turns."
             "|Move a copy of the first of its litter into its litter at place 0.",
+        ),
+        ("whip", "Effects", "", "Its wear is higher by 1 (of the group oil, only the largest counts)."),
+        (
+            "whip",
+            "Reactions",
+            "",
+            "When it is made:|  Set its wear to (a roll of its hurts + 1d4)"
+            " + (one of [1, 2], by the weights [3, 1]) + its hurts.max.",
         ),
         ("on struck", "Rules", "", "On struck, if harm is over 9:|  Signal ouch."),
         (

@@ -27,6 +27,9 @@ def test_a_table_sorts_by_value_with_what_has_none_last(opened):
     ]:
         page.get_by_role("button", name=column).click()
         expect(names).to_have_text(wanted.split())
+    page.locator("nav").get_by_role("link", name="weapon").click()
+    page.get_by_role("button", name="hurts").click()
+    expect(names).to_have_text(["pins", "whip", "club"])
 
 
 def test_search_and_links_lead_to_entries_and_back(opened):

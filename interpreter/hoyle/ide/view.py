@@ -21,7 +21,7 @@ from hoyle.program import Loaded, ParseCache, Snapshot, SourceFile, build
 from hoyle.program.config import read_config
 from hoyle.program.files import real
 from hoyle.syntax import nodes
-from hoyle.syntax.tokens import PLACEHOLDER
+from hoyle.values import PLACEHOLDER
 
 _SECTIONS = {
     **{"props": "prop", "derived": "derived", "slots": "slot", "memory": "memory", "mutations": "mutation"},

@@ -55,7 +55,7 @@ def _file_names(loaded: Loaded) -> dict[str, str]:
     """From the game's own folder, since a reference is published and the author's disk is no one's affair."""
     packs = {s.file: f"{s.pack}/{Path(s.file).name}" for s in loaded.snapshot.sources if s.pack}
     own = {file: real(file) for file in loaded.snapshot.contents() if file not in packs}
-    root = os.path.commonpath([path.parent for path in own.values()] or [""])
+    root = os.path.commonpath([path.parent for path in own.values()] or [Path()])
     return packs | {file: path.relative_to(root).as_posix() for file, path in own.items()}
 
 
@@ -147,6 +147,8 @@ class _Writer:
         match prop.first:
             case ir.Value():
                 return ""
+            case ir.Builtin("roll", (thrown,)) if dice := self.first(type, thrown):
+                return str(dice)
             case ir.Builtin("random" | "random_int", (low, high)):
                 ends = [self.first(type, end) for end in (low, high)]
                 if None not in ends:

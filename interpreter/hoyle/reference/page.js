@@ -8,6 +8,7 @@ const PLURALS = {
   type: "Types", status: "Statuses", skill: "Skills",
   const: "Consts", action: "Actions", formula: "Formulas", decision: "Decisions", reaction: "Reactions",
 };
+const DICE = /^(?:-?[\d.]+(?:d\d+)?(?:[-+][\d.]+(?:d\d+)?)*)?$/;
 const BATCH = 100;
 const collator = new Intl.Collator(undefined, { numeric: true });
 const views = new Map(); // How each table was last sorted and filtered.
@@ -28,6 +29,7 @@ const sizeOf = (trait) => tables.get(trait.id)?.rows.length ?? 0;
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("_", " ");
 const wordsOf = (text) => folded(text).split(/\s+/).filter(Boolean);
+const meanOf = (dice) => [...dice.matchAll(/(-?[\d.]+)(?:d(\d+))?/g)].reduce((sum, [, count, sides = 1]) => sum + (count * (+sides + 1)) / 2, 0);
 const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? make("code", part) : part));
 const doc = (text) => text && make("p.doc", withCode(text.replace(/(?<!\n)\n(?![\n\-*\d])/g, " ")));
 
@@ -132,13 +134,15 @@ function tableView(id) {
   const view = views.get(id), scrolls = make("div.scrolls.card"), count = make("small");
   const raw = (row, name) => own(row.props, name) ?? own(row.derived, name);
   const isNumber = new Set(table.columns.filter((name) => rows.some((row) => typeof raw(row, name) === "number")));
+  const areDice = new Set(table.columns.filter((name) => rows.every((row) => DICE.test(own(row.shown, name) ?? ""))));
   const isDerived = new Set(table.columns.filter((name) => rows.some((row) => own(row.derived, name) !== undefined)));
 
   function keyOf(row) {
     if (view.column === null) return row.name;
     const value = raw(row, view.column);
     if (isNumber.has(view.column)) return typeof value === "number" ? value : null;
-    return own(row.shown, view.column) || null;
+    const shown = own(row.shown, view.column);
+    return shown ? (areDice.has(view.column) ? meanOf(shown) : shown) : null;
   }
 
   function compare([a], [b]) { // What has no value comes last, either way.

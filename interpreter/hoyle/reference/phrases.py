@@ -24,6 +24,8 @@ _FUNCTIONS = {
     "random": "any number from {} to {}",
     "random_int": "a whole number from {} to {}",
     "choose": "one of {}, by chance",
+    "weighted": "one of {}, by the weights {}",
+    "roll": "a roll of {}",
     "shuffled": "{}, shuffled",
     "last": "the last of {}",
     "min": "the lesser of {} and {}",
@@ -277,7 +279,7 @@ class Phrases(Phraser):
                 return self.text(member, _ATOM)
             case ir.Builtin("type_of", (thing,)):
                 return self._member(thing, "type")
-            case ir.Builtin(name, arguments):
+            case ir.Builtin(name, arguments) if "." in name:
                 return f"{short_name(name)}({self._list(arguments)})"
             case ir.ConstOf():
                 self.note_consts(expr)

@@ -38,6 +38,11 @@ def opening(words: str) -> str:
     return words.capitalize()[0] + words[1:] if words.startswith(("it ", "its ", "the ", "every ")) else words
 
 
+def _rivals(line: ir.PassiveLine) -> str:
+    group = isinstance(line, ir.Modifier) and line.group
+    return f" (of the group {group}, only the largest counts)" if group else ""
+
+
 class Sentences(Phrases):
     def blocks(self, *blocks: ir.Block | None) -> Lines:
         return [line for block in blocks if block for step in block.statements for line in self.step(step)]
@@ -112,8 +117,9 @@ class Sentences(Phrases):
                 return f"Turn {text(subject)} into {self.made(what, 'made_by')}"
             case ir.Transfer():
                 return self._transfer(step)
-            case ir.Do(subject, name, instrument, agent):
-                return f"Do {self._member(subject, name)}{self._clauses(('with', instrument), ('by', agent))}"
+            case ir.Do(subject, name, instrument, agent, starts):
+                clauses = self._clauses(("with", instrument), ("by", agent))
+                return f"{'Begin' if starts else 'Do'} {self._member(subject, name)}{clauses}"
             case ir.Signal(name):
                 return f"Signal {name}"
             case ir.Apply(what, values, target, duration, source, turns):
@@ -161,7 +167,7 @@ class Sentences(Phrases):
                         f"For each {local.name} in {self.text(source)}", self.passive(group, depth + 1)
                     )
                 case _:
-                    said += (f"{opening(self._line(line))}." for line in group)
+                    said += (f"{opening(self._line(line))}{_rivals(line)}." for line in group)
         return said
 
     def _line(self, line: ir.PassiveLine) -> str:
