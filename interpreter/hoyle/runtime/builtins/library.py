@@ -10,7 +10,7 @@ from hoyle.model.specs import Compiled
 from hoyle.numbers import ONE
 from hoyle.runtime.builtins import grid
 from hoyle.runtime.builtins.display import show
-from hoyle.runtime.builtins.operators import effort, listed, pick, scanned
+from hoyle.runtime.builtins.operators import listed, pick, scanned
 from hoyle.runtime.chance import Chance
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.objects.placement import objection, slots_of
@@ -115,7 +115,7 @@ def _weighted(world: World, chance: Chance, items: Sequence[object], weights: Se
     if len(items) != len(weights):
         message = f"`choose` needs a weight for each item, and has {len(weights)} for {len(items)}"
         raise RuleError("bad-arguments", message)
-    world.spend(effort(items))
+    world.spend(1 + (len(items) >> 2))
     index = pick(chance, weights)
     return None if index is None else items[index]
 
