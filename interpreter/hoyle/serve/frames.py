@@ -60,3 +60,13 @@ class Hosted(Wire):
         if not self._batches:
             raise ValueError("no `batch` is open")
         self._batches.pop().close()
+
+    def release(self, handle: object) -> None:
+        """Ends a subscription, and lets go of anything else that a client holds."""
+        if isinstance(handle, dict | list) or handle not in self.handles:
+            raise TypeError('`release` takes what a call gave, such as {"feed": 1}')
+        if handle is self.handles.find("world", 0):
+            raise ValueError("world 0 stays; `rules.world` puts an empty one in its place")
+        self.handles.drop(handle)
+        if callable(handle):
+            handle()

@@ -20,6 +20,15 @@ Method = Callable[..., object]
 
 # By the prefix of their methods, which is also the parameter that says which one is meant.
 CLASSES = {"world": "World", "rules": "Rules", "thing": "Object", "feed": "Feed"}
+# In place of what Python does with syntax.
+OWN: dict[str, Method] = {
+    "world.frame": Hosted.frame,
+    "world.batch": Hosted.batch,
+    "world.end_batch": Hosted.end_batch,
+    "world.release": Hosted.release,
+    "thing.get": Hosted.get,
+    "thing.set": Hosted.set,
+}
 
 
 @cache
@@ -43,16 +52,8 @@ class Session:
     def __init__(self, peer: Peer, rules: Rules, reread: Callable[[], Rules] | None = None) -> None:
         self.peer, self._reread = peer, reread
         self._handles = Handles()
-        self._hosted: dict[hoyle.World, Hosted] = {}
         self._handles.hold(rules.world(), 0)
-        self.methods: dict[str, Method] = {
-            "world.frame": Hosted.frame,
-            "world.batch": Hosted.batch,
-            "world.end_batch": Hosted.end_batch,
-            "world.release": self._release,
-            "thing.get": Hosted.get,
-            "thing.set": Hosted.set,
-        }
+        self.methods = dict(OWN)
 
     def serve(self) -> None:
         self.peer.serve(self.call)
@@ -67,8 +68,8 @@ class Session:
             world = self._handles.find("world", which.get("world") if isinstance(which, dict) else which)
         except ValueError as error:
             raise Failure(BAD_PARAMS, str(error), {"type": "ValueError"}) from None
-        if (hosted := self._hosted.get(world)) is None:
-            hosted = self._hosted[world] = Hosted(world, self._handles)
+        if not isinstance(hosted := self._handles.wires.get(world), Hosted):
+            hosted = self._handles.wires[world] = Hosted(world, self._handles)
         return hosted.guarded(lambda: self._call(hosted, full, {k: hosted.read(v) for k, v in named.items()}))
 
     def _full_name(self, method: str) -> str:
@@ -94,7 +95,7 @@ class Session:
         replaces = method in ("rules.world", "rules.restore") and params.pop("keep", False) is not True
         result = self._invoke(hosted, method, member, receiver, params)
         if replaces:
-            self._handles.hold(result, self._forget(hosted.world))
+            self._handles.hold(result, self._handles.drop(hosted.world))
         return result
 
     def _receiver(self, hosted: Hosted, prefix: str, method: str, params: dict[str, Any]) -> object:
@@ -134,18 +135,3 @@ class Session:
                 hosted.happenings.append(happening)
 
         return ask if key == "function" else notify if given else keep
-
-    def _release(self, hosted: Hosted, handle: object) -> None:
-        """Ends a subscription, and lets go of anything else that a client holds."""
-        if isinstance(handle, dict | list) or handle not in self._handles:
-            raise TypeError('`release` takes what a call gave, such as {"feed": 1}')
-        if handle is self._handles.find("world", 0):
-            raise ValueError("world 0 stays; `rules.world` puts an empty one in its place")
-        self._forget(handle)
-        if callable(handle):
-            handle()
-
-    def _forget(self, held: object) -> int:
-        if isinstance(held, hoyle.World):
-            self._hosted.pop(held, None)
-        return self._handles.drop(held)

@@ -24,6 +24,7 @@ class Handles:
         self._numbers: dict[object, tuple[str, int]] = {}
         self._owned: dict[hoyle.World | None, dict[object, None]] = {}
         self._next = count(1)
+        self.wires: dict[hoyle.World, Wire] = {}
 
     def hold(
         self, value: object, number: int | None = None, owner: hoyle.World | None = None
@@ -48,6 +49,7 @@ class Handles:
             for each in self.of(value):
                 self.drop(each)
             self._owned.pop(value, None)
+            self.wires.pop(value, None)
         key = self._numbers.pop(value)
         del self._owned[self._held.pop(key)[1]][value]
         return key[1]

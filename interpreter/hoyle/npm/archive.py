@@ -1,0 +1,58 @@
+"""What Pyodide is given: the stored program, and the source of the parts of Hoyle that run one."""
+
+import ast
+import io
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from hoyle.ir import storing
+from hoyle.program import Loaded
+from hoyle.program.files import real
+
+_PACKAGE = Path(__file__).parents[1]
+_FOLDERS = ("api", "compile", "explain", "grid", "ir", "model", "output", "runtime", "serve")
+
+# `why` lines up its columns with this library, whose tables are larger than all the rest.
+_WCWIDTH = """from unicodedata import combining, east_asian_width
+def width(text): return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+"""
+
+
+def archive(loaded: Loaded) -> bytes:
+    """A zip file. The same rules give the same bytes, wherever they stand."""
+    sources = [*_PACKAGE.glob("*.py"), *(p for name in _FOLDERS for p in (_PACKAGE / name).rglob("*.py"))]
+    files = {p.relative_to(_PACKAGE.parent).as_posix(): _lean(p) for p in sources}
+    files |= {"wcwidth.py": _WCWIDTH, "program.json": _stored(loaded)}
+    with ZipFile(packed := io.BytesIO(), "w") as zipped:
+        for name, text in sorted(files.items()):
+            zipped.writestr(ZipInfo(name), text, ZIP_DEFLATED, 9)
+    return packed.getvalue()
+
+
+def _stored(loaded: Loaded) -> str:
+    """Players get no scenarios, and no names of the folders that the rules were built in."""
+    text = storing.dumps(replace(loaded.program, scenarios=()))
+    paths = {file: real(file) for file in loaded.texts}
+    packs = {source.file: source.pack for source in loaded.snapshot.sources if source.pack}
+    top = os.path.commonpath([path.parent for file, path in paths.items() if file not in packs] or ["/"])
+    for file, path in paths.items():
+        name = f"{packs[file]}/{path.name}" if file in packs else path.relative_to(top).as_posix()
+        text = text.replace(json.dumps(file), json.dumps(name))
+    return text
+
+
+def _lean(path: Path) -> str:
+    """Pyodide compiles this on every start, so what only a reader or a type checker needs is left out."""
+    tree = ast.parse(path.read_text("utf-8"))
+    served = path.parent.name in ("api", "serve")  # Their signatures are read as they run.
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value = ast.Constant(0)
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+        elif isinstance(node, ast.arg) and not served:
+            node.annotation = None
+    return ast.unparse(tree)
