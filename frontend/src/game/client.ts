@@ -23,11 +23,15 @@ class Handle {
     this.#owner = owner;
   }
 
+  static clientOf(handle: Handle) {
+    return handle.#client;
+  }
+
   static worldOf(handle: Handle) {
     return handle.sort === "world" ? handle : handle.#owner;
   }
 
-  static call(handle: Handle, method: string, params: Params = {}) {
+  static request(handle: Handle, method: string, params: Params = {}) {
     const which = { [method.split(".")[0] as string]: handle };
     return handle.#client.call(Handle.worldOf(handle), method, { ...params, ...which });
   }
@@ -40,16 +44,20 @@ class Handle {
 const classes: Record<string, typeof Handle> = {
   world: class World extends Handle {
     async batch(work: () => unknown) {
-      Handle.call(this, "world.batch");
+      Handle.request(this, "world.batch");
       try {
         return await work();
       } finally {
-        Handle.call(this, "world.end_batch");
+        Handle.request(this, "world.end_batch");
       }
     }
 
     async release() {
-      Handle.call(this, "world.release", { handle: this });
+      Handle.clientOf(this).release(this);
+    }
+
+    async object(which: Handle | number) {
+      return Handle.request(this, "world.object", { which: which instanceof Handle ? which.id : which });
     }
   },
   rules: class Rules extends Handle {},
@@ -64,7 +72,7 @@ for (const [method, signature] of Object.entries(methods)) {
   if (!members || name === "id" || Object.hasOwn(members, name)) continue;
   const more = method === "rules.world" || method === "rules.restore" ? { keep: true } : {};
   const call = async function (this: Handle, ...given: unknown[]) {
-    return Handle.call(this, method, signature ? { ...paramsOf(method, signature, given), ...more } : {});
+    return Handle.request(this, method, signature ? { ...paramsOf(method, signature, given), ...more } : {});
   };
   Object.defineProperty(members, name, signature ? { value: call } : { get: call });
 }
@@ -120,6 +128,11 @@ export class Client {
     }
   }
 
+  release(world: Handle) {
+    this.call(undefined, "release", { handle: world });
+    for (const [number, held] of this.#functions) if (held.world === world) this.#functions.delete(number);
+  }
+
   #run(params: Incoming["params"]) {
     const found = this.#functions.get(params.callback ?? params.function ?? 0);
     return found?.callback(...(this.#decode(found.world, params.arguments) as unknown[]));
@@ -143,7 +156,7 @@ export class Client {
       }
       if (!(held instanceof Handle)) throw new TypeError(`${String(held)} is no value of the rules`);
       if (held.sort === "thing" && Handle.worldOf(held) !== world) {
-        throw new HoyleError(`${held} belongs to another world; \`world.object(it.id)\` gives its twin`);
+        throw new HoyleError(`${held} belongs to another world; \`world.object(it)\` gives its twin`);
       }
       return { [held.sort === "thing" ? "object" : held.sort]: held.id };
     });

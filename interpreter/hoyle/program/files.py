@@ -107,7 +107,7 @@ class Files:
                 names.update(path.name for path in folder.iterdir())
             except OSError as error:
                 raise _unreadable(folder, error.strerror) from None
-        return sorted(name for name in names if not name.startswith("."))
+        return sorted(name for name in names if not name.startswith(".") and name != "node_modules")
 
     def under(self, folder: Path) -> Listing:
         listing = Listing([], [])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from hoyle.api.rules import Rules
+from hoyle.api.rules import load_stored
 from hoyle.serve.rpc import Peer, answer
 from hoyle.serve.session import Session
 
@@ -12,5 +12,5 @@ def start(
     path: str, send: Callable[[str], object], receive: Callable[[], str | None]
 ) -> Callable[[str], str | None]:
     """Gives the function from a request to its reply. `send` and `receive` are for what the server begins."""
-    session = Session(Peer(send, receive), Rules.from_stored(Path(path).read_text("utf-8")))
+    session = Session(Peer(send, receive), load_stored(Path(path).read_text("utf-8")))
     return lambda text: answer(text, session.call)

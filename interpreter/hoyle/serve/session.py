@@ -116,7 +116,8 @@ class Session:
             if type(value) is int and signature.wants_object(key):
                 params[key] = hosted.thing(value)
         for key in signature.declared.keys() & {"callback", "function"}:
-            params[key] = self._stand_in(hosted, key, params.get(key, params.get("name")), key in params)
+            if params.get(key, key) is not None:
+                params[key] = self._stand_in(hosted, key, params.get(key, params.get("name")), key in params)
         listed, named = signature.bind(name.removeprefix("world."), params)
         return method(on, *listed, **named)
 

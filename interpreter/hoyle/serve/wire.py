@@ -130,7 +130,9 @@ class Wire:
             result = call()
         except Exception as error:
             name = type(error).__name__
-            if name not in _CODES and not isinstance(error, TypeError | ValueError | KeyError):
+            if name not in (*_CODES, "RuntimeError") and not isinstance(
+                error, TypeError | ValueError | KeyError
+            ):
                 raise
             message = str(error.args[0] if type(error) is KeyError else error)
             raise Failure(_CODES.get(name, BAD_PARAMS), message, self.write(error) | {"type": name}) from None
