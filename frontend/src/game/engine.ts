@@ -2,6 +2,7 @@
 
 import { loadPyodide } from "pyodide";
 import { archive } from "./data.js";
+import { guardStack } from "./stack.ts";
 
 export type Options = Parameters<typeof loadPyodide>[0];
 
@@ -17,11 +18,20 @@ export interface Reply {
 }
 
 const boot = `
-import gc, sys
+import builtins, gc, sys
+
+def compile(*listed, plain=compile, **named):
+    compiling(True)
+    try:
+        return plain(*listed, **named)
+    finally:
+        compiling(False)
+
 sys.dont_write_bytecode = True
 sys.path.insert(0, "/hoyle")
 gc.set_threshold(50_000)
 from hoyle.serve.embedded import start
+builtins.compile = compile
 start
 `;
 
@@ -29,6 +39,7 @@ export async function startEngine(options: Options, hear: (message: Incoming) =>
   const pyodide = await loadPyodide(options);
   const zip = Uint8Array.from(atob(archive), (character) => character.charCodeAt(0));
   pyodide.unpackArchive(zip, "zip", { extractDir: "/hoyle" });
+  pyodide.globals.set("compiling", guardStack(pyodide));
   const replies: string[] = [];
   const send = (text: string) => {
     const message: Incoming = JSON.parse(text);
