@@ -72,7 +72,7 @@ def test_a_frame_tells_each_thing_once():
     first = call("frame", advance=2)
     assert sorted(first["changes"]) == [[1, "hp", 9], [1, "x", 0]]
     assert [(h["time"], h["subject"]) for h in first["happenings"]] == [(1, orc), (2, orc)]
-    assert [(e["file"], e["line"]) for e in first["errors"]] == [("a.hoyle", 3)]
+    assert [(e["file"], e["line"]) for e in first["errors"]] == [("a.hoyle", 3)] * 2
     assert call("frame") == {"now": 2, "changes": [], "happenings": [], "errors": []}
     call("release", handle=growls)
     last = call("frame", writes=[[1, "x", 2], [1.0, "y", 2]], advance=1)

@@ -1,9 +1,9 @@
 // Handles on what the engine holds, with a member for each method that it serves.
 
 import { methods, type Signature } from "./data.js";
-import { type Incoming, type Options, type Reply, startEngine } from "./engine.ts";
-import { errorOf, HoyleError } from "./errors.ts";
-import { decode, encode, isPlain } from "./values.ts";
+import { type Incoming, type Options, type Reply, startEngine } from "./engine";
+import { errorOf, HoyleError } from "./errors";
+import { decode, encode, isPlain } from "./values";
 
 type Params = Record<string, unknown>;
 type Callback = (...values: unknown[]) => unknown;
@@ -82,7 +82,9 @@ function paramsOf(method: string, { positional, required, named, open }: Signatu
   while (given.length && given.at(-1) === undefined) given.pop();
   const last = given.length > required && isPlain(given.at(-1)) ? (given.pop() as Params) : {};
   const pairs = Object.entries(last).filter(([, value]) => value !== undefined);
-  const params: Params = Object.fromEntries(given.slice(0, positional.length).map((v, n) => [positional[n], v]));
+  const params: Params = Object.fromEntries(
+    given.slice(0, positional.length).map((v, n) => [positional[n], v]),
+  );
   if (given.length > positional.length) params.arguments = given.slice(positional.length);
   const own = pairs.filter(([name]) => !named.includes(name));
   if (own[0] && !open) throw new TypeError(`\`${method}\` has no parameter \`${own[0][0]}\``);
@@ -167,7 +169,8 @@ export class Client {
     return decode(data, (tag, id) => {
       if (tag !== "subscription") return this.#handle(world, tag === "object" ? "thing" : tag, id);
       return async () => {
-        if (this.#functions.delete(callback)) this.call(undefined, "release", { handle: new Handle(this, world, tag, id) });
+        if (this.#functions.delete(callback))
+          this.call(undefined, "release", { handle: new Handle(this, world, tag, id) });
       };
     });
   }

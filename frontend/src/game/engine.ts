@@ -2,7 +2,7 @@
 
 import { loadPyodide } from "pyodide";
 import { archive } from "./data.js";
-import { guardStack } from "./stack.ts";
+import { guardStack } from "./stack";
 
 export type Options = Parameters<typeof loadPyodide>[0];
 
@@ -18,20 +18,11 @@ export interface Reply {
 }
 
 const boot = `
-import builtins, gc, sys
-
-def compile(*listed, plain=compile, **named):
-    compiling(True)
-    try:
-        return plain(*listed, **named)
-    finally:
-        compiling(False)
-
+import gc, sys
 sys.dont_write_bytecode = True
 sys.path.insert(0, "/hoyle")
 gc.set_threshold(50_000)
 from hoyle.serve.embedded import start
-builtins.compile = compile
 start
 `;
 
@@ -39,15 +30,18 @@ export async function startEngine(options: Options, hear: (message: Incoming) =>
   const pyodide = await loadPyodide(options);
   const zip = Uint8Array.from(atob(archive), (character) => character.charCodeAt(0));
   pyodide.unpackArchive(zip, "zip", { extractDir: "/hoyle" });
-  pyodide.globals.set("compiling", guardStack(pyodide));
   const replies: string[] = [];
   const send = (text: string) => {
     const message: Incoming = JSON.parse(text);
     const reply = hear(message);
     if (reply) replies.push(JSON.stringify({ id: message.id, ...reply }));
   };
-  const answer: (text: string) => string = pyodide.runPython(boot)("/hoyle/program.json", send, () =>
-    replies.pop(),
+  const start = pyodide.runPython(boot);
+  const answer: (text: string) => string = start(
+    "/hoyle/program.json",
+    send,
+    () => replies.pop(),
+    guardStack(pyodide),
   );
   return (method: string, params: object): Reply =>
     JSON.parse(answer(JSON.stringify({ jsonrpc: "2.0", id: 0, method, params })));

@@ -1,6 +1,6 @@
-// The `index.js` of a web build. Its types are in interpreter/hoyle/npm/static/index.d.ts.
+// The `index.js` of a web build. Its types are in interpreter/hoyle/npm/index.d.ts.
 
-import { Client } from "./client.ts";
+import { Client } from "./client";
 
-export { HoyleError, Question, Refused, RuleError, SaveError, UnknownName } from "./errors.ts";
+export { HoyleError, Question, Refused, RuleError, SaveError, UnknownName } from "./errors";
 export const load = Client.start;

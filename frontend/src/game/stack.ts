@@ -14,7 +14,7 @@ const margins = 32_768;
 /** A byte of Python's stack costs up to 28 of JavaScript's, and one call of `roomInCalls` about 70. */
 const bytesPerCall = 1.75;
 const mostCalls = 14_000;
-/** `compile` takes much of Python's stack and little of JavaScript's, and the checker bounds its depth. */
+/** Compiling takes much of Python's stack and little of JavaScript's, and the checker bounds its depth. */
 const forCompiling = 1_000_000;
 
 function roomInCalls() {
@@ -28,7 +28,7 @@ function roomInCalls() {
   return calls;
 }
 
-/** Gives the function that says whether `compile` is running. */
+/** Gives the function that says whether Python is compiling. */
 export function guardStack(pyodide: object) {
   const python = (pyodide as { _module: Interpreter })._module;
   const top = python.stackSave();

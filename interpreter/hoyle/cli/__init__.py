@@ -21,6 +21,7 @@ COMMANDS = (
     "explore",
     "doc",
     "serve",
+    "build",
     "init",
     "schema",
     "code",

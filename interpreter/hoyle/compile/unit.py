@@ -8,7 +8,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from types import CodeType, FrameType, FunctionType
 from typing import Any, TypeVar
 
@@ -47,6 +47,9 @@ def _stand_in(*arguments: Any, finish: Callable[[], Compiled]) -> Any:
 class Unit:
     """Generated code sees the vocabulary and its own constants, and nothing else of Python."""
 
+    # Around the making of each function, for a host whose stack is small.
+    room: Callable[[], AbstractContextManager[object]] = nullcontext
+
     def __init__(self, vocabulary: Mapping[str, object]) -> None:
         self.globals: dict[str, Any] = {**vocabulary, "__builtins__": {}}
         self._names: dict[int, str] = {}
@@ -83,9 +86,10 @@ class Unit:
         function = FunctionType(_stand_in.__code__, self.globals)
 
         def finish() -> Compiled:
-            parameters, body = write()
             try:
-                made = compile(build.module(name, ["w", "self", *parameters], body), _FILE, "exec")
+                with Unit.room():
+                    parameters, body = write()
+                    made = compile(build.module(name, ["w", "self", *parameters], body), _FILE, "exec")
             except SyntaxError as error:
                 raise RuleError(
                     "limit-passed", "loops passed the limit on nesting, 16 inside one another"

@@ -16,7 +16,7 @@ from hoyle.serve.signatures import signature_of
 
 PYODIDE = "314.0.8"  # Just the one that saves are compared on.
 
-_STATIC = Path(__file__).with_name("static")
+_SAME_FOR_ALL = Path(__file__).with_name("index.d.ts"), Path(__file__).with_name("static") / "index.js"
 _MARK = "Written by `hoyle build --web`, which replaces it."
 
 
@@ -32,7 +32,7 @@ def write(loaded: Loaded, folder: Path) -> None:
         "dependencies": {"pyodide": PYODIDE},
     }
     data = {"archive": b64encode(archive(loaded)).decode(), "methods": _methods()}
-    code = {path.name: path.read_text("utf-8") for path in sorted(_STATIC.iterdir())} | {
+    code = {path.name: path.read_text("utf-8") for path in _SAME_FOR_ALL} | {
         "data.js": "".join(f"export const {name} = {json.dumps(value)};\n" for name, value in data.items()),
         "names.d.ts": declarations(loaded.program),
     }

@@ -1,4 +1,4 @@
-"""A program's names and their types, as the TypeScript tables that `static/index.d.ts` looks things up in."""
+"""A program's names and their types, as the TypeScript tables that `index.d.ts` looks things up in."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -48,9 +48,7 @@ class _Writer:
             "Signal": program.signals,
             "Reason": {*program.reasons, *ir.BUILT_IN_REASONS},
             "Status": (name(full) for full, node in program.types.items() if node.status),
-            "Decision": (
-                name(full) for full, node in program.functions.items() if getattr(node, "decision", None)
-            ),
+            "Decision": (name(full) for full, node in program.functions.items() if node.decision),
         }
         lines = ['import type { Duration, MapOf, Thing } from "./index.js";']
         lines += [f"export type {title} = {_one_of(names)};" for title, names in unions.items()]

@@ -18,14 +18,14 @@ class Hosted(Wire):
         super().__init__(world, handles)
         self.happenings: list[object] = []
         self._errors: deque[hoyle.Diagnostic] | None = None
-        self._told = 0
         self._batches: list[ExitStack] = []
 
     def frame(self, writes: Any = None, advance: Duration | None = None) -> dict[str, object]:
         """If it fails, what it would have told waits for the next."""
         world = self.world
         if self._errors is None:  # A client that takes no frames has its errors logged.
-            self._errors = deque(maxlen=limits.FRAME_ERRORS)
+            self._errors = deque(world.errors, limits.FRAME_ERRORS)
+            world.on_error(self._errors.append)
         if writes:
             if type(writes) is not list or any(type(each) is not list or len(each) != 3 for each in writes):
                 raise TypeError("`writes` takes a list, each item of which is [id, prop, value]")
@@ -37,8 +37,6 @@ class Hosted(Wire):
             world.advance(advance)
         feeds = [each for each in self.handles.of(world) if isinstance(each, hoyle.Feed)]
         changes = {(self.id_of(c.object), c.prop): c.new for feed in feeds for c in feed.changes()}
-        self._errors.extend(world.errors[self._told :])
-        self._told = len(world.errors)
         happenings, errors, self.happenings = self.happenings, list(self._errors), []
         self._errors.clear()
         listed = [[id, prop, value] for (id, prop), value in changes.items()]

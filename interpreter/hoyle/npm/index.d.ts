@@ -128,7 +128,10 @@ export interface World {
   batch<R>(work: () => R | Promise<R>): Promise<R>;
   watch<P extends Prop>(...props: P[]): Promise<Feed<P>>;
   /** Writes as a batch, lets time pass, and drains the feeds, all in one call of the engine. */
-  frame(named?: { writes?: [number, Name<TypeName, "given">, unknown][]; advance?: Duration }): Promise<Frame>;
+  frame(named?: {
+    writes?: [number, Name<TypeName, "given">, unknown][];
+    advance?: Duration;
+  }): Promise<Frame>;
 }
 
 /** An object of the rules. There is one handle for each, so `===` compares them. */

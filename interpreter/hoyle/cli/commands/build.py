@@ -1,0 +1,33 @@
+"""`hoyle build`: what a game ships with."""
+
+from pathlib import Path
+
+import click
+
+from hoyle import program
+from hoyle.cli import options, output
+from hoyle.output.terminal import echo, plain
+
+
+@click.command("build")
+@options.paths
+@options.settings
+@click.option(
+    "--web",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write an npm package here, which runs the rules in a browser or in Node.",
+)
+def command(paths: tuple[str, ...], settings: dict[str, str], web: Path | None) -> int:
+    """Make the rules ready for a game."""
+    if web is None:
+        raise click.UsageError("say what to build, as in `--web FOLDER`")
+    loaded = program.load(paths, settings)
+    output.echo_diagnostics(loaded.diagnostics, loaded.texts)
+    if not loaded.ok:
+        return 1
+    from hoyle.npm import package
+
+    package.write(loaded, web)
+    echo(plain(f"Wrote {web}"))
+    return 0
