@@ -18,10 +18,11 @@ from tests.npm.helpers import MODULES, ROOT, needs_pyodide, run
 HERE = Path(__file__).parent
 ORC = {"game/a.hoyle": 'type orc { prop hp = 3 }\nscenario "a spoiler" { spawn orc }'}
 # The deepest that the language lets one expression or statement be.
+IFS = " else ".join(f"if n == {i} {{ return {i} }}" for i in range(395))
 TALL = f"""
 action long(n: number) -> number {{ return n{" + n" * 395} }}
 action brackets(n: number) -> number {{ return {"max(n, " * 95}n{")" * 95} }}
-action ifs(n: number) -> number {{ {" else ".join(f"if n == {i} {{ return {i} }}" for i in range(395))}; return 0 }}
+action ifs(n: number) -> number {{ {IFS}; return 0 }}
 """
 CALLS = ["handlers", "actions", "in_lists", "methods", "interactions", "spawns", "range_ends", "destroys"]
 NESTED = [

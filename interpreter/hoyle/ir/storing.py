@@ -1,10 +1,12 @@
 """A checked program as JSON text and back, so that a game can start with no parser and no checker.
 
-Each node is one row of a table, and is named by its position there, so what is shared stays shared. The
-text is for the Hoyle that wrote it, and no other.
+Each value is one row of a table, and is named by its position there, so what is shared stays shared and what
+is equal is written once. A row is a plain value, or a form and the earlier rows that it is made of. Nodes may
+form circles, so they start empty, and a second table fills them. The text is for the Hoyle that wrote it.
 """
 
 import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from hoyle import ir
@@ -15,74 +17,83 @@ _CLASSES = {name: cls for name, cls in vars(ir).items() if isinstance(cls, type)
 _SCALARS = {kind.name: kind for kind in vars(ir).values() if isinstance(kind, ir.Scalar)}
 
 
-def dumps(program: ir.Program) -> str:
-    nodes: list[object] = [program]
-    rows = {id(program): 0}
+def _cell(parts: Iterator[Any]) -> CellPlace:
+    place = CellPlace(*next(parts))
+    place.of = Column(*next(parts))
+    return place
 
-    def data(value: object) -> object:
-        """A list that does not stand for a tuple is inside a map, whose one key says what it stands for."""
+
+_FORMS: dict[str, Callable[[Iterator[Any]], object]] = {
+    "node": lambda parts: object.__new__(_CLASSES[next(parts)]),
+    "map": lambda parts: dict(zip(next(parts), parts, strict=True)),
+    "symbol": lambda parts: symbol(*parts),
+    "scalar": lambda parts: _SCALARS[next(parts)],
+    "dice": lambda parts: Dice.parse(*parts),
+    "cell": _cell,
+    "place": Place._make,
+    "tuple": tuple,
+    "list": list,
+    "set": frozenset,
+}
+
+
+def dumps(program: ir.Program, files: Mapping[str, str] = {}) -> str:
+    """`files` gives other names for those in places."""
+    rows: list[object] = []
+    known: dict[object, int] = {}
+    nodes: list[tuple[int, object]] = []
+
+    def row(key: object, content: object) -> int:
+        if key not in known:
+            known[key] = len(rows)
+            rows.append(content)
+        return known[key]
+
+    def made(form: str, parts: Iterable[object], shared: bool = True) -> int:
+        content = (form, *map(index, parts))
+        return row(content if shared else object(), content)
+
+    def index(value: object) -> int:
         match value:
             case Symbol():
-                return {"symbol": [value.domain, str(value)]}
+                return made("symbol", (value.domain, str(value)))
             case Dice():
-                return {"dice": str(value)}
+                return made("dice", [str(value)])
             case None | int() | float() | str():
-                return value
+                return row((type(value).__name__, repr(value)), value)
             case ir.Scalar(name):
-                return {"scalar": name}
+                return made("scalar", [name])
             case CellPlace():
-                return {"cell": [value, value.of]}
+                return made("cell", (Place(*value), tuple(value.of)))
             case Place():
-                return {"place": value}
+                return made("place", (files.get(value.file, value.file), *value[1:]))
             case tuple():
-                return [data(item) for item in value]
-            case list():
-                return {"list": [data(item) for item in value]}
+                return made("tuple", value)
             case frozenset():
-                return {"set": sorted(value)}
+                return made("set", sorted(value))
+            case list():
+                return made("list", value, shared=False)
             case dict():
-                return {"map": [[data(key), data(item)] for key, item in value.items()]}
-        if id(value) not in rows:
-            rows[id(value)] = len(nodes)
-            nodes.append(value)
-        return {"node": rows[id(value)]}
+                return made("map", (tuple(value), *value.values()), shared=False)
+        key = value if isinstance(value, ir.Type) else id(value)
+        if key not in known:
+            known[key] = made("node", [type(value).__name__], shared=False)
+            nodes.append((known[key], value))
+        return known[key]
 
-    table = [[type(node).__name__, {k: data(v) for k, v in vars(node).items()}] for node in nodes]
-    return json.dumps(table, separators=(",", ":"))
+    index(program)
+    fields = [[at, index(tuple(vars(node))), *map(index, vars(node).values())] for at, node in nodes]
+    return json.dumps([rows, fields], separators=(",", ":"))
 
 
 def loads(text: str) -> ir.Program:
-    table = json.loads(text)
-    nodes: list[Any] = [object.__new__(_CLASSES[name]) for name, _ in table]
-
-    def value(data: Any) -> object:
-        if type(data) is list:
-            return tuple(map(value, data))
-        if type(data) is not dict:
-            return data
-        [(form, inner)] = data.items()
-        match form:
-            case "node":
-                return nodes[inner]
-            case "place":
-                return Place(*inner)
-            case "cell":
-                place = CellPlace(*inner[0])
-                place.of = Column(*inner[1])
-                return place
-            case "scalar":
-                return _SCALARS[inner]
-            case "symbol":
-                return symbol(*inner)
-            case "dice":
-                return Dice.parse(inner)
-            case "set":
-                return frozenset(inner)
-            case "list":
-                return list(map(value, inner))
-        return {value(key): value(item) for key, item in inner}
-
-    for node, (_, fields) in zip(nodes, table, strict=True):
-        vars(node).update({name: value(data) for name, data in fields.items()})
-    program: ir.Program = nodes[0]
+    rows, fields = json.loads(text)
+    at = rows.__getitem__
+    for n, row in enumerate(rows):
+        if type(row) is list:
+            rows[n] = _FORMS[row[0]](map(at, row[1:]))
+    for row in fields:
+        parts = map(at, row)
+        vars(next(parts)).update(zip(next(parts), parts, strict=True))
+    program: ir.Program = rows[fields[0][0]]
     return program

@@ -2,9 +2,9 @@
 
 import ast
 import io
-import json
 import os
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -34,16 +34,16 @@ def archive(loaded: Loaded) -> bytes:
 
 def _stored(loaded: Loaded) -> str:
     """Players get no scenarios, and no names of the folders that the rules were built in."""
-    text = storing.dumps(replace(loaded.program, scenarios=()))
-    paths = {file: real(file) for file in loaded.texts}
     packs = {source.file: source.pack for source in loaded.snapshot.sources if source.pack}
-    top = os.path.commonpath([path.parent for file, path in paths.items() if file not in packs] or ["/"])
-    for file, path in paths.items():
-        name = f"{packs[file]}/{path.name}" if file in packs else path.relative_to(top).as_posix()
-        text = text.replace(json.dumps(file), json.dumps(name))
-    return text
+    own = {file: real(file) for file in loaded.texts if file not in packs}
+    top = os.path.commonpath([path.parent for path in own.values()] or ["/"])
+    names = {file: path.relative_to(top).as_posix() for file, path in own.items()}
+    names |= {file: f"{pack}/{Path(file).name}" for file, pack in packs.items()}
+    docs = {(names.get(file, file), name): const for (file, name), const in loaded.program.doc_consts.items()}
+    return storing.dumps(replace(loaded.program, scenarios=(), doc_consts=docs), names)
 
 
+@cache
 def _lean(path: Path) -> str:
     """Pyodide compiles this on every start, so what only a reader or a type checker needs is left out."""
     tree = ast.parse(path.read_text("utf-8"))

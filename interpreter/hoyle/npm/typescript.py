@@ -31,13 +31,19 @@ class _Writer:
 
     def __init__(self, program: ir.Program) -> None:
         self.program = program
+        self._aliases: dict[str, str] = {}
+        kinds = sorted(program.kinds.items(), reverse=True)
+        self._kinds = {types: f"Kinds[{json.dumps(kind)}]" for kind, types in kinds if len(types) > 3}
 
     def text(self) -> str:
         program, name = self.program, self._name
         events = [full for full, record in program.records.items() if record.event]
         tables = {
-            "Types": {name(full): self._members(node) for full, node in program.types.items()},
-            "Kinds": {kind: self._names(types) for kind, types in program.kinds.items()},
+            "Types": self._types(),
+            "Kinds": {
+                kind: _one_of(map(name, types & program.types.keys()))
+                for kind, types in program.kinds.items()
+            },
             "Records": {name(full): self._fields(node, False) for full, node in program.records.items()},
             "GivenRecords": {name(full): self._fields(node, True) for full, node in program.records.items()},
             "Functions": {name(full): self._function(node) for full, node in program.functions.items()},
@@ -54,15 +60,23 @@ class _Writer:
         lines += [f"export type {title} = {_one_of(names)};" for title, names in unions.items()]
         for title, rows in tables.items():
             lines.append(f"export interface {title} " + _table(dict(sorted(rows.items())), between="\n  "))
-        return "\n".join(lines) + "\n"
+        lines += [f"type {alias} = {text};" for text, alias in self._aliases.items()]
+        return "\n".join([*lines, "export {};", ""])
+
+    def _once(self, text: str) -> str:
+        """What is long is written once, under a name."""
+        return self._aliases.setdefault(text, f"Part{len(self._aliases)}") if len(text) > 100 else text
 
     def _name(self, full: str) -> str:
         return visible_name(self.program, full)
 
-    def _names(self, kinds: Iterable[str]) -> str:
-        return _one_of(self._name(kind) for kind in kinds if kind in self.program.types)
+    def _names(self, kinds: frozenset[str]) -> str:
+        types = kinds.intersection(self.program.types)
+        if len(types) == len(self.program.types):
+            return "keyof Types"
+        return self._kinds.get(kinds) or self._once(_one_of(map(self._name, types)))
 
-    def _members(self, node: ir.TypeDef) -> str:
+    def _members(self, node: ir.TypeDef) -> dict[str, dict[str, str]]:
         props = {name: prop for name, prop in node.props.items() if " " not in name}
         writable = {name: prop for name, prop in props.items() if prop.writable and not prop.derived}
         staged = {name: _one_of(s.name for s in prop.stages) for name, prop in props.items() if prop.stages}
@@ -70,17 +84,37 @@ class _Writer:
             name: "keyof Types" if slot.accepts is None else self._names(slot.accepts)
             for name, slot in node.slots.items()
         }
-        return _table(
-            {
-                "props": _table({name: self._prop(prop, False) for name, prop in props.items()}),
-                "given": _table({name: self._prop(prop, True) for name, prop in writable.items()}),
-                "stages": _table(staged),
-                "slots": _table(slots),
-                "functions": _table({name: self._function(each) for name, each in node.functions.items()}),
-                "interactions": _one_of(node.interactions),
-                "mutations": _one_of(node.mutations),
-            }
-        )
+        return {
+            "props": {name: self._prop(prop, False) for name, prop in props.items()},
+            "given": {name: self._prop(prop, True) for name, prop in writable.items()},
+            "stages": staged,
+            "slots": slots,
+            "functions": {name: self._function(each) for name, each in node.functions.items()},
+        }
+
+    def _types(self) -> dict[str, str]:
+        """Members that just the same types have, such as a trait's, are written once as a part of each."""
+        types = self.program.types
+        members = {full: self._members(node) for full, node in types.items()}
+        owners: dict[tuple[str, str, str], list[str]] = {}
+        for full, tables in members.items():
+            for title, table in tables.items():
+                for name, text in table.items():
+                    owners.setdefault((title, name, text), []).append(full)
+
+        def joined(title: str, table: dict[str, str]) -> str:
+            parts: dict[tuple[str, ...], dict[str, str]] = {}
+            for name, text in table.items():
+                parts.setdefault(tuple(owners[title, name, text]), {})[name] = text
+            return " & ".join(self._once(_table(part)) for part in parts.values()) or "{}"
+
+        return {
+            self._name(full): _table(
+                {title: joined(title, table) for title, table in members[full].items()}
+                | {"interactions": _one_of(node.interactions), "mutations": _one_of(node.mutations)}
+            )
+            for full, node in types.items()
+        }
 
     def _prop(self, prop: ir.Prop, given: bool) -> str:
         empty = isinstance(prop.first, ir.Value) and prop.first.value is None

@@ -20,8 +20,8 @@ def start(
 ) -> Callable[[str], str | None]:
     """Gives the function from a request to its reply. `send` and `receive` are for what the server begins.
 
-    `compiling` lifts the client's guard on the stack. No garbage is collected meanwhile, since it is the guard
-    that keeps the freeing of a long chain of objects shallow.
+    `compiling` lifts the client's guard on the stack. No garbage is collected meanwhile, since only the
+    guard keeps the freeing of a long chain of objects shallow.
     """
 
     @contextmanager
