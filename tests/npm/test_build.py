@@ -1,13 +1,13 @@
 """`hoyle build --web`: what it writes, and that Node gets from it just what Python gets."""
 
 import base64
-import io
+import gzip
 import json
 import re
 import shutil
 from pathlib import Path
-from zipfile import ZipFile
 
+import grimp
 import pytest
 
 import hoyle
@@ -39,8 +39,7 @@ def written(folder):
 
 def archived(folder):
     text = re.search('archive = "(.*)"', Path(folder, "data.js").read_text())[1]
-    with ZipFile(io.BytesIO(base64.b64decode(text))) as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
+    return json.loads(gzip.decompress(base64.b64decode(text)))
 
 
 def test_the_largest_pack_is_small_and_has_no_parser_scenario_or_folder_name(write, cli):
@@ -52,6 +51,17 @@ def test_the_largest_pack_is_small_and_has_no_parser_scenario_or_folder_name(wri
     assert not [word for word in ("a spoiler", top.name, str(ROOT)) if word in files["program.json"]]
     [tested] = re.findall('"pyodide": "(.*)"', (ROOT / "frontend/package.json").read_text())
     assert json.loads(Path("out/package.json").read_text())["dependencies"] == {"pyodide": tested}
+
+
+def test_the_archive_has_all_that_a_game_imports(write, cli):
+    write(ORC)
+    cli("build", "game", "--web", "out")
+    held = {re.sub(r"(/__init__)?\.py$", "", name).replace("/", ".") for name in archived("out")}
+    graph = grimp.build_graph("hoyle", cache_dir=None, exclude_type_checking_imports=True)
+    for module in graph.find_modules_directly_imported_by("hoyle.api.rules"):
+        if module.startswith("hoyle.program"):  # Only to read files.
+            graph.remove_import(importer="hoyle.api.rules", imported=module)
+    assert graph.find_upstream_modules("hoyle.serve.embedded") - held == set()
 
 
 def test_a_build_replaces_only_a_build(write, cli):

@@ -225,3 +225,45 @@ def test_a_server_can_add_methods(call):
     flask = call("spawn", type="flask")
     told, reply = call.send(request("count", kind="wet"))
     assert (told["method"], reply["result"]) == ("progress", [flask])
+
+
+HOSTED = """
+decision target(most: number) from [most / 2, most] = first(options)
+action sees(gap: number) -> bool { return true }
+action aim(gap: number) -> number { return target(gap) if sees(gap) else 0 }
+type chest { prop open = false; interaction pick takes 4s { open = true } }
+"""
+
+
+def test_a_question_stays_open_over_frames_and_a_save():
+    call = client_of(HOSTED)
+    call("take_over", name="target")
+    asked = call.failure("call", name="aim", arguments=[0.3])
+    assert (asked.code, asked.data["fields"], asked.data["options"]) == (2, {"most": 0.3}, [0.15, 0.3])
+    assert call("frame", advance=0)["now"] == 0 and "is open" in str(call.failure("frame", advance=1))
+    call("restore", text=call("save"))
+    assert call("question")["name"] == "target" and call.failure("answer", option=1).code == -32602
+    assert (call("answer", option=0.3), call("question")) == (0.3, None)
+
+
+def test_a_task_has_one_handle():
+    call = client_of(HOSTED)
+    task = call("start", thing=call("spawn", type="chest"), name="pick")
+    call("frame", advance=1)
+    assert (call("tasks"), call("task.progress", task=task)) == ([task], 0.25)
+    call("task.cancel", task=task["task"])
+    assert call("task.reason", task=task) == "cancelled"
+
+
+def test_a_bound_function_is_a_request_to_the_client():
+    call = client_of(HOSTED)
+    call("bind", name="sees")
+    aim, reply = request("call", "aim", name="aim", arguments=[4]), {"jsonrpc": "2.0", "id": "hoyle-1"}
+    meanwhile = request("spawn", "later", type="chest"), request("objects", "read", during="hoyle-1")
+    asked, *replies = call.send(aim, *meanwhile, reply | {"result": False})
+    assert (asked["id"], asked["params"]) == ("hoyle-1", {"function": "sees", "arguments": [4]})
+    assert [(r["id"], r["result"]) for r in replies] == [("read", []), ("aim", 0), ("later", {"object": 1})]
+    failed = call.send(aim, {"id": "hoyle-2", "error": {"message": "no map"}})[-1]
+    assert "no map" in failed["error"]["message"] and "left" in call.send(aim)[-1]["error"]["message"]
+    call("bind", name="sees", function=None)
+    assert call("call", name="aim", arguments=[4]) == 2

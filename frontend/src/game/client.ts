@@ -17,7 +17,7 @@ class Handle {
     client: Client,
     owner: Handle | undefined,
     readonly sort: string,
-    readonly id: number,
+    readonly number: number,
   ) {
     this.#client = client;
     this.#owner = owner;
@@ -37,7 +37,7 @@ class Handle {
   }
 
   toString() {
-    return `${this.sort} #${this.id}`;
+    return `${this.sort} #${this.number}`;
   }
 }
 
@@ -57,11 +57,15 @@ const classes: Record<string, typeof Handle> = {
     }
 
     async object(which: Handle | number) {
-      return Handle.request(this, "world.object", { which: which instanceof Handle ? which.id : which });
+      return Handle.request(this, "world.object", { which: which instanceof Handle ? which.number : which });
     }
   },
   rules: class Rules extends Handle {},
-  thing: class Thing extends Handle {},
+  thing: class Thing extends Handle {
+    get id() {
+      return this.number;
+    }
+  },
   feed: class Feed extends Handle {},
   task: class Task extends Handle {},
 };
@@ -69,7 +73,7 @@ const classes: Record<string, typeof Handle> = {
 for (const [method, signature] of Object.entries(methods)) {
   const [prefix, name] = method.split(".") as [string, string];
   const members = classes[prefix]?.prototype;
-  if (!members || name === "id" || Object.hasOwn(members, name)) continue;
+  if (!members || Object.hasOwn(members, name)) continue;
   const more = method === "rules.world" || method === "rules.restore" ? { keep: true } : {};
   const call = async function (this: Handle, ...given: unknown[]) {
     return Handle.request(this, method, signature ? { ...paramsOf(method, signature, given), ...more } : {});
@@ -120,7 +124,7 @@ export class Client {
     const own = this.#functionsGiven > given ? this.#functionsGiven : 0;
     this.#depth++;
     try {
-      const { result, error } = this.#send(method, { ...encoded, world: world?.id ?? 0 });
+      const { result, error } = this.#send(method, { ...encoded, world: world?.number ?? 0 });
       if (!error) return this.#decode(world, result, own);
       this.#functions.delete(own);
       throw errorOf(error.message, this.#decode(world, error.data ?? {}) as object);
@@ -160,7 +164,7 @@ export class Client {
       if (held.sort === "thing" && Handle.worldOf(held) !== world) {
         throw new HoyleError(`${held} belongs to another world; \`world.object(it)\` gives its twin`);
       }
-      return { [held.sort === "thing" ? "object" : held.sort]: held.id };
+      return { [held.sort === "thing" ? "object" : held.sort]: held.number };
     });
   }
 
@@ -176,7 +180,7 @@ export class Client {
   }
 
   #handle(world: Handle | undefined, sort: string, id: number) {
-    const key = sort === "thing" ? `${world?.id} ${id}` : `${id}`;
+    const key = sort === "thing" ? `${world?.number} ${id}` : `${id}`;
     let handle = this.#handles.get(key)?.deref();
     if (!handle) {
       const owner = sort === "world" || sort === "rules" ? undefined : world;

@@ -8,7 +8,7 @@ export interface Signature {
   open: boolean;
 }
 
-/** A zip file of the runtime and the program, in base 64. */
+/** The files of the runtime and the program, as gzipped JSON in base 64. */
 export const archive: string;
 /** By name, as in `thing.stage`. An attribute has null. */
 export const methods: Record<string, Signature | null>;

@@ -17,19 +17,41 @@ export interface Reply {
   error?: { message: string; data?: unknown };
 }
 
+// Modules come straight from the archive, which is far quicker than through Pyodide's file system.
 const boot = `
 import gc, sys
-sys.dont_write_bytecode = True
-sys.path.insert(0, "/hoyle")
-gc.set_threshold(50_000)
+from importlib.machinery import ModuleSpec
+
+class Archive:
+    def find_spec(self, name, path, target=None):
+        stem = name.replace(".", "/")
+        for file in f"{stem}.py", f"{stem}/__init__.py":
+            if read(file) is not None:
+                return ModuleSpec(name, self, origin=file, is_package=file != f"{stem}.py")
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        file = module.__spec__.origin
+        exec(compile(read(file), file, "exec"), vars(module))
+
+sys.meta_path.insert(0, Archive())
+gc.disable()
 from hoyle.serve.embedded import start
 start
 `;
 
+async function unpack(): Promise<Record<string, string>> {
+  const text = atob(archive);
+  const bytes = new Uint8Array(text.length);
+  for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 export async function startEngine(options: Options, hear: (message: Incoming) => Reply | undefined) {
-  const pyodide = await loadPyodide(options);
-  const zip = Uint8Array.from(atob(archive), (character) => character.charCodeAt(0));
-  pyodide.unpackArchive(zip, "zip", { extractDir: "/hoyle" });
+  const [pyodide, files] = await Promise.all([loadPyodide(options), unpack()]);
+  pyodide.globals.set("read", (name: string) => files[name]);
   const replies: string[] = [];
   const send = (text: string) => {
     const message: Incoming = JSON.parse(text);
@@ -38,7 +60,7 @@ export async function startEngine(options: Options, hear: (message: Incoming) =>
   };
   const start = pyodide.runPython(boot);
   const answer: (text: string) => string = start(
-    "/hoyle/program.json",
+    files["program.json"],
     send,
     () => replies.pop(),
     guardStack(pyodide),

@@ -9,11 +9,15 @@ from hoyle.runtime.features import tasks
 class Task:
     """Made by `World.start`. It stays good through a reload."""
 
+    id: int
+    thing: Object
+    instrument: Object | None
+    agent: Object | None
+
     def __init__(self, task: tasks.Task, handle: Callable[..., Object]) -> None:
         thing, instrument, agent = task.party
         self.id, self.thing = task.id, handle(thing)
-        self.instrument: Object | None = handle(instrument)
-        self.agent: Object | None = handle(agent)
+        self.instrument, self.agent = handle(instrument), handle(agent)
         self._last = task
 
     def __repr__(self) -> str:

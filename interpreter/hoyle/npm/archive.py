@@ -1,12 +1,13 @@
 """What Pyodide is given: the stored program, and the source of the parts of Hoyle that run one."""
 
 import ast
-import io
+import gzip
+import json
 import os
+import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hoyle.ir import storing
 from hoyle.program import Loaded
@@ -22,14 +23,11 @@ def width(text): return sum(0 if combining(c) else 1 + (east_asian_width(c) in "
 
 
 def archive(loaded: Loaded) -> bytes:
-    """A zip file. The same rules give the same bytes, wherever they stand."""
+    """Gzipped JSON, from names of files to their texts. The same rules give the same bytes anywhere."""
     sources = [*_PACKAGE.glob("*.py"), *(p for name in _FOLDERS for p in (_PACKAGE / name).rglob("*.py"))]
     files = {p.relative_to(_PACKAGE.parent).as_posix(): _lean(p) for p in sources}
     files |= {"wcwidth.py": _WCWIDTH, "program.json": _stored(loaded)}
-    with ZipFile(packed := io.BytesIO(), "w") as zipped:
-        for name, text in sorted(files.items()):
-            zipped.writestr(ZipInfo(name), text, ZIP_DEFLATED, 9)
-    return packed.getvalue()
+    return gzip.compress(json.dumps(files, sort_keys=True).encode(), mtime=0)
 
 
 def _stored(loaded: Loaded) -> str:
@@ -49,10 +47,15 @@ def _lean(path: Path) -> str:
     tree = ast.parse(path.read_text("utf-8"))
     served = path.parent.name in ("api", "serve")  # Their signatures are read as they run.
     for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            node.value = ast.Constant(0)
-        elif isinstance(node, ast.FunctionDef):
-            node.returns = None
-        elif isinstance(node, ast.arg) and not served:
-            node.annotation = None
+        match node:
+            case ast.Expr(ast.Constant(str()) as doc):
+                doc.value = "."  # With none, a dataclass takes long to write its own.
+            case ast.If(ast.Name("TYPE_CHECKING")):
+                node.body = [ast.Pass()]
+            case ast.FunctionDef():
+                node.returns = None
+            case ast.arg() if not served:
+                node.annotation = None
+            case ast.AnnAssign() if not re.search("ClassVar|InitVar|KW_ONLY", ast.unparse(node.annotation)):
+                node.annotation = ast.Name("object")
     return ast.unparse(tree)

@@ -71,7 +71,12 @@ export interface World {
     type: T,
     named?: Partial<Types[T]["given"]> & { into?: Thing; slot?: Name<TypeName, "slots"> },
   ): Promise<Thing<T>>;
-  move<T extends TypeName>(thing: Thing, into: Thing<T>, slot?: Name<T, "slots">): Promise<boolean>;
+  move<T extends TypeName>(
+    thing: Thing,
+    into: Thing<T>,
+    slot?: Name<T, "slots">,
+    named?: { at?: number },
+  ): Promise<boolean>;
   put<T extends TypeName>(thing: Thing, into: Thing<T>, slot?: Name<T, "slots">): Promise<void>;
   destroy(thing: Thing): Promise<void>;
   become(thing: Thing, type: TypeName): Promise<void>;
@@ -112,6 +117,7 @@ export interface World {
   release(): Promise<void>;
 
   take_over<N extends Decision>(name: N, where?: Functions[N]["named"]): Promise<void>;
+  hand_back(name: Decision): Promise<void>;
   /** Gives what the call that met the question would have. */
   answer(option: unknown): Promise<unknown>;
 
@@ -184,6 +190,11 @@ export interface Feed<P extends Prop = Prop> {
 }
 
 export interface Task {
+  readonly id: Promise<number>;
+  readonly name: Promise<Types[TypeName]["interactions"]>;
+  readonly thing: Promise<Thing>;
+  readonly instrument: Promise<Thing | null>;
+  readonly agent: Promise<Thing | null>;
   readonly progress: Promise<number>;
   readonly done: Promise<boolean>;
   readonly reason: Promise<Reason | null>;

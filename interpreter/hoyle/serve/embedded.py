@@ -4,7 +4,6 @@ import builtins
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from hoyle.api.rules import load_stored
 from hoyle.compile.unit import Unit
@@ -13,7 +12,7 @@ from hoyle.serve.session import Session
 
 
 def start(
-    path: str,
+    stored: str,
     send: Callable[[str], object],
     receive: Callable[[], str | None],
     compiling: Callable[[bool], object],
@@ -38,5 +37,8 @@ def start(
 
     Unit.room = room
     vars(builtins)["compile"] = room()(compile)  # For what is imported later.
-    session = Session(Peer(send, receive), load_stored(Path(path).read_text("utf-8")))
+    session = Session(Peer(send, receive), load_stored(stored))
+    gc.freeze()  # All so far lives to the end.
+    gc.set_threshold(50_000)
+    gc.enable()
     return lambda text: answer(text, session.call)

@@ -19,7 +19,7 @@ from hoyle.serve.wire import Handles
 Method = Callable[..., object]
 
 # By the prefix of their methods, which is also the parameter that says which one is meant.
-CLASSES = {"world": "World", "rules": "Rules", "thing": "Object", "feed": "Feed"}
+CLASSES = {"world": "World", "rules": "Rules", "thing": "Object", "feed": "Feed", "task": "Task"}
 # In place of what Python does with syntax.
 OWN: dict[str, Method] = {
     "world.frame": Hosted.frame,
