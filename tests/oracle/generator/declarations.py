@@ -176,7 +176,7 @@ class Declarations(Statements):
         text += f" holds {self.one(1, 2, 2, 'a / 3')}" * self.maybe(0.5)
         text += f" put_in {self.one(self.span(), 'instrument.size * 1 tick')}" * self.maybe(0.4)
         if self.has("piles"):
-            text += " ordered" * ((first and name == "bag") or self.maybe(0.7)) + " locked" * self.maybe(0.3)
+            text += " ordered" * (name == "bag" or self.maybe(0.7)) + " locked" * self.maybe(0.3)
         if self.has("cells"):
             text += f" capacity {self.one(2, 4, 'a')} of size" * self.maybe(0.3)
             text += f" placement {self.one('auto', 'manual', 'none')}" * self.maybe(0.2)
