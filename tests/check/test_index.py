@@ -19,7 +19,7 @@ scenario "s" {
   let p = spawn pike(power: 3)
   let q = p if p.power is strong else spawn wall
   expect q.power > sum(o.damage(armour: 1) for o in q.rack)
-  let last = fire
+  let kept = fire
 }
 formula feeble(w: pike) = w.power.stage == weak
 renamed door.might to power
@@ -76,5 +76,5 @@ def test_the_names_in_scope(index):
         return [d.name for d in index.names_at(*point(line, text))]
 
     assert names(14, "o.damage")[:3] == ["o", "q", "p"]
-    assert {"last", "o", "power"}.isdisjoint(names(14, "expect"))
+    assert {"kept", "o", "power"}.isdisjoint(names(14, "expect"))
     assert {"amount", "power", "fire", "wall", "clamp"} <= set(names(8, "signal"))

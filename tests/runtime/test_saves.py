@@ -55,7 +55,10 @@ def test_a_restored_world_goes_on_as_the_original():
 def test_every_format_version_opens_whole(version):
     text = (FOLDER / f"version-{version}.json").read_text("utf-8")
     assert json.loads(text)["version"] == version
-    assert RULES.restore(text).save() == farm().save()
+    fresh = farm().save()
+    if version == 1:  # It holds no seed, so its chance stands in.
+        fresh = fresh.replace('"seed": "0000000000000005"', '"seed": "9e3779b97f4a7c1a"')
+    assert RULES.restore(text).save() == fresh
 
 
 def test_equal_worlds_save_equal_text_whatever_was_read():

@@ -302,6 +302,7 @@ class Clock:
         for source in (source for source in thing.type.timers if source.gate):
             timer, is_open = self.timer_of(thing, source), self.quietly(source.gate, Frame(thing))
             if is_open and not timer:
+                self.ran.add(source)
                 self.set_timer(source, Frame(thing), member=True)
             elif timer and not is_open:
                 self.reached["timer: its gate shuts"] += 1

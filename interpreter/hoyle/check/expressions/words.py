@@ -186,7 +186,8 @@ def bare_name(node: nodes.Name, cx: Scope, want: ir.Type | None) -> ir.Expr:
             help = f"write {quoted(f'{enum.name}.{word}' for enum in enums)}"
             cx.out.error("ambiguous-name", message, place, help)
         return enum_member(cx, enums[0], name, place) if len(enums) == 1 else unknown(place)
-    for type in (ir.REASON, ir.TypeType(frozenset(), an.kinds.mutations)):
+    mutation = ir.TypeType(frozenset(), an.kinds.mutations)
+    for type in (mutation, ir.REASON) if word in ir.BUILT_IN_REASONS else (ir.REASON, mutation):
         if value := of_wanted_type(cx, name, type):
             return value
     if found := an.names.resolve(nodes.Ref(name), GLOBALS, cx.pack, cx.out):
