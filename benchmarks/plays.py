@@ -61,7 +61,31 @@ def why():
     return [world.why(creature, "attack").headline for creature in creatures[90:93]]
 
 
-PLAYS = {"waves": lambda: battle("waves"), "crowd": lambda: battle("crowd"), "fight": fights, "why": why}
+@cache
+def herd(count):
+    world = rules("frame").world()
+    return world, [world.spawn("unit", x=n * 4.5, hp=20 + n % 60) for n in range(count)]
+
+
+def frames():
+    """Sixty, each of 400 writes and 800 reads."""
+    world, units = herd(200)
+    for _ in range(60):
+        now = world.now
+        for n, unit in enumerate(units):
+            unit["x"], unit["y"] = n * 4.5 + now * 7.1, 300 - now * 1.3
+        world.advance("1 tick")
+        seen = [(unit["hp"], unit["mana"], unit["speed"], unit["alert"]) for unit in units]
+    return [round(sum(column), 3) for column in zip(*seen, strict=True)]
+
+
+PLAYS = {
+    "waves": lambda: battle("waves"),
+    "crowd": lambda: battle("crowd"),
+    "fight": fights,
+    "why": why,
+    "frames": frames,
+}
 
 if __name__ == "__main__":
     for line in sys.stdin:

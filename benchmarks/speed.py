@@ -202,6 +202,30 @@ def churning(_):
     )
 
 
+def feeding(rounds):
+    """The same ten wounds a frame, in a world twenty times as large."""
+    rules = hoyle.load(WORLDS / "frame.hoyle")
+
+    def frames(count):
+        world = rules.world()
+        units = [world.spawn("unit") for _ in range(count)]
+        feed = world.watch("hp", "speed", "alert")
+        world.advance("1 tick")
+
+        def play():
+            told = 0
+            for frame in range(300):
+                for unit in units[:10]:
+                    unit["hp"] = 20 + frame % 2 * 50
+                world.advance("1 tick")
+                told += len(feed.changes())
+            return told
+
+        return play
+
+    return at_most(1.2, *race(frames(4000), frames(200), rounds))
+
+
 def object_size(_):
     rules = hoyle.load(WORLDS / "slow.hoyle")
     plain = hoyle.load_texts(
@@ -222,6 +246,8 @@ ROWS = {
     "crowd": ("The same with all 40 enemies alive throughout", partial(against_release, "crowd", 1.4)),
     "fight": (f"Five turn-based fights, against {RELEASE}", partial(against_release, "fight", 1.4)),
     "why": (f"`why` under five auras, against {RELEASE}", partial(against_release, "why", 50)),
+    "frame": (f"400 writes and 800 reads a frame, against {RELEASE}", partial(against_release, "frames", 3)),
+    "feed": ("Frames with a feed: 4,000 objects against 200", feeding),
     "check": ("`hoyle check`, against `safe_load` and `jsonschema`", checking),
     "start": ("`hoyle test`, against three imports", starting),
     "objects": ("Ten times the objects", more_objects),

@@ -1,6 +1,7 @@
 """Batches and feeds."""
 
 import random
+from decimal import Decimal
 
 import pytest
 
@@ -111,3 +112,41 @@ def test_a_feed_follows_a_renamed_prop():
 def test_a_feed_names_the_near_miss():
     with pytest.raises(hoyle.UnknownName, match="did you mean `mana`"):
         rules(CAMP).world().watch("hp", "manna")
+
+
+BANK = """type bank { prop g = 0; prop h = 0; prop held = [0]; slot s
+  action fill(n: number) { g = n + 1 / 7; held = [g] }
+  action dust() { g = 1 / 1e9 / 20; held = [g] }
+  formula same(n: number) = n == g
+  formula whole() = h == g }
+decision offer(b: bank) from b.held
+action ask(b: bank, n: number) { b.h = n - b.g + offer(b) }"""
+
+
+@pytest.mark.parametrize("size", [0, 5000, 10**15, 10**200, None])
+def test_a_number_that_is_handed_back_keeps_its_digits(size):
+    world = rules(BANK).world()
+    bank, feed = world.spawn("bank"), world.watch("g")
+    bank.call("dust") if size is None else bank.call("fill", size)
+    for number in bank["g"], bank.get("g"), bank.base("g"), bank["held"][0], feed.changes()[0].new:
+        bank["h"], bank["g"] = number, bank["g"]
+        assert bank.call("whole") and bank.call("same", number)
+    bank["h"] = 0
+    world.take_over("offer")
+    with pytest.raises(hoyle.Question) as asked:
+        world.call("ask", bank, bank["g"])
+    world = world.fork()
+    world.answer(asked.value.options[0])
+    assert world.object(bank).call("whole")
+
+
+def test_a_plain_write_means_the_digits_that_the_float_prints_as():
+    chance, world = random.Random(1), rules(BANK).world()
+    bank = world.spawn("bank")
+    halves = [(chance.randrange(10**14) + 0.5) / 81e9 for _ in range(1000)]
+    for number in halves + [chance.uniform(-1, 1) * 10 ** chance.randint(-5, 17) for _ in range(2000)]:
+        bank["g"] = number
+        assert bank.call("same", Decimal(repr(number)))
+    for number in 1e-10, float("nan"), float("inf"), 10**301:
+        with pytest.raises(ValueError, match="`g` of bank"):
+            bank["g"] = number

@@ -101,3 +101,18 @@ def test_a_damaged_task_is_refused(damage):
 def test_start_is_still_a_name():
     world = rules("action start(n: number) -> number { var start = n; start += 1; return start }").world()
     assert world.call("start", 1) == 2
+
+
+def test_tasks_go_on_through_a_question():
+    world = rules(
+        CHEST + "decision side() from [1, 2]\nextend chest { when open { let _ = side() } }"
+    ).world()
+    world.take_over("side")
+    chest, pin, thief = map(world.spawn, ("chest", "pin", "thief"))
+    task, dropped = (world.start(chest, "pick", pin, thief) for _ in range(2))
+    world.advance(1)
+    dropped.cancel()
+    with pytest.raises(hoyle.Question):
+        world.advance(9)
+    world.answer(1)
+    assert (thief["loot"], task.done, task.reason, dropped.reason) == (1, True, None, "cancelled")

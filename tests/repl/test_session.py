@@ -210,6 +210,7 @@ def test_set(say):
 
 
 def test_reload_keeps_the_world(say, edit):
+    say("bag.weight = 30\nwait 1h\n:undo")
     say("m.flour = 9\nlet g = grain.oats\nevery 1h { m.flour += 1 }\nwait 30min")
     edit("prop debt = 0", "prop debt = 0\n  prop age = 3")
     edit("weight = 30 in 0..50", "weight = 3 in 0..25")
@@ -240,7 +241,7 @@ def test_a_declaration_can_move_into_a_file(say, edit):
     say("type cart { prop size = 2 }\nlet c = spawn cart")
     edit("type yard", "type cart { prop size = 3; prop more = 1 }\ntype yard")
     assert "typed at <prompt>:4" in say(":reload")
-    assert say("c.size; c.more") == "2\n1"
+    assert say("c.size; c.more") == "3\n1"
 
 
 def test_locals_come_back_in_another_session(say, typist):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from hoyle import ir, numbers
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
+from hoyle.api.readings import Exact
 from hoyle.model.model import Model
 from hoyle.model.specs import OMITTED
 from hoyle.values import MUTATION, REASON, STAGE, TYPE, Dice, Map, Symbol, short_name, symbol
@@ -33,6 +34,8 @@ def number(value: object, what: str) -> int:
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise TypeError(f"{what} takes a number, not {value!r}")
     try:
+        if isinstance(value, Exact):
+            return numbers.bounded(value.steps)
         if isinstance(value, Integral | Rational):
             return numbers.given(int(value.numerator) * numbers.ONE, int(value.denominator))
         return numbers.from_decimal(value if isinstance(value, Decimal) else float(value))

@@ -10,6 +10,7 @@ from functools import wraps
 from numbers import Rational, Real
 from typing import Any, TypeVar, cast
 
+from hoyle.api.readings import Exact
 from hoyle.runtime.saves.format import Entry, damaged, part, shaped
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -81,6 +82,8 @@ def encode(value: Any, id_of: Callable[[object], int | None]) -> Any:
             return value
         case timedelta():
             return {"microseconds": value // timedelta(microseconds=1)}
+        case Exact():
+            return {"steps": str(value.steps)}
         case Real() | Decimal():
             digits = str(value) if isinstance(value, Rational | Decimal) else repr(float(value))
             return {"number": digits.removesuffix(".0")} if _NUMBER.fullmatch(digits) else {}
@@ -106,6 +109,8 @@ def decode(data: Any, handle: Callable[[int], object]) -> Any:
             return tuple(decode(item, handle) for item in data)
         case {"number": str(digits)} if _NUMBER.fullmatch(digits):
             return Fraction(digits)
+        case {"steps": str(digits)} if re.fullmatch("-?[0-9]{1,315}", digits):
+            return Exact(int(digits))
         case {"microseconds": int(count)} if abs(count) < 10**19:
             return timedelta(microseconds=count)
         case {"map": list(pairs)}:

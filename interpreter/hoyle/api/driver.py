@@ -4,7 +4,7 @@ Whatever stops the rules comes out as `Stopped`. After a passed limit, or any ot
 caches and queues cannot be trusted: it must be thrown away, or be `rebuilt` before it runs again.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hoyle import ir, limits
@@ -14,6 +14,7 @@ from hoyle.model.model import Model
 from hoyle.runtime import saves
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.saves import save
+from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state.history import History
 from hoyle.runtime.state.host import Host
 from hoyle.runtime.state.journal import Journal
@@ -23,6 +24,8 @@ from hoyle.runtime.time import settling
 from hoyle.runtime.wiring import observe
 
 __all__ = ["Stopped", "begin", "rebuilt", "reload", "restore", "run", "running", "save", "settle", "start"]
+
+Written = Sequence[tuple[int, str]]
 
 
 class Stopped(Exception):
@@ -79,10 +82,29 @@ def restore(
     return _explained(world, History() if history else None)
 
 
-def reload(old: World, model: Model, report: list[str]) -> World:
+def reload(old: World, model: Model, report: list[str], retune: bool = False) -> World:
     """The same world under other rules. What no longer fits is dropped, and put in the `report`."""
-    new = restore(model, save(old), invariants=old.checks_invariants, drop=True, report=report, host=old.host)
-    return _succeeding(old, new)
+    text, invariants = save(old, retune=retune), old.checks_invariants
+    new = restore(
+        model, text, invariants=invariants, drop=True, report=report, journal=old.journal, host=old.host
+    )
+    keep_written(written(old), new)
+    return _explained(new, old.history)
+
+
+def written(world: World) -> Written:
+    """Which props have been written. Retuning asks that, but it is not state, and so is in no save."""
+    things = world.objects.values()
+    return [(thing.id, name) for thing in things for name, cell in thing.cells.items() if cell.written]
+
+
+def keep_written(props: Written, world: World) -> None:
+    names = Names(world.program)
+    for id, name in props:
+        if thing := world.objects.get(id):
+            name = name if name in thing.kind.props else names.of_prop(thing.kind.node, name) or name
+            if cell := thing.cell(name):
+                cell.written = True
 
 
 def rebuilt(old: World) -> World:
@@ -104,6 +126,7 @@ def rewound(old: World, text: str, held: dict[str, Any]) -> World:
         settles=False,
         host=old.host,
     )
+    keep_written(written(old), new)
     return _explained(new, old.history and History())
 
 
@@ -157,4 +180,5 @@ def _explained(world: World, history: History | None) -> World:
 def _succeeding(old: World, new: World) -> World:
     if old.journal is not None and new is not old:
         observe(new, old.journal)
+    keep_written(written(old), new)
     return _explained(new, old.history)

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
-from hoyle.numbers import ONE
+from hoyle.api.readings import as_float
 from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.reactive.lines import Line
 from hoyle.runtime.saves.naming import Names
-from hoyle.runtime.state import objects
 from hoyle.runtime.state import world as runtime
 from hoyle.runtime.state.cells import watch
 
@@ -82,39 +81,35 @@ class Feed:
         handle, told, export = lookout.handle, lookout.told, self.world._export
         thing = handle._thing
         thing.readers[lookout] = None
-        for name in self._names(thing, told):
-            new = watch(thing, name, lookout)
+        for name in self._props:
+            new = watch(thing, name, lookout) if name in thing.kind.props else None
             if type(new) is Line:
                 new, self._moving[thing.id] = new.now(), lookout
             if new != (old := told.get(name)):
                 told[name] = new
                 if type(new) is int and type(old) is int:
-                    found.append(Change(handle, name, old / ONE, new / ONE))
+                    found.append(Change(handle, name, as_float(old), as_float(new)))
                 elif (before := export(old)) != (after := export(new)):
                     found.append(Change(handle, name, before, after))
         if thing.gone:
             self._lookouts.pop(thing.id, None)
 
-    def _names(self, thing: objects.Object, told: dict[str, Any]) -> list[str]:
-        """The watched props that it has, or had before it became something else."""
-        kind = thing.kind
-        names = self._of_kind.get(kind.name)
-        if names is None:
-            follow, owners = Names(thing.world.program).of_member, [kind.name, *kind.node.traits]
-            now = [new for name in self._props if (new := follow(owners, name, kind.props))]
-            names = self._of_kind[kind.name] = list(dict.fromkeys(now))
-        return names + [name for name in told if name not in names]
+    def _follow_names(self) -> None:
+        inner = self.world._inner
+        names = Names(inner.program)
+        self._props |= dict.fromkeys(new for name in self._props for new in names.of_props(name))
+        for id in self._lookouts.keys() & inner.objects.keys():
+            lookout, node = self._lookouts[id], inner.objects[id].kind.node
+            lookout.told = {names.of_prop(node, name) or name: old for name, old in lookout.told.items()}
 
     def _follow(self, inner: runtime.World) -> None:
         """Takes up a world that has been reloaded, rebuilt or replayed, and keeps what the host was told."""
         self._inner, self._tick, self._newest = inner, inner.tick, inner.objects_made
         self._stale: dict[int, _Lookout] = {}
         self._moving: dict[int, _Lookout] = {}
-        self._of_kind: dict[str, list[str]] = {}
-        follow, old, self._lookouts = Names(inner.program).of_member, self._lookouts, {}
+        old = self._lookouts
         things = {id: lookout.handle._inner for id, lookout in old.items()} | inner.objects
-        for id, thing in things.items():
-            kind, heard = thing.kind, old[id].told if id in old else {}
-            owners = [kind.name, *kind.node.traits]
-            told = {follow(owners, name, kind.props) or name: value for name, value in heard.items()}
-            self._lookouts[id] = _Lookout(Object(self.world, thing), self._stale, told)
+        self._lookouts = {
+            id: _Lookout(Object(self.world, thing), self._stale, old[id].told if id in old else {})
+            for id, thing in things.items()
+        }

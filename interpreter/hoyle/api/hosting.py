@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
+from weakref import WeakSet, WeakValueDictionary
 
 from hoyle import ir
 from hoyle.api.arguments import full_name
 from hoyle.api.errors import RuleError
+from hoyle.api.feeds import Feed
 from hoyle.api.subscriptions import ERRORS
 from hoyle.api.tasks import Task
 from hoyle.diagnostics import Diagnostic, Place
@@ -34,6 +35,7 @@ class Hosting(Host):
         self.is_running = False
         self._functions: dict[str, Callable[..., object]] = {}
         self._raised: Exception | None = None
+        self.feeds = WeakSet[Feed]()
         self._tasks = WeakValueDictionary[int, Task]()
         self._logged: set[tuple[Place, str]] = set()
 
@@ -41,6 +43,14 @@ class Hosting(Host):
         """For a fork."""
         self._functions, self._logged = dict(other._functions), other._logged
         self.world._inner.bound = self.actions(self.world._inner.program)
+
+    def follow(self) -> None:
+        """After a reload, takes up the new names, which later rules need not give again."""
+        program = self.world._inner.program
+        names = {old: Names(program).of_global(old, program.functions) for old in self._functions}
+        self._functions = {names[old] or old: function for old, function in self._functions.items()}
+        for feed in self.feeds:
+            feed._follow_names()
 
     def bind(self, name: str, function: Callable[..., object] | None) -> None:
         inner = self.world._inner
@@ -50,8 +60,7 @@ class Hosting(Host):
             raise TypeError(f"`{name}` is a formula, whose value is kept; only an action can be bound")
         if not (function is None or callable(function)):
             raise TypeError(f"a function to call is wanted here, not {function!r}")
-        follow = Names(inner.program).of_global
-        self._functions = {old: f for old, f in self._functions.items() if follow(old, known) != full}
+        self._functions.pop(full, None)
         if function is not None:
             self._functions[full] = function
         inner.bound = self.actions(inner.program)
@@ -83,6 +92,10 @@ class Hosting(Host):
         task = tasks.start(thing, name, instrument, agent, False)
         assert task is not None
         return self._handle(task)
+
+    def cancel(self, id: int) -> None:
+        if isinstance(task := self.world._inner.tasks.get(id), tasks.Task):
+            task.end("cancelled")
 
     def under_way(self) -> list[Task]:
         return [self._handle(task) for task in tasks.under_way(self.world._inner)]

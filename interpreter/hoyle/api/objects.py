@@ -1,21 +1,21 @@
 """A host's handle on an object."""
 
 from copy import deepcopy
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hoyle import ir
 from hoyle.api.errors import Refused, unknown
-from hoyle.api.readings import Changed, Reading
-from hoyle.numbers import ONE, to_float
+from hoyle.api.readings import EXACT_AS_FLOAT, Changed, Exact, Reading, as_float, plain_steps
+from hoyle.limits import WORK
+from hoyle.numbers import ONE, SMALLEST
 from hoyle.runtime.objects import queries
 from hoyle.runtime.props import reading
+from hoyle.runtime.props.writing import write
 from hoyle.runtime.state import objects
+from hoyle.runtime.time.settling import catch_up, settle
 
 if TYPE_CHECKING:
     from hoyle.api.world import World
-
-_EXACT_AS_FLOAT = 1_000 * ONE  # Up to here a float tells each step from the next, with room to spare.
 
 
 class Option(NamedTuple):
@@ -69,24 +69,50 @@ class Object:
         return props[name]
 
     def __getitem__(self, name: str) -> Any:
-        value, cell = self._effective(name), self._thing.cells.get(name)
-        stored = cell.stored() if cell is not None and type(value) is int else None
-        if stored is not None and (stored != value or abs(value) > _EXACT_AS_FLOAT):
-            return Reading(to_float(value), (self, name), stored)
-        return self.world._export(value)
+        world, thing = self.world, self._thing
+        if thing.world is not world._inner:
+            thing = self._inner
+        values, cell = thing.values, thing.cells.get(name)
+        if name in values or (cell is not None and cell.fresh):
+            value = values[name]
+        elif cell is None:
+            value = world._read(thing, self._prop(name).name)
+            cell = thing.cells.get(name)
+        else:
+            value = world._read(thing, name)
+        if type(value) is not int:
+            return value if type(value) is bool else world._export(value)
+        stored = None if cell is None else cell.stored() if cell.slope or cell.spec.countdown else cell.base
+        if (stored is None or stored == value) and SMALLEST <= value <= EXACT_AS_FLOAT:
+            return value / ONE
+        if stored is not None and (stored != value or abs(value) > EXACT_AS_FLOAT):
+            return Reading(value, (self, name), stored)
+        return as_float(value)
 
     def _effective(self, name: str) -> Any:
-        values = self._inner.values
-        if name in values:
-            return values[name]
-        name = self._prop(name).name
-        with self.world._calling(acts=False):
-            return values[name]
+        return self.world._read(self._inner, self._prop(name).name)
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if type(value) is Changed and value.prop == (self, name):
-            value = Fraction(value.stored, ONE)
-        self.world._write(self, name, value, False)
+        world, thing, steps = self.world, self._thing, plain_steps(value)
+        inner, spec = thing.world, thing.kind.props.get(name)
+        is_plain = spec and spec.numeric and spec.node.writable and not spec.derived and steps is not None
+        if not is_plain or inner is not world._inner or world._questions or world._host.is_running:
+            if type(value) is Changed and value.prop == (self, name):
+                value = Exact(value.stored)
+            world._write(self, name, value, False)
+            return
+        # A frame's usual write, which needs no check and is kept for no question.
+        try:
+            if inner.idle_since is not None:
+                catch_up(inner)
+            write(thing, name, steps)
+            if not world._batches:
+                settle(inner)
+        except BaseException:
+            with world._calling(acts=False):
+                raise
+        if inner.fuel != WORK or world._subscriptions.waiting:
+            world._finish()
 
     def add(self, name: str, amount: Any) -> None:
         """`+=` on a number or a duration: exact at any size, and it stores no modifier."""

@@ -127,6 +127,7 @@ class Rules:
         )
         world = World(self, start, work_limit)
         world.changes = changes
+        world._inner.refuel()
         if '"taken_over"' in text:
             world._questions = questions.Questions(world)
             world._questions.resume(unwrap(text), held[questions.GONE], drop)

@@ -1,7 +1,8 @@
 """Telling a host of events, signals and changes of stage."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from hoyle import ir, values
@@ -9,8 +10,10 @@ from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.api.values import Record
 from hoyle.diagnostics import Diagnostic
+from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state import objects
 from hoyle.runtime.state.journal import Journal
+from hoyle.runtime.time.settling import StageWatcher
 from hoyle.runtime.wiring import observe
 
 if TYPE_CHECKING:
@@ -52,6 +55,17 @@ def announced(program: ir.Program, name: str) -> list[tuple[Sort, str]]:
     return keys
 
 
+def _idle_stages(thing: objects.Object) -> dict[str, str | None]:
+    """The stage of each prop whose stages have no block. No save holds it, so no restore sees it change."""
+    return {
+        each.spec.name: None if each.state < 0 else each.spec.stages[each.state].node.name
+        for each in thing.watchers
+        if isinstance(each, StageWatcher)
+        and each.state is not None
+        and not any(stage.on_enter or stage.on_exit for stage in each.spec.stages)
+    }
+
+
 class Subscriptions(Journal):
     """Keeps what happens until the host's call is over, so that a callback finds the world at rest."""
 
@@ -71,10 +85,37 @@ class Subscriptions(Journal):
             self.callbacks.setdefault(key, {})[token] = callback
 
         def unsubscribe() -> None:
-            for key in keys:
-                self.callbacks[key].pop(token, None)
+            for callbacks in self.callbacks.values():  # A reload may have given it other keys.
+                callbacks.pop(token, None)
 
         return unsubscribe
+
+    @contextmanager
+    def reloading(self, program: ir.Program) -> Iterator[None]:
+        """Follows the `renamed` lines of the new rules, and notes what they change by merely being loaded."""
+        old, callbacks, waiting = self.world._inner, self.callbacks, list(self.waiting)
+        names, self.callbacks = Names(program), {}
+        for (kind, name), some in callbacks.items():
+            known = {"event": program.records, "signal": program.signals}.get(kind)
+            found = names.of_props(name) if name and kind == "stage" else []
+            found += [names.of_global(name, known) or name] if name and known is not None else []
+            for new in found or [name]:
+                self.callbacks.setdefault((kind, new), {}).update(some)
+        try:
+            yield
+        except BaseException:
+            self.callbacks, self.waiting = callbacks, deque(waiting)
+            raise
+        for thing in list(old.objects.values()) if old.journal else ():
+            if heir := self.world._inner.objects.get(thing.id):
+                now = _idle_stages(heir)
+                for prop, was in _idle_stages(thing).items():
+                    prop = names.of_prop(heir.kind.node, prop) or prop
+                    stage = now.get(prop, was)
+                    if was != stage:
+                        self._note("stage", prop, subject=heir, old=was, new=stage)
+            elif names.of_global(thing.kind.name, program.types) is None:
+                self.destroyed(thing)
 
     def deliver(self) -> None:
         if self.delivering:

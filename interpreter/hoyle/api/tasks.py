@@ -51,4 +51,4 @@ class Task:
 
     def cancel(self) -> None:
         """Its statements will not run. To cancel one that is done does nothing."""
-        self.thing.world._act(lambda: None if self.done else self._inner.end("cancelled"))
+        self.thing.world._cancel(str(self.id))

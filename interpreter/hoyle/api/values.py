@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from hoyle import ir, numbers, values
+from hoyle import ir, values
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
+from hoyle.api.readings import as_float
 from hoyle.runtime.state import objects
 from hoyle.values import TYPE, Map, Symbol, short_name
 
@@ -57,7 +58,7 @@ def to_python(value: Any, program: ir.Program, world: "World | None" = None) -> 
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int):
-        return numbers.to_float(value)
+        return as_float(value)
     if isinstance(value, str):
         return (
             visible_name(program, value) if isinstance(value, Symbol) and value.domain == TYPE else str(value)

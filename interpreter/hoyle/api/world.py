@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from hoyle import explain, ir, numbers
+from hoyle import explain, ir, limits, numbers
 from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.calls import replayable
@@ -187,6 +187,7 @@ class World:
         ):
             raise RuleError(inner.world.diagnose(fault))
 
+    @replayable
     def start(
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> Task:
@@ -336,7 +337,9 @@ class World:
 
     def watch(self, *props: str) -> Feed:
         """A feed of the changes, from now on, to the effective values of props of those names."""
-        return Feed(self, props)
+        feed = Feed(self, props)
+        self._host.feeds.add(feed)
+        return feed
 
     @contextmanager
     def batch(self) -> Iterator[None]:
@@ -391,17 +394,26 @@ class World:
         invariants, work_limit = self._inner.checks_invariants, self._host.work_limit or None
         twin = self.rules.restore(self.save(), invariants=invariants, work_limit=work_limit)
         twin._host.inherit(self._host)
+        driver.keep_written(driver.written(self._inner), twin._inner)
         twin._inner.history = None if history is None else history.copy()
         return twin
 
-    def reload(self, rules: "Rules") -> list[str]:
-        """Lets other rules take over. Handles and subscriptions stay good. Returns what no longer fitted."""
+    def reload(self, rules: "Rules", *, retune: bool = False) -> list[str]:
+        """Lets other rules take over. Handles and subscriptions stay good. Returns what no longer fitted.
+
+        With `retune`, a prop that still has its old first value, and was never written, takes the new one.
+        """
         changes: list[str] = []
         if self._questions:
             self._questions.require_none()
-        self._inner = driver.reload(self._inner, rules._model, changes)
+        with self._subscriptions.reloading(rules._program):
+            self._inner = driver.reload(self._inner, rules._model, changes, retune)
+        self._inner.refuel()
+        self._host.follow()
         changes += self._questions.follow() if self._questions else ()
         self.rules, self.changes = rules, changes
+        if not self._batches:
+            self._subscriptions.deliver()
         return changes
 
     @contextmanager
@@ -450,6 +462,27 @@ class World:
     def _act(self, function: Callable[..., T], *arguments: Any, acts: bool = True) -> T:
         with self._calling(acts):
             return function(*arguments)
+
+    def _read(self, thing: Thing, name: str) -> Any:
+        """As under `_calling`, which costs more than most reads do, and so gets only what is left to do."""
+        try:
+            value = thing.values[name]
+        except BaseException:
+            with self._calling(acts=False):
+                raise
+        if thing.world.fuel != limits.WORK or self._subscriptions.waiting:
+            self._finish()
+        return value
+
+    def _finish(self) -> None:
+        """Ends a call that went its own way: the world gets new fuel, and those who wait are told."""
+        if not self._host.is_running:
+            self._inner.refuel()
+            failure = self._host.outcome(None)
+            if not self._batches:
+                self._subscriptions.deliver()
+            if failure is not None:
+                raise failure
 
     def _broken_off(self) -> None:
         """A call has stopped anywhere, so no cache or queue can be trusted. The next use rebuilds them."""
@@ -502,6 +535,10 @@ class World:
         if slot is not None and slot not in owner.kind.slots:
             raise unknown(f"{owner} has no slot", slot, owner.kind.slots)
         return owner, slot
+
+    @replayable
+    def _cancel(self, id: str) -> None:
+        self._act(self._host.cancel, int(id))
 
     def _with_interaction(self, thing: Object, name: str) -> Thing:
         inner = self._own(thing)

@@ -110,9 +110,9 @@ class LiveWorld:
         )
         return cls(rules, world, locals, dict(zip(locals, held.values(), strict=True)), timers)
 
-    def save(self) -> str:
+    def save(self, retune: bool = False) -> str:
         held = {key_in_save(name, b): (self.values[name], b.local.type) for name, b in self.locals.items()}
-        return driver.save(self.world, held)
+        return driver.save(self.world, held, retune)
 
     def timers_under(self, rules: Rulebook) -> list[Typed]:
         """Those that still check."""

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hoyle import ir, limits
+from hoyle.api import driver
 from hoyle.diagnostics import Diagnostic
 from hoyle.explain import Why
 from hoyle.model.analysis import is_pure
@@ -58,6 +59,7 @@ class State(NamedTuple):
     locals: Locals
     timers: tuple[Typed, ...]
     past: Past
+    written: driver.Written = ()
 
 
 class Question(NamedTuple):
@@ -120,6 +122,7 @@ class Session:
         """A copy of the live world, to look ahead in."""
         live = LiveWorld.restored(*self.state[:4], report=self.unrestored)
         live.world.history = self.state.past.history
+        driver.keep_written(self.state.written, live.world)
         live.errors()
         return live
 
@@ -249,7 +252,9 @@ class Session:
         old, past, watcher = self.live, self.state.past, Watcher(rules.program)
         watcher.look(old.world)
         timers = old.timers_under(rules)
-        live = LiveWorld.restored(rules, self.state.saved, old.locals, timers, True, outcome.changes, watcher)
+        saved = old.save(retune=True)
+        live = LiveWorld.restored(rules, saved, old.locals, timers, True, outcome.changes, watcher)
+        driver.keep_written(self.state.written, live.world)
         lost = [name for name, value in live.values.items() if value is None and old.values[name] is not None]
         if rules.program.clock != old.world.clock:
             outcome.clock = rules.program.clock
@@ -261,7 +266,7 @@ class Session:
 
     def _commit(self, live: LiveWorld, past: Past) -> bool:
         """Says whether anything has changed."""
-        state = State(live.rules, live.save(), live.locals, live.timers, past)
+        state = State(live.rules, live.save(), live.locals, live.timers, past, driver.written(live.world))
         live.world.history = past.history
         if changed := state[:2] != self.state[:2]:
             self._undo.append((self.state, self._last_input))

@@ -44,6 +44,7 @@ def become(thing: Object | None, name: str | None) -> None:
     lifecycle.refuse_second(world, kind)
     states = {w.member(): w.state for w in thing.watchers if isinstance(w, Reaction)}
     carried, cells, home = _carried(thing, kind), thing.cells, thing.slot
+    unwritten = lifecycle.unwritten(thing)
     lifecycle.unwire(thing)
     for cell in cells.values():
         cell.freeze(None)
@@ -55,7 +56,7 @@ def become(thing: Object | None, name: str | None) -> None:
     position = home.read().index(thing) if home and home.in_order else None
     lifecycle.leave(thing)
     thing.take_kind(kind)
-    lifecycle.give(thing, carried)
+    lifecycle.give(thing, carried, unwritten)
     lifecycle.give_first_values(thing, but=carried)
     lifecycle.start_countdowns(thing)
     if home is not None:

@@ -21,7 +21,9 @@ Given = Mapping[str, object]
 
 
 class _Copied(dict[str, object]):
-    """Stored values, among which even a number that is `none` stands."""
+    """Stored values, among which even a number that is `none` stands. `unwritten` are still as they began."""
+
+    unwritten: Collection[str] = ()
 
 
 def likeness(thing: Object | None) -> tuple[str | None, Given]:
@@ -29,7 +31,13 @@ def likeness(thing: Object | None) -> tuple[str | None, Given]:
     if thing is None:
         return None, {}
     names = thing.kind.props if thing.gone else thing.cells
-    return thing.kind.name, _Copied({name: read_base(thing, name, None) for name in names})
+    given = _Copied({name: read_base(thing, name, None) for name in names})
+    given.unwritten = () if thing.gone else unwritten(thing)
+    return thing.kind.name, given
+
+
+def unwritten(thing: Object) -> set[str]:
+    return {name for name, cell in thing.cells.items() if not cell.written}
 
 
 def conceive(world: World, kind: Kind, given: Given) -> Object:
@@ -42,7 +50,7 @@ def conceive(world: World, kind: Kind, given: Given) -> Object:
     world.objects_made += 1
     thing = Object(world, kind, world.objects_made)
     if given:
-        give(thing, given)
+        give(thing, given, given.unwritten if type(given) is _Copied else ())
     return thing
 
 
@@ -54,7 +62,7 @@ def refuse_second(world: World, kind: Kind) -> None:
         )
 
 
-def give(thing: Object, given: Given) -> None:
+def give(thing: Object, given: Given, unwritten: Collection[str]) -> None:
     for name, value in given.items():
         spec = thing.kind.props.get(name)
         if (
@@ -62,7 +70,7 @@ def give(thing: Object, given: Given) -> None:
             and not spec.derived
             and (value is not None or not spec.numeric or type(given) is _Copied)
         ):
-            make_cell(thing, spec, value)
+            make_cell(thing, spec, value).written = name not in unwritten
 
 
 def give_first_values(thing: Object, but: Collection[str] = ()) -> None:

@@ -35,6 +35,7 @@ def write(thing: Object | None, name: str, value: Any) -> None:
         return
     spec = cell.spec
     if not spec.numeric:
+        cell.written = True
         cell.store(cell.base, value)
         if spec.after_write is not None:
             spec.after_write(thing)
@@ -65,12 +66,14 @@ def write_product(thing: Object | None, name: str, factor: tuple[int, int] | Non
 
 def write_with(combine: Callable[..., object], thing: Object | None, name: str, more: object) -> None:
     if more is not None and (cell := writable(thing, name)):
+        cell.written = True
         cell.store(cell.base, combine(cell.world, cell.base, more))
 
 
 def put_number(cell: Cell, old: int | None, value: int) -> None:
     if not -LARGEST <= value <= LARGEST:
         bounded(value)
+    cell.written = True
     low, high = cell.low, cell.high
     if cell.ending or ((high is None or value < high) and (low is None or value > low)):
         cell.store(old, value)

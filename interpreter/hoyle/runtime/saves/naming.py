@@ -24,6 +24,15 @@ class Names:
         moved = names.get(short_name(name))  # Into a pack, or out of one.
         return moved if moved in known else None
 
+    def of_prop(self, node: ir.TypeDef, name: str) -> str | None:
+        return self.of_member([node.name, *sorted(node.traits), *sorted(node.tags), "any"], name, node.props)
+
+    def of_props(self, name: str) -> list[str]:
+        """What the props of that name are called, in all the types."""
+        return list(
+            dict.fromkeys(filter(None, (self.of_prop(node, name) for node in self.program.types.values())))
+        )
+
     def of_member(self, owners: Iterable[str], name: str, known: Collection[str]) -> str | None:
         renames = self.program.renames
         if name in known:

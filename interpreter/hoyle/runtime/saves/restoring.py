@@ -208,8 +208,12 @@ class _Restorer:
     def _give_values(self, thing: Object) -> None:
         entry, props = self.entries[thing], thing.kind.props
         gone = part(entry, "gone", bool, optional=True)
+        listed = (shaped(old, str, "a prop") for old in part(entry, "retune", list, optional=True))
+        retuned = {self.reader.member(thing, old, props) for old in listed}
         for name, value in self.reader.stored(thing, gone).items():
             spec = props[name]
+            if name in retuned:
+                continue
             if name == "active" and thing.kind.passive and not gone:
                 continue  # It may have been saved as a skill of another kind.
             if gone or value != spec.initial or name not in thing.kind.constants:

@@ -5,7 +5,10 @@ from operator import itemgetter
 from typing import Any
 
 from hoyle import ir, limits
+from hoyle.model.analysis import is_pure
+from hoyle.model.specs import PropSpec, clamped
 from hoyle.numbers import show_number
+from hoyle.runtime.errors import FAULTS
 from hoyle.runtime.features.tasks import Task, under_way
 from hoyle.runtime.saves.blocks import Keyed, catalog_of
 from hoyle.runtime.saves.format import NAME, VERSION, SaveError
@@ -16,12 +19,15 @@ from hoyle.runtime.time.settling import StageWatcher, WhenWatcher
 from hoyle.values import Dice, Map, Record, Symbol
 
 
-def save(world: World, held: dict[str, tuple[object, ir.Type]] | None = None) -> str:
-    """`held` are named values that the caller keeps, such as the prompt's locals, to be saved along."""
+def save(world: World, held: dict[str, tuple[object, ir.Type]] | None = None, retune: bool = False) -> str:
+    """`held` are named values that the caller keeps, such as the prompt's locals, to be saved along.
+
+    With `retune` it lists the props that are as they began, to which a restore gives their first values.
+    """
     if world.chain:
         raise SaveError("a world cannot be saved while one of its rules is running")
     try:
-        return _Saver(world).text(held or {})
+        return _Saver(world, retune).text(held or {})
     except RecursionError:
         raise SaveError("a value in this world passes the limit on nesting") from None
 
@@ -36,13 +42,32 @@ def _slot_name(slot: Slot) -> str:
     return slot.spec.name if slot.spec else STATUSES
 
 
+def _is_as_it_began(thing: Object, spec: PropSpec) -> bool:
+    """Whether the prop was never written, and has what its first value, free of chance, works out to now."""
+    world, cell = thing.world, thing.cells.get(spec.name)
+    if spec.derived or spec.countdown or (cell and cell.written):
+        return False
+    if cell is None:
+        return True
+    first = spec.initial
+    if spec.first is not None:
+        if not is_pure(spec.node.first, world.program):
+            return False
+        try:
+            with world.quietly():
+                first = spec.first(world, thing)
+        except FAULTS:
+            return False
+    return bool(cell.stored() == clamped(first, cell.low, cell.high))
+
+
 def _filled(**parts: object) -> dict[str, object]:
     return {key: value for key, value in parts.items() if value}
 
 
 class _Saver:
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, world: World, retune: bool) -> None:
+        self.world, self.retune = world, retune
         self.known = set(world.objects)
         self.pending = list(world.objects.values())  # Gone objects join as something is found to name them.
         self.named: dict[str, str] = {}
@@ -154,11 +179,8 @@ class _Saver:
         }
         return _filled(
             displaced=thing.displaced,
-            orders={
-                name: [each.id for each in slot.members]
-                for name, slot in sorted(thing.slots.items())
-                if slot.in_order and slot.members
-            },
+            retune=self.retune
+            and [name for name, spec in thing.kind.props.items() if _is_as_it_began(thing, spec)],
             carries={name: str(carry) for name, cell in cells if (carry := cell.carried())},
             running={
                 name: None if cell.deadline is None else show_number(cell.deadline)

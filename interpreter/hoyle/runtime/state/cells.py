@@ -80,6 +80,7 @@ class Cell(Node):
         "trip",
         "value",
         "world",
+        "written",
     )
 
     def __init__(self, owner: "Object", spec: PropSpec, base: Any) -> None:
@@ -100,6 +101,7 @@ class Cell(Node):
         self.ending = False  # Its `on min` or `on max` is running.
         self.floor = self.ceiling = 0
         self.direct = False  # It is known to be unobserved, and its effective value to be the stored one.
+        self.written = False  # It has ever been given or written a value, even the one that it had.
         self.disturbed = False  # It has been written since its slope was set.
         # Told when a rate has moved it: on reaching `trip`, or without that, on every tick.
         self.sentry: Watcher | None = None
@@ -325,7 +327,13 @@ class Cell(Node):
     def _may_fence(self) -> bool:
         """Whether a write within the range is all that it seems."""
         world, spec = self.world, self.spec
-        if self.retired or world.observed or spec.countdown or (self.readers and not self.fresh):
+        if (
+            not self.written
+            or self.retired
+            or world.observed
+            or spec.countdown
+            or (self.readers and not self.fresh)
+        ):
             return False
         return (spec.after_write is None or self.trip is not None) and self.ends not in world.ranges
 
