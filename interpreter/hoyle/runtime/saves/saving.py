@@ -179,8 +179,13 @@ class _Saver:
         }
         return _filled(
             displaced=thing.displaced,
+            orders={
+                name: [each.id for each in slot.members]
+                for name, slot in sorted(thing.slots.items())
+                if slot.in_order and slot.members
+            },
             retune=self.retune
-            and [name for name, spec in thing.kind.props.items() if _is_as_it_began(thing, spec)],
+            and [n for n, spec in thing.kind.props.items() if _is_as_it_began(thing, spec)],
             carries={name: str(carry) for name, cell in cells if (carry := cell.carried())},
             running={
                 name: None if cell.deadline is None else show_number(cell.deadline)
