@@ -156,6 +156,19 @@ def test_a_question_in_a_batch_settles_when_the_batch_has_ended(inn, tavern):
         assert each.object(ann)["ale"] == twin.object(ann)["ale"] == 2
 
 
+def test_a_task_may_end_in_a_question(inn):
+    world, ann = inn
+    world.take_over("mood", why="do")
+    task, dropped = world.start(ann, "dance"), world.start(ann, "dance")
+    world.advance(45)
+    dropped.cancel()
+    asked(world.advance, 50)
+    assert world.now == 90
+    world.answer(3)
+    assert (world.now, ann["cheer"], world.tasks) == (95, 4, [])
+    assert [(each.done, each.reason) for each in (task, dropped)] == [(True, None), (True, "cancelled")]
+
+
 def test_a_subscriber_may_answer(inn):
     world, ann = inn
     world.on("poured", lambda _: world.answer(world.question.options[0]))
@@ -232,6 +245,8 @@ class Game:
             lambda: ann.add("fame", 0.1),
             lambda: ann.call("stumble"),
             lambda: world.destroy(ann),
+            lambda: world.start(ann, "dance"),
+            lambda: [task.cancel() for task in world.tasks[:1]],
             together,
         ]
         with suppress(hoyle.Refused, hoyle.RuleError):
@@ -254,7 +269,7 @@ def test_a_host_that_answers_as_the_bot_would_cannot_be_told_from_it(tavern):
     places = set()
     for seed in range(6):
         bot, host = Game(tavern, seed, False), Game(tavern, seed, True)
-        for _ in range(30):
+        for _ in range(40):
             bot.step(), host.step()
             state = json.loads(host.world.save())
             assert state.pop("taken_over") == {"mood": [{}], "pay": [{}]}

@@ -14,7 +14,17 @@ from hoyle.check.declarations.assembly import assemble
 from hoyle.check.declarations.definitions import define, define_record, evaluate
 from hoyle.check.expressions import cells, literals, operators, texts  # noqa: F401  (Imported for the rules that they enter.)
 from hoyle.check.index import Index
-from hoyle.check.review import completeness, effects, first_values, idle, inputs, loops, timing, yaml_names
+from hoyle.check.review import (
+    completeness,
+    echoes,
+    effects,
+    first_values,
+    idle,
+    inputs,
+    loops,
+    timing,
+    yaml_names,
+)
 from hoyle.check.scope import IN_SCENARIO, Binding, Scope
 from hoyle.check.statements import scenarios as _  # noqa: F401  (Likewise.)
 from hoyle.check.symbols.entries import Entry, new_entry
@@ -121,6 +131,7 @@ def _review(an: Analysis, scenarios: list[Entry]) -> None:
     idle.check_titles(an, [entry.made for entry in scenarios])
     # What seems idle beside a mistake is most often just what the mistake meant to name.
     if not an.survey.broken_block and not has_errors(an.out.diagnostics):
+        echoes.check_echoes(an)
         idle.check_slots(an)
         idle.check_uses(an)
 

@@ -223,6 +223,7 @@ class Expressions(Dice, Geometry):
             f"choose([1, {part()}, 9]{stream})",
             f"choose([1, 5, 9], weights: [{part()}, {self.count(0, 2)}, 0]{stream})",
             f"shuffled([1, {part()}, 9]{stream})[1]",
+            self.one(f"fork({part()})", "toss()", "toss(0)"),
         )
 
     def dice(self, scope, part):

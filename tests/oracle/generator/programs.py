@@ -29,6 +29,8 @@ table stock: [type ware] from "stock.csv" key name
 table pairs: [temper: pair] from "pairs.csv" key mood
 formula blend(x: number, y: number = 3) = (x + y) / 2
 formula risky(top: number, bottom: number) = top / floor(bottom / 4){RISKY}
+decision fork(x: number) from [1, x, 9] = options[1] if chance(70%) else 9
+decision toss(most: number = 3) from 1..most
 event ping(who: thing, var n: number) cancellable
 event pong(who: thing, var n: number)
 action announce() {{ signal beep; signal boop }}
@@ -160,6 +162,7 @@ class Program(Codex):
                 (8 * self.has("grid"), lambda: [self.walk(sure)]),
                 (2 * self.has("loops"), lambda: [f"{self.one(*CAST)}.mate = {self.one(*CAST, 'none')}"]),
                 (0.7, lambda: self.refusal(sure)),
+                (0.5, lambda: [f"answer fork with {self.one(1, 9, 9, 9, 5)}", "cast.p1.a = fork(2)"]),
                 (1.5 * (self.has("events") or self.has("skills")), lambda: [self.emit(sure)]),
                 (2, lambda: [self.remark(sure)]),
                 (0.1 * self.has("errors"), lambda: [f"expect {self.test(scope)}"]),
@@ -176,6 +179,7 @@ class Program(Codex):
         documents = self.codex(clock) if codex else {}
         parts = [self.trait(), self.extension(), self.pause()]
         parts += [[f"clock {clock}", f"const knob = {self.count(1, 9)}"]] * (not codex)
+        parts += [["override decision fork(y: number) = super(y) if y > 4 else 1"]] * self.maybe(0.3)
         parts += [self.type(name) for name in self.types if name not in self.in_yaml]
         parts += [self.status_type(name) for name in self.statuses if name not in self.in_yaml]
         parts += [self.skill_type(name) for name in self.skills if name not in self.in_yaml]

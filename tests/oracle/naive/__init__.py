@@ -38,6 +38,7 @@ class NaiveWorld(Expressions, Functions, Grid, Statements, Props, Objects, Event
         self.used = set()  # The top-level `once` handlers that have run.
         self.signals = Counter()
         self.measures = {}
+        self.answers = []  # Each with the name of its decision.
         self.errors = set()  # The places where blocks failed. An error in a gate or an amount is not kept.
         self.reached = Counter()  # What the run came upon, by name.
         self.ran = set()  # The expressions and statements that it came upon.

@@ -295,6 +295,22 @@ class Expressions:
     def value_Call(self, node, frame):
         return self.call(node.function, self.maybe(node.receiver, frame), node.arguments, frame)
 
+    def value_Decide(self, node, frame):
+        for argument in node.arguments:
+            self.value(argument, frame)
+        options = tuple(self.value(node.options, frame) or ())
+        given = [pair for pair in self.answers if pair[0] == node.name]
+        if options and given:
+            self.answers.remove(given[0])
+            chosen = given[0][1]
+        elif options and node.bot:
+            chosen = self.value(node.bot, frame.plus(node.local, options))
+        else:
+            return self.function_choose(options)
+        if chosen not in options:
+            raise RuleError
+        return chosen
+
     def value_MethodCall(self, node, frame):
         thing = self.value(node.receiver, frame)
         return self.call(thing and thing.type.functions.get(node.name), thing, node.arguments, frame)

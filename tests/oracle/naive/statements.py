@@ -341,6 +341,9 @@ class Statements:
                 return
         raise Failure
 
+    def execute_Answer(self, node, frame):
+        self.answers.append((node.name, self.value(node.value, frame)))
+
     def execute_Measure(self, node, frame):
         value = self.value(node.value, frame)
         if value is None:
