@@ -62,3 +62,47 @@ def test_a_long_run_with_frames_is_just_what_it_shows(write, cli):
     assert ("#." in plain, "spawn" in plain, "┤" in plain) == (True, False, False)
     assert charted.count("└") == 1
     assert whole.count("spawn") == 70
+
+
+DUEL = """
+    event round()
+    type knight { prop hp = 20; prop poise = 0; derived dread = 20 - hp }
+    action bout(k: knight) { emit round(); k.poise = 5; k.hp -= 1; k.hp -= 2; k.poise = 0 }
+    scenario "a duel" { let k = spawn knight; expect k.hp == 20; repeat 2 { bout(k) } }
+    scenario "a slow duel" { let k = spawn knight; repeat 2 { bout(k); wait 1min } }
+"""
+
+
+def charted(data):
+    return {series["prop"]: series["points"] for series in data["series"]}
+
+
+def test_a_run_with_no_time_goes_by_step_and_keeps_every_value(cli, write):
+    write({"a.hoyle": DUEL})
+    data = cli("run", "--format=json").json
+    assert (data["by"], data["steps"], data["end"]) == ("step", 5, 0)
+    assert [(m["time"], m["step"], m["kind"]) for m in data["timeline"]] == [
+        (0, 1, "spawn"),
+        (0, 2, "event"),
+        (0, 4, "event"),
+    ]
+    assert charted(data)["hp"] == [[1, 20], [2, 19], [3, 17], [4, 16], [5, 14]]
+    assert charted(data)["poise"] == [[1, 0], [2, 5], [3, 0], [4, 5], [5, 0]]
+    out = cli("run").out
+    assert "lasting 5 steps" in out and "4 │ event  round()" in out and "0s" not in out
+
+
+@pytest.mark.parametrize(("title", "heading"), [("a duel", "2 × round"), ("slow", "2min and 2 × round")])
+def test_by_an_event_a_value_is_the_last_before_the_next(cli, write, title, heading):
+    write({"a.hoyle": DUEL})
+    data = cli("run", "-k", title, "--by", "round", "--format=json").json
+    assert charted(data) == {"hp": [[0, 20], [1, 17], [2, 14]], "dread": [[0, 0], [1, 3], [2, 6]]}
+    out = cli("run", "-k", title, "--by", "round").out
+    assert f"lasting {heading}" in out and "├─ round 2  k.hp 17 → 14, k.dread 3 → 6" in out
+
+
+def test_by_takes_an_event_that_comes(cli, write):
+    write({"a.hoyle": DUEL + "event truce()"})
+    for name, words in (("rond", "did you mean `round`"), ("truce", "never comes")):
+        reply = cli("run", "--by", name)
+        assert reply.status == 2 and words in reply.err

@@ -135,3 +135,21 @@ def test_runaway_rules_meet_a_stated_limit(outcomes, monkeypatch, which, rules, 
     [outcome] = outcomes(f'{rules}\nscenario "s" {{ {statements} }}')
     assert "limit" in outcome.message and which in outcome.message
     assert outcome.place.file == "test.hoyle"
+
+
+@pytest.mark.parametrize(
+    ("statements", "code", "words"),
+    [
+        (
+            "answer door with 4; show door()",
+            "not-an-option",
+            "is 4, which is not among the options of `door()`: [1, 2]",
+        ),
+        ("show cheat(3)", "not-an-option", "the bot's answer is none"),
+        ("answer door with 1; answer door with 2; show door()", "unused-answer", "`door`"),
+    ],
+)
+def test_an_answer_must_be_an_option_and_be_asked_for(outcomes, statements, code, words):
+    rules = "decision door() from [1, 2]\ndecision cheat(n: number) from [1, 2] = options[n]\n"
+    [error] = only(outcomes, f'{rules}scenario "s" {{ {statements} }}').errors
+    assert error.code == code and words in error.message

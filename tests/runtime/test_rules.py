@@ -78,3 +78,13 @@ def test_a_status_that_has_ended_leaves_nothing_for_the_garbage_collector():
     world.advance("100s")
     assert gc.collect() == 0
     assert unit["n"] == 105
+
+
+def test_an_override_replaces_a_bot_and_may_keep_the_options():
+    texts = {
+        "a.hoyle": "decision door(n: number) from 1..n = 2\ndecision side() from [1, 2] = 1\n"
+        "action walk() -> [number] { return [door(5), side()] }",
+        "b.hoyle": "override decision door(m: number) = last(options) - super(m)\n"
+        "override decision side() from [7] ",
+    }
+    assert hoyle.load_texts(texts).world().call("walk") == [3, 7]

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from hoyle.numbers import MINUTE, ONE, rounded
-from hoyle.timeline.recorder import record
 from hoyle.timeline.recording import Band, Shown, recording_data
+from hoyle.timeline.runs import record
 from hoyle.timeline.tracks import Tracks, _Track
 
 RULES = """

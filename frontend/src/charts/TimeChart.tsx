@@ -23,6 +23,7 @@ interface Props {
 }
 
 export function TimeChart({ series, ghost, zoom, onZoom, now, onTime }: Props) {
+  const { by } = series;
   const [holder, width] = useWidth();
   const [pointed, setPointed] = useState<bigint | null>(null);
   const track = useMemo(() => new Track(series), [series]);
@@ -45,7 +46,7 @@ export function TimeChart({ series, ghost, zoom, onZoom, now, onTime }: Props) {
     const layout = layOut(
       width,
       150,
-      { range: [from, to], unit: "duration" },
+      { range: [from, to], unit: by ? "number" : "duration", whole: !!by, ...(by && { title: by }) },
       { range: around(values), unit: track.series.unit },
       roomForNames(track.series, width),
     );
@@ -59,7 +60,7 @@ export function TimeChart({ series, ghost, zoom, onZoom, now, onTime }: Props) {
       </g>
     ));
     return { layout, drawing };
-  }, [track, before, from, to, width]);
+  }, [track, before, from, to, width, by]);
   const { x, y, top, bottom } = layout;
 
   // The pointer moves by a round time that is a whole number of ticks, and is drawn to a corner close by.
@@ -83,11 +84,11 @@ export function TimeChart({ series, ghost, zoom, onZoom, now, onTime }: Props) {
     const centre = time === null ? (from + to) / 2 : toFloat(time);
     zoomTo(centre - (centre - from) * factor, (to - from) * factor);
   }
-  function step(by: number) {
+  function step(count: number) {
     const next =
-      (rounded(time ?? fromFloat(from), stride) + BigInt(time === null && by === 1 ? 0 : by)) * stride;
+      (rounded(time ?? fromFloat(from), stride) + BigInt(time === null && count === 1 ? 0 : count)) * stride;
     const beyond = toFloat(next) - toFloat(inView(next));
-    const pans = zoom && beyond && Math.abs(by) <= 10;
+    const pans = zoom && beyond && Math.abs(count) <= 10;
     if (pans) zoomTo(from + beyond, to - from);
     setPointed(pans ? next : inView(next));
   }
@@ -97,13 +98,13 @@ export function TimeChart({ series, ghost, zoom, onZoom, now, onTime }: Props) {
     time === null
       ? null
       : [
-          `${track.wordsAt(time)} at ${showTime(time)}`,
+          `${track.wordsAt(time)} at ${showTime(time, by)}`,
           stageOf(series, value)?.name,
           before && `was ${before.wordsAt(time)}`,
         ]
           .filter(Boolean)
           .join(" · ");
-  const label = `${series.title} over time`;
+  const label = `${series.title} ${by ? `by ${by}` : "over time"}`;
   const rule = (at: number, style: string) => (
     <line class={style} x1={x(at)} x2={x(at)} y1={top} y2={bottom} />
   );
@@ -115,7 +116,7 @@ export function TimeChart({ series, ghost, zoom, onZoom, now, onTime }: Props) {
       title={series.title}
       label={label}
       reading={reading}
-      note={`${showTime(fromFloat(from))} to ${showTime(zoom || ghost ? fromFloat(to) : toSteps(series.end))}`}
+      note={`${showTime(fromFloat(from), by)} to ${showTime(zoom || ghost ? fromFloat(to) : toSteps(series.end), by)}`}
       position={time === null ? 0 : (toFloat(time) - from) / (to - from)}
       onPoint={(pixel) => setPointed(timeAt(pixel))}
       onLeave={() => setPointed(null)}

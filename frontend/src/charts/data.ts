@@ -14,6 +14,8 @@ export interface Stage {
 export interface Series {
   title: string;
   unit: Unit;
+  /** What each time is a count of, such as steps, if it is not seconds. */
+  by?: string | null;
   end: Decimal;
   tick: Decimal;
   points: [time: Decimal, value: Decimal | null][];

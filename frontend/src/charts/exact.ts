@@ -47,7 +47,8 @@ export function showDuration(steps: bigint): string {
 }
 
 /** To the millisecond as the timeline has it, or finer where that would show fewer than two digits. */
-export function showTime(steps: bigint): string {
+export function showTime(steps: bigint, by?: string | null): string {
+  if (by) return `${by} ${showNumber(steps)}`;
   let last = ONE / 1000n;
   while (last > 81n && steps < 10n * last) last /= 10n;
   return showDuration(rounded(steps, last) * last);

@@ -54,7 +54,7 @@ export function RunView({ moments, series, note }: { moments: Moment[]; series: 
       {series.length > 0 && (
         <section>
           <div class="heading">
-            <h2>Props over time</h2>
+            <h2>Props {series[0]?.by ? `by ${series[0].by}` : "over time"}</h2>
             <span class="faint hint">
               Point to read a value, and drag to zoom. The arrows, + and − work too.
             </span>

@@ -24,6 +24,8 @@ export function Timeline({ moments, search, onSearch, onFrame }: Props) {
   const found = useMemo(() => {
     // A time is matched from its start, so that 5s finds neither 45s nor 1.5s.
     const words = wanted.split(/\s+/).map((word) => (/^[\d.]+(d|h|min|s)$/.test(word) ? ` ${word}` : word));
+    const counted = moments.filter((moment) => moment.by && timeOf(moment).toLowerCase() === wanted);
+    if (counted.length) return counted;
     return wanted ? moments.filter((_, at) => words.every((word) => texts[at]?.includes(word))) : moments;
   }, [moments, texts, wanted]);
   const all = `${moments.length.toLocaleString("en")} ${moments.length === 1 ? "line" : "lines"}`;

@@ -7,6 +7,7 @@ import type { Rows } from "../ui/Table";
 /** Those of one `kind` and `topic` are the same thing happening again. A `show` of lines is a `frame`. */
 export interface Moment {
   time: Decimal;
+  by?: string;
   kind: string;
   topic?: string;
   text?: string;
@@ -15,4 +16,4 @@ export interface Moment {
   tables?: Rows[];
 }
 
-export const timeOf = (moment: Moment) => showTime(toSteps(moment.time));
+export const timeOf = (moment: Moment) => showTime(toSteps(moment.time), moment.by);

@@ -13,6 +13,7 @@ from hoyle.timeline.recording import SPANS_NOTE, Band, Series
 Scale = tuple[int, int]
 
 _ROWS = range(5, 10)  # The fewest that give each stage a row of its own.
+_ROUND_COUNTS = [lead * 10**power * numbers.ONE for power in range(10) for lead in (1, 2, 5)]
 _DRAWN = 6
 _LISTED = 14
 _BLANK = "\u2800"
@@ -31,6 +32,7 @@ def render_charts(series: Sequence[Series], end: int, columns: int, everything: 
         )
         + 1
     )
+    right = max([right, *(width(one.by or "") for one in drawn)])
     lines = []
     for one, scale in charts:
         lines += ["", *_chart(one, scale, end, left, max(20, columns - left - right - 3))]
@@ -139,21 +141,21 @@ def _chart(series: Series, scale: Scale, end: int, left: int, columns: int) -> l
         band = edges.get(row)
         label = paint(_edge_label(series, band, scale), ALERTS[band.alert] or "faint") if band else ""
         lines.append(f"{figure:>{left}} {paint('┤' if figure else '│', 'faint')}{drawing} {label}".rstrip())
-    under = [*_time_axis(end, columns), *[SPANS_NOTE] * bool(series.spans)]
+    under = [*_time_axis(end, columns, series.by), *[SPANS_NOTE] * bool(series.spans)]
     return lines + [" " * (left + 1) + paint(line, "faint") for line in under]
 
 
-def _time_axis(end: int, columns: int) -> tuple[str, str]:
+def _time_axis(end: int, columns: int, by: str | None) -> tuple[str, str]:
     """The line and its labels, at the shortest round interval whose labels have room."""
-    for interval in ROUND_TIMES:
+    words = brief_number if by else brief_duration
+    for interval in _ROUND_COUNTS if by else ROUND_TIMES:
         if interval * columns >= end * 8:
             times = range(0, end + 1, interval)
-            marks = {
-                _dot(time, 0, end, columns * 2) // 2: brief_duration(time) if time else "0" for time in times
-            }
+            marks = {_dot(time, 0, end, columns * 2) // 2: words(time) if time else "0" for time in times}
             if all(a + len(marks[a]) + 2 <= b for a, b in pairwise(marks)):
                 break
     labels = ""
     for column, label in marks.items():
         labels = labels.ljust(column) + label * (column + len(label) <= columns + 1)
-    return "└" + "".join("┬" if column in marks else "─" for column in range(columns)), " " + labels.rstrip()
+    line = "".join("┬" if column in marks else "─" for column in range(columns))
+    return f"└{line} {by or ''}".rstrip(), " " + labels.rstrip()

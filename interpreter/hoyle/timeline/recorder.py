@@ -1,11 +1,10 @@
-"""Runs a scenario with a journal that puts what happens into words."""
+"""A journal that puts what happens into words."""
 
 import re
 from collections import Counter
 from typing import Any
 
 from hoyle import ir, limits
-from hoyle.model.model import Model
 from hoyle.output.rounding import brief_duration
 from hoyle.runtime.builtins.decisions import spelled
 from hoyle.runtime.builtins.display import show
@@ -14,23 +13,9 @@ from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.state.world import World
-from hoyle.testing.results import Result
-from hoyle.testing.scenarios import run_scenario
-from hoyle.timeline.recording import Moment, Recording, Shown
+from hoyle.timeline.recording import Moment, Shown
 from hoyle.timeline.tracks import Tracks
 from hoyle.values import Record, short_name
-
-
-def record(model: Model, scenario: ir.Scenario, seed: int = 0, step: bool = False) -> Recording:
-    recorder = Recorder(model.program)
-    outcome = run_scenario(model, scenario, seed, step, recorder)
-    names = recorder.names()
-    series = recorder.tracks.series(names)
-    objects = {number: names.get(number, label) for label, number in recorder.labels.items()}
-    moments = recorder.with_names(names)
-    return Recording(
-        Result.of(outcome), seed, outcome.world.now, objects, moments, series, recorder.unrecorded
-    )
 
 
 def _kind_of(thing: Object) -> str:
@@ -42,7 +27,7 @@ class Recorder(Journal):
         self.program = program
         self.world: World | None = None
         self.moments: list[Moment] = []
-        self.unrecorded = 0
+        self.unrecorded = self.step = 0
         self.labels: dict[str, int] = {}
         self.given: dict[int, tuple[int, str]] = {}  # A name, and how deep in actions it was given.
         self.tracks = Tracks()
@@ -55,7 +40,9 @@ class Recorder(Journal):
             self.world = thing.world
             self.labels[str(thing)] = thing.id
         now = self.world.now if self.world else 0
-        self.moments.append(Moment(now, kind, topic, text, thing.id if thing else None, **more))
+        self.moments.append(
+            Moment(now, kind, topic, text, thing.id if thing else None, step=self.step, **more)
+        )
 
     def names(self) -> dict[int, str]:
         """By number. A name that a loop or an action gave to several objects names none of them."""

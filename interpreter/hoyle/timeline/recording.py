@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from hoyle.numbers import ONE
 from hoyle.output.rounding import brief_duration, number_data
+from hoyle.output.terminal import counted
 from hoyle.testing.results import Result, result_data
 
 Point = tuple[int, int | None]
 
+STEP = "step"  # What a run in which no time passes is counted by.
 SPANS_NOTE = "where it turns too often to keep, a band shows its lowest and highest"
 
 
@@ -23,6 +26,7 @@ class Moment(NamedTuple):
     """One thing that happened. `subject` is an object's number, and `alert` that of a stage entered.
 
     Moments with one `kind` and `topic` are the same thing happening again, perhaps to another object.
+    `step` is the count of what the recording is `by`.
     """
 
     time: int
@@ -32,6 +36,7 @@ class Moment(NamedTuple):
     subject: int | None = None
     alert: str | None = None
     shown: tuple[Shown, ...] = ()
+    step: int = 0
 
 
 class Band(NamedTuple):
@@ -55,6 +60,7 @@ class Series(NamedTuple):
     """The effective value of a prop that moved, as `(time, value)` in steps.
 
     The line through the points has its value at each `tick`. None is a gap: it had no value, or see `spans`.
+    With `by`, each time is a count of that.
     """
 
     subject: int
@@ -66,6 +72,7 @@ class Series(NamedTuple):
     has_range: bool = False
     spans: tuple[Span, ...] = ()
     tick: int = 0
+    by: str | None = None
 
     @property
     def title(self) -> str:
@@ -111,11 +118,20 @@ class Recording(NamedTuple):
     moments: list[Moment]
     series: list[Series]
     unrecorded: int = 0
+    by: str | None = None  # `STEP`, or the event that stands in for time.
+    steps: int = 0
+
+    @property
+    def length(self) -> int:
+        """Of its charts' axis."""
+        return self.steps * ONE if self.by else self.end
 
     @property
     def extent(self) -> str:
         """As in `rules.hoyle:4, seed 0, lasting 2h`."""
-        return f"{self.result.place}, seed {self.seed}, lasting {brief_duration(self.end)}"
+        count = counted(self.steps, STEP) if self.by == STEP else f"{self.steps:,} × {self.by}"
+        lengths = [brief_duration(self.end)] * bool(self.end) + [count] * bool(self.by)
+        return f"{self.result.place}, seed {self.seed}, lasting {' and '.join(lengths)}"
 
 
 def recording_data(recording: Recording) -> dict[str, Any]:
@@ -124,6 +140,8 @@ def recording_data(recording: Recording) -> dict[str, Any]:
         "scenarios": [result_data(recording.result)],
         "seed": recording.seed,
         "end": number_data(recording.end),
+        "by": recording.by,
+        "steps": recording.steps,
         "objects": [{"id": number, "name": name} for number, name in recording.objects.items()],
         "timeline": [_moment_data(moment) for moment in recording.moments],
         "unrecorded": recording.unrecorded,

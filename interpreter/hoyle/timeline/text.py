@@ -1,12 +1,13 @@
 """A recording's moments as lines for a terminal, with repeats folded so that a long run stays readable."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from hoyle.output.rounding import brief_duration
+from hoyle.numbers import ONE
+from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import ALERTS, Style, counted, pad, paint, plain, width
-from hoyle.timeline.recording import Moment, Shown
+from hoyle.timeline.recording import STEP, Moment, Series, Shown
 
 _LINES = 60
 _FEW = 3
@@ -43,24 +44,43 @@ def with_gaps(moments: Sequence[Moment], kept: Iterable[bool], advice: str = "")
         else:
             topics = [topic for topic, _ in Counter(moment.topic for moment in run).most_common()]
             about = advice or f": {', '.join(topics[:_FEW] + [GAP] * (len(topics) > _FEW))}"
-            marked.append(Moment(run[0].time, GAP, "", counted(len(run), "more line") + about))
+            marked.append(
+                Moment(run[0].time, GAP, "", counted(len(run), "more line") + about, step=run[0].step)
+            )
     return marked
 
 
-def render_timeline(moments: Sequence[Moment], everything: bool = False, columns: int = 200) -> list[str]:
-    """Unless `everything` is wanted, a long run is folded, and an event is cut to the `columns`."""
+def render_timeline(
+    moments: Sequence[Moment],
+    everything: bool = False,
+    columns: int = 200,
+    by: str | None = None,
+    series: Sequence[Series] = (),
+) -> list[str]:
+    """Unless `everything` is wanted, a long run is folded, and an event is cut to the `columns`.
+
+    `by` steps, those stand in place of times. By an event, each time that it comes has a heading, with what
+    then became of the first few `series` that moved.
+    """
+    headings = _headings(series) if by not in (None, STEP) else None
     left_out = Counter[tuple[str, str]]()
     if not everything:
-        folded = with_gaps(moments, _fold(_runs(moments)))
+        is_grouped = headings is not None and len({moment.step for moment in moments}) <= _LINES
+        folded = (_with_a_gap_each if is_grouped else with_gaps)(moments, _fold(_runs(moments)))
         left_out = Counter(map(_topic, moments)) - Counter(map(_topic, folded))
         moments = folded
     kept = _runs(moments)
-    times = [brief_duration(moment.time) for moment, _ in kept]
+    has_times = not by or any(moment.time for moment in moments)
+    times = [str(m.step) if by == STEP else brief_duration(m.time) * has_times for m, _ in kept]
     time_width = max(map(len, times), default=0)
     kind_width = max((len(moment.kind) for moment, _ in kept), default=0)
     lines = []
     for at, (moment, count) in enumerate(kept):
-        time = "" if at and kept[at - 1][0].time == moment.time else times[at]
+        is_next = moment.step != (kept[at - 1][0].step if at else 0)
+        if is_next and headings is not None:
+            title, moves = paint(f"{by} {moment.step}", "strong"), ", ".join(headings[moment.step][:_FEW])
+            lines.append(f"{' ' * time_width} {paint('├─', 'faint')} {title}  {plain(moves)}".rstrip())
+        time = times[at] if is_next or not at or kept[at - 1][0].time != moment.time else ""
         margin = f"{pad(paint(time, 'strong'), time_width, right=True)} {paint('│', 'faint')} "
         room = max(40, columns - time_width - kind_width - 10)
         is_cut = moment.kind == "event" and not everything and len(moment.text) > room
@@ -80,6 +100,28 @@ def render_timeline(moments: Sequence[Moment], everything: bool = False, columns
         for (kind, topic), count in left_out.most_common(_TOPICS_LISTED):
             lines.append(paint(f"{count:>8,} × {kind} {topic}", "faint"))
     return lines
+
+
+def _headings(series: Sequence[Series]) -> defaultdict[int, list[str]]:
+    found = defaultdict[int, list[str]](list)
+    for one in series:
+        words = brief_duration if one.is_duration else brief_number
+        for (_, old), (count, new) in pairwise(one.points):
+            if old != new and old is not None and new is not None:
+                found[count // ONE].append(f"{one.title} {words(old)} → {words(new)}")
+    return found
+
+
+def _with_a_gap_each(moments: Sequence[Moment], kept: Iterable[bool]) -> list[Moment]:
+    """All that a group leaves out is one line, at its end."""
+    marked: list[Moment] = []
+    for _, group in groupby(zip(moments, kept, strict=True), lambda pair: pair[0].step):
+        pairs = list(group)
+        end = pairs[-1][0].time
+        if sum(not is_kept for _, is_kept in pairs) > 1:
+            pairs = [p for p in pairs if p[1]] + [(m._replace(time=end), False) for m, k in pairs if not k]
+        marked += with_gaps([moment for moment, _ in pairs], (is_kept for _, is_kept in pairs))
+    return marked
 
 
 def _topic(moment: Moment) -> tuple[str, str]:

@@ -1,12 +1,12 @@
 """Follows the numbers of a world's objects over time, in bounded memory."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import groupby, islice
 from typing import Any
 
 from hoyle import ir, limits
 from hoyle.model.specs import Kind, PropSpec
-from hoyle.numbers import SLACK, rounded
+from hoyle.numbers import ONE, SLACK, rounded
 from hoyle.output.terminal import ALERTS
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.world import World
@@ -35,6 +35,10 @@ class _Track:
         points = self.points
         if points and points[-1] == (time, value):
             return
+        if self.tracks.count and points and points[-1][0] == time:
+            points.pop()
+            if points and points[-1][0] < time - ONE:
+                points.append((time - ONE, points[-1][1]))
         if len(points) > 1 and self._goes_straight_to(time, value):
             points.pop()
         else:
@@ -49,7 +53,7 @@ class _Track:
 
     def _goes_straight_to(self, time: int, value: int | None) -> bool:
         (start, first), (middle, second) = self.points[-2:]
-        if first is None or second is None or value is None:
+        if first is None or second is None or value is None or self.tracks.count:
             return first == second == value
         if not start < middle < time:
             return False
@@ -79,12 +83,14 @@ class _Track:
             self.points += points
 
     def series(self, thing: Object) -> Series | None:
-        points, node = tuple(self.points), self.spec.node
+        points, node, count = tuple(self.points), self.spec.node, self.tracks.count
         if not self.spans and len({value for _, value in points}) < 2:
             return None
         bands = tuple(Band(stage.node.name, stage.low, stage.node.alert) for stage in self.spec.stages)
         series = Series(thing.id, str(thing), node.name, node.type == ir.DURATION, bands, points)
-        return series._replace(has_range=node.high is not None, spans=(*self.spans,), tick=thing.world.clock)
+        return series._replace(
+            has_range=node.high is not None, spans=(*self.spans,), tick=ONE if count else thing.world.clock
+        )
 
 
 def _is_steeper(one: _Slope, other: _Slope) -> bool:
@@ -102,7 +108,11 @@ class _Subject:
         self.row: list[Any] = []
         self.time = 0
 
-    def look(self, now: int) -> None:
+    def look(self) -> None:
+        count, world = self.owner.count, self.thing.world
+        now, clock = (count(), ONE) if count else (world.now, world.clock)
+        if count:  # Nothing moves by itself.
+            self.time = max(self.time, now - ONE)
         is_new = self.thing.kind is not self.kind
         if is_new:
             self.close()
@@ -122,7 +132,6 @@ class _Subject:
             self.row, self.time = row, now
             self.close()
         elif row != self.row:
-            clock = self.thing.world.clock
             ticks, last_tick = now // clock - self.time // clock, now - now % clock
             for name, old, new in zip(self.names, self.row, row, strict=True):
                 if old != new:
@@ -139,9 +148,13 @@ class _Subject:
 
 
 class Tracks:
-    """Values are taken to move in a line from one look to the next. `spare` counts corners to give out."""
+    """Values are taken to move in a line from one look to the next. `spare` counts corners to give out.
 
-    def __init__(self) -> None:
+    `count` stands in for the time, if it is given. A value at each count is then the last that it had.
+    """
+
+    def __init__(self, count: Callable[[], int] | None = None) -> None:
+        self.count = count
         self.living: dict[int, _Subject] = {}
         self.finished: list[Series] = []
         self.spare = limits.CHARTED_CORNERS
@@ -156,21 +169,23 @@ class Tracks:
                 living[number] = _Subject(thing, self)
         with world.quietly():
             for subject in living.values():
-                subject.look(world.now)
+                subject.look()
 
     def follow(self, thing: Object) -> None:
-        """Notes a named object's values now, so that a change before any time passes is seen."""
+        """Notes an object's values now, so that a change before any time passes is seen."""
         if thing.id not in self.living and not thing.gone and len(self.living) < 2 * limits.CHARTED_OBJECTS:
             self.living[thing.id] = _Subject(thing, self)
-            with thing.world.quietly():
-                self.living[thing.id].look(thing.world.now)
+        elif not (self.count and thing.id in self.living):
+            return
+        with thing.world.quietly():
+            self.living[thing.id].look()
 
     def finish(self, thing: Object) -> None:
         subject = self.living.pop(thing.id, None)
         if subject is None or (thing.gone and len(self.finished) >= limits.CHARTED_PROPS):
             return
         with thing.world.quietly():
-            subject.look(thing.world.now)
+            subject.look()
         subject.close()
         self.finished += filter(None, (track.series(thing) for track in subject.tracks.values()))
 

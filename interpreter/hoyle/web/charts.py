@@ -34,6 +34,7 @@ def over_time(series: Series, end: int) -> Block:
         "is": "series",
         "title": series.title,
         "unit": "duration" if series.is_duration else "number",
+        "by": series.by,
         "end": _exact(end),
         "tick": _exact(series.tick),
         "points": [list(map(_exact, point)) for point in series.points],

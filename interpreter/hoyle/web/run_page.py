@@ -27,8 +27,8 @@ def _content(recording: Recording, texts: Mapping[str, str], everything: bool) -
     more = len(recording.series) - len(drawn)
     yield {
         "is": "run",
-        "moments": list(map(moment_data, recording.moments)),
-        "series": [charts.over_time(series, recording.end) for series in drawn],
+        "moments": [moment_data(moment, recording.by) for moment in recording.moments],
+        "series": [charts.over_time(series, recording.length) for series in drawn],
         "note": f"{more:,} more moved; --chart WORDS chooses, and --all draws every one." * bool(more),
     }
     if recording.unrecorded:
@@ -36,11 +36,12 @@ def _content(recording: Recording, texts: Mapping[str, str], everything: bool) -
         yield blocks.text(said, "notice")
 
 
-def moment_data(moment: Moment) -> dict[str, object]:
+def moment_data(moment: Moment, by: str | None = None) -> dict[str, object]:
     """As `frontend/src/run/moments.ts` has it. A `show` of lines is a frame of the replay."""
     frames = ["\n".join(line for (line,) in part.rows) for part in moment.shown if not part.columns]
     data = {
-        "time": show_number(moment.time),
+        "time": str(moment.step) if by else show_number(moment.time),
+        "by": by,
         "kind": moment.kind,
         "topic": moment.topic,
         "text": moment.text,

@@ -17,10 +17,13 @@ from hoyle.timeline.recording import Recording, recording_data
 @click.command("run")
 @options.playing
 @click.option("--chart", "charts", multiple=True, metavar="WORDS", help="Draw only props with these words.")
+@click.option("--by", metavar="EVENT", help="Chart and group by this event, in place of time.")
 @click.option("--all", "everything", is_flag=True, help="Leave nothing out, however long the run.")
 @options.html
 @options.formats("json")
-def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: str, **playing: Any) -> int:
+def command(
+    charts: tuple[str, ...], by: str | None, everything: bool, html: Path | None, form: str, **playing: Any
+) -> int:
     """Show one scenario as a timeline, with charts."""
     paths, words, settings, seed, step = options.Playing(**playing)
     programs = Programs(paths, settings)
@@ -37,10 +40,18 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
             programs.hint_at_project()
         return 1
 
-    from hoyle.timeline.recorder import record
+    from hoyle.api.errors import UnknownName
+    from hoyle.api.subscriptions import announced
+    from hoyle.timeline.runs import record
 
     loaded, scenario = closest(found, words)
-    recording = record(loaded.model(), scenario, seed, step)
+    try:
+        event = by and announced(loaded.program, by)[-1][1]
+    except UnknownName as error:
+        raise click.BadParameter(str(error), param_hint="--by") from None
+    recording = record(loaded.model(), scenario, seed, step, event)
+    if by and not recording.steps and recording.result.passed:
+        raise click.BadParameter(f"`{by}` never comes in this run", param_hint="--by")
     if charts:
         chosen = [s for s in recording.series if any(matches(s.title, wanted) for wanted in charts)]
         if not chosen:
@@ -58,6 +69,7 @@ def command(charts: tuple[str, ...], everything: bool, html: Path | None, form: 
         from hoyle.web.run_page import run_page
 
         more = [part for chart in charts for part in ("--chart", chart)] + ["--all"] * everything
+        more += ["--by", by] if by else []
         line = Call(paths, settings).line(
             "run", scenario.name, *more, *["--step"] * step, "--seed", str(seed), "--html", str(html)
         )
@@ -80,12 +92,12 @@ def _tell(recording: Recording, programs: Programs, everything: bool, wants_char
         echo(paint(advice, "faint") + "\n")
         moments, series = with_gaps(moments, chief_shows(moments)), series * wants_charts
     columns = room()
-    lines = render_timeline(moments, everything, columns)
+    lines = render_timeline(moments, everything, columns, recording.by, recording.series)
     if recording.unrecorded:
         lines.append(
             paint(f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}", "warn")
         )
-    echo("\n".join([*lines, *render_charts(series, recording.end, columns, everything), ""]))
+    echo("\n".join([*lines, *render_charts(series, recording.length, columns, everything), ""]))
     if not result.passed:
         echo(render_failure(result, programs.texts) + "\n")
     echo(render_result(result))

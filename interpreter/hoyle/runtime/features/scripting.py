@@ -14,6 +14,8 @@ from hoyle.runtime.time.settling import settle
 def pause(world: World) -> None:
     """What follows each statement of a scenario, and each call from a host."""
     settle(world)
+    if world.journal is not None:
+        world.journal.paused(world)
     if world.fuel != limits.WORK:
         world.turns -= (limits.WORK - world.fuel) * limits.WORK // limits.SCENARIO_WORK
         if world.turns < 0:

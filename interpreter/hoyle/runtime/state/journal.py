@@ -20,6 +20,12 @@ class Journal:
     def look(self, world: "World") -> None:
         """Called on each side of every jump of the clock. A value read here is linear until the next call."""
 
+    def paused(self, world: "World") -> None:
+        """A statement of a scenario is over, and the world has settled."""
+
+    def announcing(self, world: "World", name: str) -> None:
+        """An event or a signal is about to be counted, and heard."""
+
     def named(self, thing: "Object", name: str) -> None:
         """A scenario has given it a name with `let`."""
 

@@ -48,6 +48,8 @@ def emit(world: World, name: str, event: Event) -> Event:
         channel = world.channels[name]
     except KeyError:
         channel = world.channel(name)
+    if world.journal is not None:
+        world.journal.announcing(world, name)
     channel.count += 1
     if channel.readers:
         tell(channel)
@@ -134,6 +136,8 @@ def run_own(thing: Object, specs: list[HandlerSpec]) -> None:
 
 def signal(world: World, name: str, thing: Object | None) -> None:
     channel = world.channel(name)
+    if world.journal is not None:
+        world.journal.announcing(world, name)
     channel.count += 1
     tell(channel)
     world.relink()
