@@ -55,6 +55,7 @@ action round_of(who: guest, count: number) -> number {
   return sum(c.worth for c in who.purse)
 }
 action brawl(who: guest) { who.cheer = mood(who, "brawl"); who.fame = 50; destroy who }
+formula gossip() = random_int(0, 1) * random_int(0, 1, stream: "talk")
 formula fame_of(who: guest) = who.fame
 """
 
@@ -223,7 +224,7 @@ class Game:
             world.on(name, lambda h: self.heard.append((h.name, h.time, h.subject and h.subject.id)))
         world.on_stage(lambda h: self.heard.append((h.new, h.time, h.subject.id)))
         world.on_error(lambda error: self.heard.append(error.message))
-        world.bind("rumour", lambda who: self.heard.append(who["cheer"]) or who["cheer"] % 2)
+        world.bind("rumour", lambda who: self.heard.append(who["cheer"]) or world.call("gossip"))
 
     def step(self):
         world, dice = self.world, self.dice

@@ -17,6 +17,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 METHODS: dict[str, Callable[..., Any]] = {}  # Saves hold calls of these, with their arguments.
 
+_PLAIN = {int, float, bool, str}
 _NUMBER = re.compile(r"-?[0-9]{1,999}(/[1-9][0-9]{0,999}|(\.[0-9]{1,999})?([eE][-+]?[0-9]{1,3})?)")
 
 
@@ -68,9 +69,9 @@ def bound_in(entry: Entry) -> list[str]:
 
 def copied(value: Any) -> Any:
     """With lists and dicts that are nobody else's to change, and no iterator."""
-    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+    if type(value) in _PLAIN or isinstance(value, str | bytes) or not isinstance(value, Iterable):
         return value
-    if isinstance(value, Mapping):
+    if type(value) is not tuple and isinstance(value, Mapping):
         return {key: copied(item) for key, item in value.items()}
     return [copied(item) for item in value]
 
@@ -80,6 +81,10 @@ def encode(value: Any, id_of: Callable[[object], int | None]) -> Any:
     match value:
         case None | bool() | str():
             return value
+        case list() | tuple():
+            return [encode(item, id_of) for item in value]
+        case _ if (id := id_of(value)) is not None:
+            return {"object": id}
         case timedelta():
             return {"microseconds": value // timedelta(microseconds=1)}
         case Exact():
@@ -89,9 +94,7 @@ def encode(value: Any, id_of: Callable[[object], int | None]) -> Any:
             return {"number": digits.removesuffix(".0")} if _NUMBER.fullmatch(digits) else {}
         case Mapping():
             return {"map": [[encode(key, id_of), encode(item, id_of)] for key, item in value.items()]}
-        case list() | tuple():
-            return [encode(item, id_of) for item in value]
-    return {} if (id := id_of(value)) is None else {"object": id}
+    return {}
 
 
 class _Fields(dict[Any, Any]):

@@ -28,6 +28,7 @@ from hoyle.api.objects import Object
 from hoyle.api.values import Record, visible_name
 from hoyle.model.specs import OMITTED
 from hoyle.runtime import errors
+from hoyle.runtime.chance import Chance
 from hoyle.runtime.saves.format import Entry, SaveError, part, shaped
 from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state import world as runtime
@@ -306,6 +307,8 @@ class Questions:
         world, inner = self.world, self.world._inner
         if (entry := self._recall(name)) is not None:
             self._pass()
+            for stream in (drawn := part(entry, "chance", dict, optional=True)):
+                inner.chance.stream(stream[1:] if stream else None).state = int(part(drawn, stream, str), 16)
             if "error" in entry:
                 raise errors.RuleError("host-failed", str(entry["error"]))
             result = inner.program.functions[name].result
@@ -314,13 +317,18 @@ class Questions:
         if function is None:  # A save that has gone another way, before the host could bind it.
             del inner.bound[name]
             return inner.model.function(inner.program.functions[name])(inner, None, *arguments)
+        entry, before = {"name": name}, _states(inner.chance)
+        self._call.tape.append(entry)
         try:
             value = function(*arguments)
+            entry["value"] = self._data(value)
+            return value
         except errors.RuleError as error:
-            self._call.tape.append({"name": name, "error": error.message})
+            entry["error"] = error.message
             raise
-        self._call.tape.append({"name": name, "value": self._data(value)})
-        return value
+        finally:
+            if (after := _states(inner.chance)) != before:  # It has called a formula that draws.
+                entry["chance"] = {stream: f"{state:x}" for stream, state in after.items()}
 
     def _question(self, asked: Asked) -> Question:
         world, name = self.world, asked.node.name
@@ -358,3 +366,7 @@ def _decisions(program: ir.Program) -> dict[str, ir.Function]:
 
 def _parameters(asked: Asked) -> list[str]:
     return [each.local.name for each in asked.node.arguments]
+
+
+def _states(chance: Chance) -> dict[str, int]:
+    return {"": chance.state} | {f" {name}": stream.state for name, stream in chance.streams.items()}
