@@ -55,8 +55,6 @@ def _powered(factor: Number, stacks: int) -> tuple[int, int]:
 def _set_apart(apart: "Apart", spec: ModifierSpec, amount: Any, stacks: int) -> None:
     """Keeps a line that is in a group, if it is the largest there so far, or one that adds dice."""
     op, sign = "+=" if spec.op == "-=" else spec.op, -1 if spec.op == "-=" else 1
-    if amount is None:
-        return
     if isinstance(amount, Dice):
         amount = amount.times(sign * numbers.whole(stacks))
     elif op == "*=":
@@ -102,11 +100,11 @@ def modified(cell: "Cell", value: Any) -> Any:
                 continue
             stacks = ONE if source.kind.status is None else source.stacks(world.reader)
             if spec.group is not None or not numeric:
-                apart = apart or {}
-                _set_apart(apart, spec, amount, stacks)
+                if numeric or isinstance(amount, Dice):
+                    _set_apart(apart := apart or {}, spec, amount, stacks)
                 continue
             if op == "*=":
-                amount, count = _powered(amount, stacks)
+                amount, count = (still(amount), 1) if stacks == ONE else _powered(amount, stacks)
                 top *= amount**count
                 bottom *= ONE**count
                 continue
