@@ -87,9 +87,11 @@ def _read(text: Message) -> Any:
         raise Failure(NOT_JSON, "this is nested too deep to read") from None
 
 
-def _exact(digits: str) -> Decimal | int:
-    """Some engines have only floats, and write the id 1 as `1.0`."""
-    return int(digits[:-2]) if digits.endswith(".0") else Decimal(digits)
+def _exact(digits: str) -> Decimal | float:
+    if digits.endswith(".0"):  # Some engines have only floats, and write the id 1 so.
+        return int(digits[:-2])
+    near = float(digits)  # The API takes a float as the digits that it prints as, and takes it faster.
+    return near if repr(near) == digits else Decimal(digits)
 
 
 def _no_number(word: str) -> NoReturn:

@@ -13,6 +13,7 @@ from hoyle.serve.rpc import BAD_PARAMS, Failure
 # What a client holds by number, as in {"task": 3}. An object goes by its own id.
 HELD = ("world", "rules", "feed", "task", "subscription")
 _TAGS = {*HELD, "object", "map"}
+_PLAIN = {int, float, str}
 _CODES = {"Refused": 1, "Question": 2, "RuleError": 3, "SaveError": 4, "CheckError": 5}
 
 
@@ -88,7 +89,7 @@ class Wire:
         if depth > 3 * limits.NESTING:  # A map takes three levels of JSON.
             raise ValueError(f"a value may be nested at most {limits.NESTING} deep")
         if type(data) is list:
-            return [self.read(item, depth + 1) for item in data]
+            return [item if type(item) in _PLAIN else self.read(item, depth + 1) for item in data]
         if type(data) is not dict:
             return data
         if len(data) == 1:
@@ -106,6 +107,8 @@ class Wire:
         match value:
             case None | float() | int() | str():
                 return value
+            case list():
+                return [item if type(item) in _PLAIN else self.write(item) for item in value]
             case hoyle.Object():
                 return {"object": self.id_of(value)}
             case Diagnostic():
@@ -118,7 +121,7 @@ class Wire:
                 return {"map": [[self.write(key), self.write(item)] for key, item in value.items()]}
             case _ if isinstance(value, Exception) or hasattr(value, "_fields"):
                 return {name: self.write(getattr(value, name)) for name in _fields(value)}
-            case list() | tuple():
+            case tuple():
                 return [self.write(item) for item in value]
         return self.handles.hold(
             value, owner=None if isinstance(value, hoyle.World | hoyle.Rules) else self.world
