@@ -84,7 +84,7 @@ def test_a_fight_in_chromium(site, saves, browser):  # noqa: F811
         page.goto(f"{address}?seed={SEED}")
         for _ in range(5):
             take_the_first()
-        expect(page.locator("#log")).to_contain_text("the crab hits you for 9.")
+        expect(page.locator("#log")).to_contain_text("The crab hits you for 9.")
 
         page.get_by_role("region", name="the crab").get_by_role("button", name="threat 9").click()
         expect(page.get_by_role("dialog")).to_contain_text("threat of crab #11 is 9")

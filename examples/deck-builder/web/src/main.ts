@@ -1,7 +1,7 @@
 // Starts the page, and keeps the voyage in the browser after each answer. `?seed=7` plays one voyage again.
 
 import { load } from "../rules/index.js";
-import { drawTable, tag, words } from "./table.js";
+import { drawTable, tag } from "./table.js";
 import { answer, begin, resume, type Voyage } from "./voyage.js";
 
 const key = "deck-builder";
@@ -19,9 +19,12 @@ function fail(error: unknown) {
   table.replaceChildren(tag("p", { role: "alert" }, `${error}`));
 }
 
-function tell(text: string) {
-  log.prepend(tag("li", {}, text));
+/** The line takes its place at once, so that lines keep the order in which things happened. */
+async function tell(text: string | Promise<string>) {
+  const line = tag("li", {});
+  log.prepend(line);
   log.children[8]?.remove();
+  line.append(await text);
 }
 
 async function show(voyage: Voyage) {
@@ -38,11 +41,12 @@ async function open(voyage: Voyage) {
   await current?.world.release();
   current = voyage;
   log.replaceChildren();
-  await voyage.world.on("blow", async ({ fields: { by, at, amount } }) => {
-    const foe = words(await (by === voyage.hero ? at : by).type);
-    tell(`${by === voyage.hero ? `you hit the ${foe}` : `the ${foe} hits you`} for ${Math.floor(amount)}.`);
+  await voyage.world.on("blow", ({ fields: { by, at, amount } }) => {
+    const landed = Math.floor(amount);
+    if (by === voyage.hero) tell(at.type.then((foe) => `You hit the ${foe} for ${landed}.`));
+    else tell(by.type.then((foe) => `The ${foe} hits you for ${landed}.`));
   });
-  await voyage.world.on("victory", async () => tell(`That makes ${await voyage.hero.get("wins")} beaten.`));
+  await voyage.world.on("victory", () => tell("The foe is beaten."));
   await show(voyage);
 }
 

@@ -7,7 +7,7 @@ type Option = Asked["options"][number];
 
 const endings = { sailing: "", home: "You sight the harbour lights. You win.", sunk: "You sink. You lose." };
 
-export const words = (name: string) => name.replaceAll("_", " ");
+const words = (name: string) => name.replaceAll("_", " ");
 
 export function tag<K extends keyof HTMLElementTagNameMap>(
   name: K,
