@@ -19,7 +19,10 @@ HERE = Path(__file__).parent
 ORC = {"game/a.hoyle": 'type orc { prop hp = 3 }\nscenario "a spoiler" { spawn orc }'}
 # The deepest that the language lets one expression or statement be.
 IFS = " else ".join(f"if n == {i} {{ return {i} }}" for i in range(395))
+QUERIES = f"{'sum(' * 12}thick(n - 1){''.join(f' for k{i} in [n])' for i in range(12))}"
 TALL = f"""
+formula thick(n: number) -> number = 1 if n <= 1 else {QUERIES}
+action frames(n: number) -> number {{ return thick(n * 10) }}
 action long(n: number) -> number {{ return n{" + n" * 395} }}
 action brackets(n: number) -> number {{ return {"max(n, " * 95}n{")" * 95} }}
 action ifs(n: number) -> number {{ {IFS}; return 0 }}
@@ -29,7 +32,7 @@ NESTED = [
     *((name, n) for name in CALLS for n in (398, 410)),
     *((name, n) for name in ("formulas", "sums", "orders", "values", "modifiers") for n in (1000, 1001)),
     *((name, n) for name in ("trees", "kept_tree", "statuses", "records") for n in (98, 110)),
-    *((name, 100) for name in ("everything", "long", "brackets", "ifs")),
+    *((name, 100) for name in ("everything", "frames", "long", "brackets", "ifs")),
 ]
 
 

@@ -65,6 +65,15 @@ export async function startEngine(options: Options, hear: (message: Incoming) =>
     () => replies.pop(),
     guardStack(pyodide),
   );
-  return (method: string, params: object): Reply =>
-    JSON.parse(answer(JSON.stringify({ jsonrpc: "2.0", id: 0, method, params })));
+  let fatal: unknown;
+  return (method: string, params: object): Reply => {
+    const request = JSON.stringify({ jsonrpc: "2.0", id: 0, method, params });
+    if (fatal) throw new Error("the engine has failed, and must be loaded again", { cause: fatal });
+    try {
+      return JSON.parse(answer(request));
+    } catch (error) {
+      fatal = error; // Such as running out of memory. No answer of its could be trusted now.
+      throw error;
+    }
+  };
 }

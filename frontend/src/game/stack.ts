@@ -9,32 +9,17 @@ interface Interpreter {
   _PyUnstable_ThreadState_SetStackProtection(thread: number, lowest: number, bytes: number): number;
 }
 
-/** Python frees recursively until it is this near the end. */
-const margins = 32_768;
-/** A byte of Python's stack costs up to 28 of JavaScript's, and one call of `roomInCalls` about 70. */
-const bytesPerCall = 1.75;
-const mostCalls = 14_000;
+/** More can pass the half megabyte that a worker has. Under 48 kB, Python never frees what it has put off. */
+const usualBytes = 52 * 1024;
 /** Compiling takes much of Python's stack and little of JavaScript's, and the checker bounds its depth. */
-const forCompiling = 1_000_000;
-
-function roomInCalls() {
-  let calls = 0;
-  const dive = () => {
-    if (++calls < mostCalls) dive();
-  };
-  try {
-    dive();
-  } catch {}
-  return calls;
-}
+const compilingBytes = 1024 * 1024;
 
 /** Gives the function that says whether Python is compiling. */
 export function guardStack(pyodide: object) {
   const python = (pyodide as { _module: Interpreter })._module;
   const top = python.stackSave();
-  const usual = margins + Math.floor(roomInCalls() * bytesPerCall);
   const compiling = (now: boolean) => {
-    const bytes = now ? forCompiling : usual;
+    const bytes = now ? compilingBytes : usualBytes;
     python._PyUnstable_ThreadState_SetStackProtection(python._PyThreadState_Get(), top - bytes, bytes);
   };
   compiling(false);

@@ -2,13 +2,32 @@
 
 import builtins
 import gc
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import TracebackType
 
 from hoyle.api.rules import load_stored
 from hoyle.compile.unit import Unit
 from hoyle.serve.rpc import Peer, answer
 from hoyle.serve.session import Session
+
+
+class _Links(list[TracebackType]):
+    """Those of an exception's traceback, innermost first, which are freed one at a time.
+
+    Python would free them by a recursion that no guard on the stack sees, and there can be 10,000.
+    """
+
+    def __del__(self) -> None:
+        self.reverse()
+        while self:
+            self.pop().tb_next = None
+
+
+def _unwinding(code: object, offset: int, error: BaseException) -> None:
+    if error.__traceback__:
+        vars(error).setdefault("_links", _Links()).append(error.__traceback__)
 
 
 def start(
@@ -35,6 +54,10 @@ def start(
                 compiling(False)
                 gc.enable()
 
+    if sys.version_info >= (3, 12):  # Pyodide's is.
+        sys.monitoring.use_tool_id(3, "hoyle")
+        sys.monitoring.register_callback(3, sys.monitoring.events.PY_UNWIND, _unwinding)
+        sys.monitoring.set_events(3, sys.monitoring.events.PY_UNWIND)
     Unit.room = room
     vars(builtins)["compile"] = room()(compile)  # For what is imported later.
     session = Session(Peer(send, receive), load_stored(stored))
