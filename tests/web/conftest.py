@@ -14,7 +14,11 @@ def browser():
     chromium = program("chromium", "chromium-browser")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as driver:
-        quiet = ["--disable-quic", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        quiet = [
+            "--disable-quic",
+            "--disable-gpu",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
         yield driver.chromium.launch(executable_path=chromium, args=quiet)
 
 
