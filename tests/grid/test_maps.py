@@ -3,7 +3,7 @@
 import pytest
 
 from hoyle.grid.geometry import GridError
-from hoyle.grid.maps import cropped, draw, glyph_at, tiles_with, turned_map
+from hoyle.grid.maps import cropped, draw, glyph_at, painted, tiles_with, turned_map
 from hoyle.grid.ranges import extended, range_of, tiles_of
 from hoyle.numbers import ONE
 from tests.grid.helpers import at, plain
@@ -69,3 +69,8 @@ def test_sizes_have_a_limit():
         extended(range_of(("@",)), 10**9 * ONE)
     with pytest.raises(GridError, match="a map passed the limit"):
         tiles_with(("." * 1000,) * 1000, ".")
+
+
+def test_painting_changes_only_tiles_of_the_map():
+    marks = [(at(0, 0), "x"), (at(0, 0), "yz"), (at(1, 0), "x"), (at(5, 5), "x"), (None, "x"), (at(0, 1), "")]
+    assert painted((" b", "de"), marks) == (" b", "ye")

@@ -1,4 +1,4 @@
-"""Maps written as rows of glyphs, top row first: reading, cropping, turning and drawing them."""
+"""Maps written as rows of glyphs, top row first: reading, cropping, painting, turning and drawing them."""
 
 from collections.abc import Iterable, Iterator
 
@@ -37,6 +37,17 @@ def cropped(rows: Rows, area: Pair) -> Rows:
         for depth, line in enumerate(rows)
     )
     return tuple(BLANK * left + line if line else "" for line in kept)
+
+
+def painted(rows: Rows, marks: Iterable[Pair]) -> Rows:
+    """The map with the first character of each mark in place of its tile's glyph. A blank stays blank."""
+    within_limit(sum(map(len, rows)), "a map")
+    lines = [list(line) for line in rows]
+    for tile, text in marks:
+        if tile is not None and text and glyph_at(rows, tile) not in (None, BLANK):
+            row, col = indexes(tile)
+            lines[-1 - row][col] = text[0]
+    return tuple(map("".join, lines))
 
 
 def turned_map(rows: Rows, facing: str) -> Rows:

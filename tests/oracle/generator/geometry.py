@@ -17,6 +17,7 @@ FIGURES = (
     "ahead({point}, {offset}, {length}).row",
     "pushed({ground}, {point}, {offset}, 1.5).col",
     'count(tiles_of(extended(range_of(["o#"]), 2), {tile}, {facing}))',
+    'count(tiles_with(painted(plan, [mark(tile(0, 1), "#")]), "#"))',
     'count(tiles_with(cropped(turned_map(plan, {facing}), area(0, 1, 2, 3)), "~#"))',
     'count([row for row in draw(plan, [mark({tile}, "x")]) where row > "."])',
     '(3 if glyph_at(plan, {tile}) == "." else 7)',

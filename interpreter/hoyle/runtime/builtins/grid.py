@@ -21,7 +21,10 @@ _QUICK: tuple[Function, ...] = (
     *(geometry.toward, geometry.ahead, maps.glyph_at),
     *(paths.advance, paths.path_length, paths.passable),
 )
-_ON_MAPS: tuple[Function, ...] = (ranges.range_of, maps.tiles_with, maps.cropped, maps.turned_map, maps.draw)
+_ON_MAPS: tuple[Function, ...] = (
+    *(ranges.range_of, maps.tiles_with),
+    *(maps.cropped, maps.painted, maps.turned_map, maps.draw),
+)
 _ON_TERRAINS: tuple[Function, ...] = (paths.path_cost, paths.tile_path, paths.smooth_path)
 _ON_LINES: tuple[Function, ...] = (paths.in_sight, paths.pushed)
 _ON_LISTS: tuple[Function, ...] = (ranges.extended, ranges.tiles_of)
