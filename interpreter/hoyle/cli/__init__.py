@@ -18,6 +18,7 @@ COMMANDS = (
     "repl",
     "sim",
     "solve",
+    "diff",
     "explore",
     "doc",
     "serve",

@@ -21,9 +21,10 @@ _LISTS = {
     "sim": "results",
     "solve": "results",
     "explore": "findings",
+    "diff": "declarations",
     "doc": "types",
 }
-_REPORTS = {"test": "--junit", "run": "--html", "sim": "--html", "solve": "--html"}
+_REPORTS = {"test": "--junit", "run": "--html", "sim": "--html", "solve": "--html", "diff": "--html"}
 _IN_ASCII = dict(zip("─│┤┬└┈·…×→≥█", "-|+++...x>>#", strict=True)) | {
     chr(0x2800 + n): "*" for n in range(256)
 }

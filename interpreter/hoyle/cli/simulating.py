@@ -51,16 +51,15 @@ jobs = click.option(
     "--jobs", type=Count(limits.WORKERS, "workers"), help="Worker processes; one for each core unless given."
 )
 # Their values are for `Simulation`.
-shared_options = options.together(
-    options.paths,
+running_options = options.together(
     options.words,
     options.settings,
     options.seed,
     jobs,
     click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
     options.html,
-    options.formats("json", "csv"),
 )
+shared_options = options.together(options.paths, running_options, options.formats("json", "csv"))
 
 
 @dataclass
@@ -93,6 +92,10 @@ class Simulation:
     def stop(self, status: int, *why: Diagnostic) -> None:
         self.status = status
         self.stops += why
+
+    @property
+    def cut_short(self) -> list[str]:
+        return [f"Not complete: {stop.message}." for stop in self.stops]
 
     @contextmanager
     def may_stop(self) -> Iterator[None]:
@@ -172,8 +175,7 @@ class Simulation:
         line = self.call.line(
             command, self.words, *chain(*given), "--seed", str(self.seed), "--html", str(self.html)
         )
-        stops = [f"Not complete: {stop.message}." for stop in self.stops]
-        setup = Setup(line, self.programs.texts, stops, answer, target, best)
+        setup = Setup(line, self.programs.texts, self.cut_short, answer, target, best)
         output.write_report(self.html, sim_page(studies, setup), self.form)
         self.html = None
 
@@ -185,7 +187,7 @@ class Simulation:
             output.reply(self.stops + self.warnings, seed=self.seed, complete=not self.stops, **reply)
             return self.status or int(failed)
         for diagnostic in self.stops:
-            echo("\n" + render_diagnostic(diagnostic, self.programs.texts), err=self.form == "csv")
+            echo("\n" + render_diagnostic(diagnostic, self.programs.texts), err=self.form != "text")
         if self.form == "text":
             self.programs.hint_at_project()
         return self.status or int(failed)

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from typing import Literal
 
 Style = Literal["bad", "warn", "good", "name", "faint", "strong", "frame", "mild", "grave"]
@@ -81,3 +82,10 @@ def echo(text: str = "", err: bool = False) -> None:
     wants_none = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     text = _COMMAND.sub(lambda found: f"{found[0][:-1]}\\x{ord(found[0][-1]):x}", text)
     click.echo(text, err=err, color=False if wants_none else None)
+
+
+def table(rows: Sequence[Sequence[str]], left: Sequence[int] = ()) -> list[str]:
+    """Of painted cells, set to the right in all columns but `left`."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    to_right = [column not in left for column in range(len(widths))]
+    return [("  " + "  ".join(map(pad, row, widths, to_right))).rstrip() for row in rows]

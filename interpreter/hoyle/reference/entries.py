@@ -10,7 +10,6 @@ from typing import Any
 from hoyle import ir
 from hoyle.diagnostics import did_you_mean
 from hoyle.output.diagnostics import diagnostic_data
-from hoyle.output.rounding import number_data
 from hoyle.program import Loaded, WrongCall
 from hoyle.program.files import real
 from hoyle.reference.members import Member, members_of, signature
@@ -18,7 +17,6 @@ from hoyle.reference.phrases import kind_of
 from hoyle.reference.sentences import Sentences
 from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.errors import FAULTS, LimitPassed
-from hoyle.values import Map, Record, Symbol
 
 Data = dict[str, Any]
 
@@ -59,7 +57,7 @@ def _file_names(loaded: Loaded) -> dict[str, str]:
     return packs | {file: path.relative_to(root).as_posix() for file, path in own.items()}
 
 
-def _props_of(type: ir.TypeDef) -> list[ir.Prop]:
+def props_of(type: ir.TypeDef) -> list[ir.Prop]:
     props = (prop for prop in type.props.values() if prop.keeps is None and " " not in prop.name)
     return [prop for prop in props if prop.place.file or prop.name in _TUNED]
 
@@ -117,7 +115,7 @@ class _Writer:
             self.links.setdefault(other, {}).setdefault(relation, {})[id] = None
 
     def type(self, type: ir.TypeDef) -> Data:
-        say, props, is_trait = self.say, _props_of(type), type.name in self.program.traits
+        say, props, is_trait = self.say, props_of(type), type.name in self.program.traits
         name = say.name_of(type.name)
         kind = "trait" if is_trait else "status" if type.status else "skill" if type.skill else "type"
         entry = self.entry(kind, f"trait {name}" if is_trait else name, name, type, type)
@@ -129,7 +127,7 @@ class _Writer:
             value = values[prop.name] = self.first(type, prop)
             say.note(value)
             say.note_consts(prop.first)
-            entry["derived" if prop.derived else "props"][prop.name] = self.data(value, [_MOST_VALUES])
+            entry["derived" if prop.derived else "props"][prop.name] = say.data(value, [_MOST_VALUES])
             entry["shown"][prop.name] = self.shown(type, prop, value)
         self.link(entry["id"], say.links)
         for member in members_of(type, props, say):
@@ -164,20 +162,6 @@ class _Writer:
             case _:
                 return self.say.fixed(what)
         return None
-
-    def data(self, value: Any, room: list[int]) -> Any:
-        """As JSON has it. A duration is in seconds."""
-        room[0] -= 1
-        if isinstance(value, Symbol):
-            return self.say.shown(value, ir.UNKNOWN)
-        if isinstance(value, Record):
-            return {name: self.data(item, room) for name, item in zip(value.fields, value, strict=True)}
-        if isinstance(value, Map):
-            pairs = (pair for pair in value.items() if room[0] > 0)
-            return {self.say.shown(key, ir.UNKNOWN): self.data(item, room) for key, item in pairs}
-        if isinstance(value, tuple):
-            return [self.data(item, room) for item in value if room[0] > 0]
-        return number_data(value) if type(value) is int else value
 
     def rule(
         self, member: Member, entry: Data, type: ir.TypeDef | None

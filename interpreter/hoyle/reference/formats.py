@@ -70,14 +70,14 @@ def as_table(data: Data) -> str:
     return as_csv([heading, *(list(row(entry)) for entry in data["types"])])
 
 
-def _text(words: str) -> str:
+def in_markdown(words: str) -> str:
     """An author's words, on one line, with nothing in them that Markdown would act on."""
     escaped = _MARKUP.sub(r"\\\g<0>", plain(" ".join(words.split())))
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)  # It would open a numbered list.
 
 
 def _brief(words: str) -> str:
-    return _text(words if len(words) <= 80 else f"{words[:79]}…")
+    return in_markdown(words if len(words) <= 80 else f"{words[:79]}…")
 
 
 def as_markdown(data: Data) -> str:
@@ -87,7 +87,8 @@ def as_markdown(data: Data) -> str:
 
     def links(ids: Iterable[str]) -> str:
         return ", ".join(
-            f"[{_text(entries[id]['name'])}](#{_anchor(id)})" if id in entries else _text(id) for id in ids
+            f"[{in_markdown(entries[id]['name'])}](#{_anchor(id)})" if id in entries else in_markdown(id)
+            for id in ids
         )
 
     def grid(heading: list[str], rows: Iterable[list[str]]) -> str:
@@ -97,14 +98,16 @@ def as_markdown(data: Data) -> str:
         return not rule["from"] or rule["doc"] != docs.get((rule["from"], rule["section"], rule["name"]))
 
     def section(entry: Data) -> Iterator[str]:
-        yield f'<a id="{_anchor(entry["id"])}"></a>\n\n### {_text(entry["name"])}'
+        yield f'<a id="{_anchor(entry["id"])}"></a>\n\n### {in_markdown(entry["name"])}'
         traits = links(f"trait {name}" for name in entry.get("traits", ()))
-        tags = _text(", ".join(entry.get("tags", ())))
+        tags = in_markdown(", ".join(entry.get("tags", ())))
         yield f"*{entry['kind']}*" + f" · traits: {traits}" * bool(traits) + f" · tags: {tags}" * bool(tags)
-        yield from map(_text, filter(None, re.split(r"\n\s*\n", entry["doc"] or "")))
+        yield from map(in_markdown, filter(None, re.split(r"\n\s*\n", entry["doc"] or "")))
         if entry["id"] in by_trait:
             yield by_trait[entry["id"]]
-        elif shown := [[_text(name), _text(value)] for name, value in entry["shown"].items() if value]:
+        elif shown := [
+            [in_markdown(name), in_markdown(value)] for name, value in entry["shown"].items() if value
+        ]:
             yield grid(["Name", "Value"], shown)
         rules = sorted(filter(is_own, entry["rules"]), key=lambda rule: SECTIONS.index(rule["section"]))
         for heading, group in groupby(rules, lambda rule: rule["section"]):
@@ -118,8 +121,8 @@ def as_markdown(data: Data) -> str:
         rows = (
             [links([id]), *(_brief(entries[id]["shown"].get(c, "")) for c in columns)] for id in table["rows"]
         )
-        by_trait[f"trait {table['name']}"] = grid(["Type", *map(_text, columns)], rows)
-    parts = [_MARK, f"# {_text(data['title'])}"]
+        by_trait[f"trait {table['name']}"] = grid(["Type", *map(in_markdown, columns)], rows)
+    parts = [_MARK, f"# {in_markdown(data['title'])}"]
     for key, heading in (("traits", "Traits"), ("types", "Types"), ("globals", "Consts and shared rules")):
         parts += [f"## {heading}"] * bool(data[key]) + [
             part for entry in data[key] for part in section(entry)
@@ -133,12 +136,12 @@ def _anchor(id: str) -> str:
 
 def _bullets(rule: Data) -> Iterator[str]:
     heading = " ".join(
-        filter(None, [rule["name"] and f"**{_text(rule['name'])}**", _text(rule["doc"] or "")])
+        filter(None, [rule["name"] and f"**{in_markdown(rule['name'])}**", in_markdown(rule["doc"] or "")])
     )
     if heading:
         yield f"- {heading}"
     for line in rule["lines"]:
-        yield f"{' ' * (len(line) - len(line.lstrip(' ')) + 2 * bool(heading))}- {_text(line)}"
+        yield f"{' ' * (len(line) - len(line.lstrip(' ')) + 2 * bool(heading))}- {in_markdown(line)}"
 
 
 def as_page(data: Data) -> str:

@@ -9,12 +9,12 @@ from hoyle.api.values import visible_name
 from hoyle.diagnostics import NOWHERE, Place, listed
 from hoyle.explain.unparse import Phraser
 from hoyle.model.analysis import is_fixed
-from hoyle.output.rounding import brief_duration, brief_number
+from hoyle.output.rounding import brief_duration, brief_number, number_data
 from hoyle.program import Loaded
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.trees import walk
-from hoyle.values import TYPE, Symbol, short_name
+from hoyle.values import TYPE, Map, Record, Symbol, short_name
 
 _OPERATORS = {
     **{"==": "is", "!=": "is not", "<": "is under", "<=": "is at most", ">": "is over", ">=": "is at least"},
@@ -103,6 +103,20 @@ class Phrases(Phraser):
         if isinstance(value, tuple) and isinstance(type, ir.ListType) and len(value) <= 100:
             return ", ".join(self.shown(item, type.item) for item in value)
         return value if isinstance(value, str) else show(value, type, self.program)
+
+    def data(self, value: Any, room: list[int]) -> Any:
+        """As JSON has it. A duration is in seconds."""
+        room[0] -= 1
+        if isinstance(value, Symbol):
+            return self.shown(value, ir.UNKNOWN)
+        if isinstance(value, Record):
+            return {name: self.data(item, room) for name, item in zip(value.fields, value, strict=True)}
+        if isinstance(value, Map):
+            pairs = (pair for pair in value.items() if room[0] > 0)
+            return {self.shown(key, ir.UNKNOWN): self.data(item, room) for key, item in pairs}
+        if isinstance(value, tuple):
+            return [self.data(item, room) for item in value if room[0] > 0]
+        return number_data(value) if type(value) is int else value
 
     def note(self, value: Any, relation: str = "used_by") -> None:
         """Links to each type that a value holds."""

@@ -1,12 +1,14 @@
 """Means with their 95% intervals, in steps.
 
-Sums are exact. The few floats meet only arithmetic and square roots, which every machine rounds alike.
+Sums are exact. The few floats meet only arithmetic and square roots, which every machine rounds alike,
+or are cut to six places.
 """
 
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from math import isqrt, sqrt
+from math import expm1, isqrt, sqrt
+from statistics import NormalDist
 from typing import NamedTuple
 
 from hoyle.numbers import ONE, rounded
@@ -53,7 +55,18 @@ def student(freedom: int) -> float:
     return Z * (1 + tail)
 
 
-def estimate(values: Iterable[int], unit: Unit) -> Estimate | None:
+def _reach(among: int, freedom: int = 0) -> float:
+    """In standard errors, so that `among` intervals all hold 95 times in 100. Student's, if it has `freedom`.
+
+    For more than one it is Wallace's bound on that, which errs on the wide side.
+    """
+    if among == 1:
+        return student(freedom) if freedom else Z
+    z = -NormalDist().inv_cdf(0.025 / among)
+    return round(sqrt(freedom * expm1(z * z / (freedom - 0.5))) if freedom else z, 6)
+
+
+def estimate(values: Iterable[int], unit: Unit, among: int = 1) -> Estimate | None:
     """With Wilson's interval for a bool, and Student's otherwise. None if there are no values."""
     runs = total = squares = 0
     for value in values:
@@ -70,18 +83,20 @@ def estimate(values: Iterable[int], unit: Unit) -> Estimate | None:
         return _around(found, (hits + Z * Z / 2) / weight, reach, 0)
     if found.deviation is None:
         return found
-    margin = round(Fraction(student(runs - 1) / sqrt(runs)) * found.deviation)  # It may be past any float.
+    margin = round(
+        Fraction(_reach(among, runs - 1) / sqrt(runs)) * found.deviation
+    )  # It may be past any float.
     return found._replace(low=mean - margin, high=mean + margin)
 
 
-def difference(pairs: Iterable[tuple[int, int]], unit: Unit) -> Estimate | None:
+def difference(pairs: Iterable[tuple[int, int]], unit: Unit, among: int = 1) -> Estimate | None:
     """The mean of each first less its second.
 
     Bools get the interval of Bonett and Price, which has a width even where no pair disagrees.
     """
     gaps = (first - second for first, second in pairs)
     if unit != "bool":
-        return estimate(gaps, unit)
+        return estimate(gaps, unit, among)
     counts = Counter(gaps)
     found = estimate(counts.elements(), "number")
     if found is None:
@@ -89,7 +104,7 @@ def difference(pairs: Iterable[tuple[int, int]], unit: Unit) -> Estimate | None:
     weight = found.runs + 2
     gained, lost = (counts[ONE] + 1) / weight, (counts[-ONE] + 1) / weight
     centre = gained - lost
-    return _around(found, centre, Z * sqrt((gained + lost - centre * centre) / weight), -ONE)
+    return _around(found, centre, _reach(among) * sqrt((gained + lost - centre * centre) / weight), -ONE)
 
 
 def _around(found: Estimate, centre: float, reach: float, least: int) -> Estimate:

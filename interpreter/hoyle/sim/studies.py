@@ -48,14 +48,14 @@ def samples_for(jobs: Sequence[Job], axes: Sequence[Axis]) -> list[Sample]:
 
 
 def conclude(samples: Sequence[Sample], axes: Sequence[Axis], goal: Goal) -> list[Study]:
-    """A point is compared with the one before it along each axis."""
+    """A point is compared with the one before it, or with the baseline, along each axis."""
     begun = {sample.job: sample for sample in samples if sample.runs}
 
     def finding(sample: Sample) -> Finding:
         found, changes = summarise(sample, goal.measures), []
         for axis, (_, value) in zip(axes, sample.job.values, strict=True):
-            if at := axis.values.index(value):
-                values = dict(sample.job.values) | {axis.const: axis.values[at - 1]}
+            if before := axis.before(value):
+                values = dict(sample.job.values) | {axis.const: before}
                 if earlier := begun.get(sample.job._replace(values=tuple(values.items()))):
                     changes.append(change(sample, earlier, axis.const, list(found.measures)))
         known = {name for name, summary in found.measures.items() if is_trusted(summary.estimate)}

@@ -2,20 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from hoyle import limits, numbers
-from hoyle.program import WrongCall
+from hoyle import ir, limits, numbers
+from hoyle.api.values import visible_name
+from hoyle.model.analysis import is_fixed
+from hoyle.program import Loaded, WrongCall
+from hoyle.runtime.builtins.display import show
+from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.sim.jobs import Values
 from hoyle.sim.quantities import FINEST, Quantity, figure, round_size
+from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
+from hoyle.values import Symbol
 
 _WHOLE_STEPS = 20
 _ROUND_STEPS = 10
+_EACH = re.compile(r"each(?:\s+|(?=\[))")
 _NUMBER = re.compile(r"\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?")
 _DASHED = re.compile(r"([0-9][\w.%]*)(?<![eE]) ?[-–] ?([0-9][\w.%]*)")
 
@@ -48,11 +56,15 @@ class Span(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """A const and its values, as expressions. `quantities` has them too, if all are numbers or durations."""
+    """A const and its values, as expressions. `quantities` has them too, if all are numbers or durations.
+
+    With a `baseline`, which is one of the values, each is compared with that, and not with the one before.
+    """
 
     const: str
     values: tuple[str, ...]
     quantities: dict[str, Quantity]
+    baseline: str | None = None
 
     @classmethod
     def read(cls, const: str, text: str, clock: int) -> "Axis":
@@ -64,11 +76,70 @@ class Axis(NamedTuple):
             raise WrongCall(f"`{text}` would be one value, a subtraction", advice)
         if not all(items):
             raise WrongCall(f"`{const}={text}` lacks a value", "write a range, `0..8`, or a list, `1,2,5`")
+        return cls.of(const, items, clock)
+
+    @classmethod
+    def of(cls, const: str, items: Sequence[str], clock: int) -> "Axis":
         try:
             quantities = {item: Quantity.read(item, clock) for item in items}
         except WrongCall:
             quantities = {}
         return cls(const, tuple(dict.fromkeys(items)), quantities)
+
+    def find(self, value: str, clock: int) -> str | None:
+        """As this axis writes it."""
+        wanted = Axis.of(self.const, [value], clock).quantities.get(value)
+        alike = (text for text, each in self.quantities.items() if wanted and each[:2] == wanted[:2])
+        return value if value in self.values else next(alike, None)
+
+    def before(self, value: str) -> str | None:
+        """The value that this one is compared with."""
+        if self.baseline is not None:
+            return None if value == self.baseline else self.baseline
+        at = self.values.index(value)
+        return self.values[at - 1] if at else None
+
+
+def axis_for(const: str, text: str, loaded: Loaded) -> Axis:
+    """Also of `each LIST`, whose first item is the baseline."""
+    if each := _EACH.match(text):
+        items = _each(text[each.end() :], loaded)
+        return Axis.of(const, items, loaded.program.clock)._replace(baseline=items[0])
+    return Axis.read(const, text, loaded.program.clock)
+
+
+def with_baseline(axes: Sequence[Axis], value: str, clock: int) -> list[Axis]:
+    """For the first axis that has the value. If none has, it becomes the first point of the first."""
+    if not axes:
+        raise WrongCall("--baseline is one of the points of a sweep", "give --sweep too")
+    for axis in axes:
+        if found := axis.find(value, clock):
+            return [each._replace(baseline=found) if each is axis else each for each in axes]
+    return [Axis.of(axes[0].const, [value, *axes[0].values], clock)._replace(baseline=value), *axes[1:]]
+
+
+def _each(text: str, loaded: Loaded) -> list[str]:
+    """The items of a list that needs no world, as expressions."""
+    node, mistakes = parse_expression(text, "")
+    if node and not mistakes:
+        line = nodes.Let(nodes.Ident("all"), node)
+        block, _, mistakes = loaded.checked.statements(nodes.Block((line,)), {})
+    if wrong := next((each for each in mistakes if each.severity == "error"), None):
+        raise WrongCall(f"in `each {text}`, {wrong.message}", wrong.help)
+    match block.statements:
+        case (ir.Let(_, ir.Expr(type=ir.ListType(kind)) as source),) if is_fixed(source):
+            with suppress(*FAULTS, LimitPassed):
+                if items := loaded.model().fixed(source):
+                    _refuse_past_limit(len(items))
+                    return [_written(item, kind, loaded.program) for item in items]
+    advice = "`each` takes a list that needs no world, as in `each types(card)`"
+    raise WrongCall(f"`{text}` gives no items", advice)
+
+
+def _written(item: object, kind: ir.Type, program: ir.Program) -> str:
+    if isinstance(item, Symbol):
+        return visible_name(program, item)
+    return show(item, kind, program, room=limits.FILE_BYTES)
 
 
 def _items(text: str) -> list[str]:

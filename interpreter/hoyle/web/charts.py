@@ -127,4 +127,6 @@ def sweep(study: Study, name: str, target: int | None = None) -> Block:
     if any(each.is_duration for each in axis.quantities.values()):
         x_unit = "duration"
     places = {value: quantity.value for value, quantity in axis.quantities.items()}
-    return curves(name, study.units[name], axis.const, places or axis.values, lines, x_unit, target)
+    order = [found.job.values[0][1] for found in wording.ranked(study.curves()[0], axis, name)]
+    names = list(dict.fromkeys([*order, *axis.values]))
+    return curves(name, study.units[name], axis.const, places or names, lines, x_unit, target)

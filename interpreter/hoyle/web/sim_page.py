@@ -55,7 +55,9 @@ def _curves(study: Study, name: str, target: int | None) -> Iterator[Block]:
     for curve in study.curves():
         others = where(curve[0].job.values[1:])
         tables += [blocks.text(others)] * bool(others)
-        tables.append(blocks.table(wording.curve_table(curve, name), f"{name} {others}".strip()))
+        tables.append(
+            blocks.table(wording.curve_table(curve, study.axes[0], name), f"{name} {others}".strip())
+        )
     yield tables[0] if len(tables) == 1 else blocks.fold("The figures", *tables)
 
 

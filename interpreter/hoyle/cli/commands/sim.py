@@ -25,21 +25,29 @@ _RUNS_UNTIL_ERROR = 100_000
     multiple=True,
     callback=options.pairs_of,
     metavar="NAME=VALUES",
-    help="Try a const at each of 0..8, 0..8:2 or 1,2,5. Several make a grid.",
+    help="Try a const at each of 0..8, 0..8:2, 1,2,5 or `each LIST`. Several make a grid.",
+)
+@click.option(
+    "--baseline", metavar="VALUE", help="Rank the points of a sweep by how they differ from this one."
 )
 @click.option(
     "--measure", "only", multiple=True, metavar="NAME", help="Show, and wait for, only this measure."
 )
 @simulating.shared_options
 def command(
-    runs: int | None, error: str | None, sweeps: dict[str, str], only: tuple[str, ...], **shared: Any
+    runs: int | None,
+    error: str | None,
+    sweeps: dict[str, str],
+    only: tuple[str, ...],
+    baseline: str | None,
+    **shared: Any,
 ) -> int:
     """Run scenarios many times, and sum up their measures."""
     from hoyle.sim import running, studies
     from hoyle.sim.jobs import compiled
     from hoyle.sim.quantities import Quantity
     from hoyle.sim.reports import data
-    from hoyle.sim.sweeps import Axis
+    from hoyle.sim.sweeps import axis_for, with_baseline
 
     simulation = simulating.Simulation(sweeps, **shared)
     chosen = simulation.scenarios(only)
@@ -51,7 +59,9 @@ def command(
         raise WrongCall(
             "these programs have different clocks, so a tick has no one length", "write it in `s`"
         )
-    axes = [Axis.read(const, text, clock) for const, text in sweeps.items()]
+    axes = [axis_for(const, text, chosen[0][0]) for const, text in sweeps.items()]
+    if baseline:
+        axes = with_baseline(axes, baseline.strip(), clock)
     allowed = None if error is None else Quantity.read(error, clock)
     if allowed and allowed.value <= 0:
         raise click.BadParameter("it must be above 0", param_hint="--until-error")
@@ -73,6 +83,7 @@ def command(
     elif simulation.form == "csv":
         click.echo(data.results_csv(found), nl=False)
     more = [("--sweep", f"{const}={text}") for const, text in sweeps.items()]
+    more += [("--baseline", baseline or "")] * bool(baseline)
     more += [("--measure", name) for name in only] + [("--until-error", error or "")] * bool(error)
     simulation.write_page(found, "sim", [*more, ("--runs", str(goal.runs))])
     failed = any(finding.failed for study in found for finding in study.findings)

@@ -13,7 +13,7 @@ from hoyle.trees import Placed, walk
 Keyed = ir.Timer | ir.When | ir.Handler
 
 
-def _members(node: ir.TypeDef) -> Iterator[Placed]:
+def members(node: ir.TypeDef) -> Iterator[Placed]:
     yield from (*node.handlers, *node.timers, *(r for r in node.reactions if isinstance(r, ir.When)))
     yield from (*node.functions.values(), *node.interactions.values(), *node.mutations.values())
     yield from node.props.values()
@@ -55,7 +55,7 @@ class Catalog:
 
     @cached_property
     def nodes(self) -> dict[str, Keyed]:
-        return self.top_level | keyed_under(x for node in self.program.types.values() for x in _members(node))
+        return self.top_level | keyed_under(x for node in self.program.types.values() for x in members(node))
 
     @cached_property
     def member_timers(self) -> set[ir.Timer]:
@@ -142,7 +142,7 @@ class Finder:
         if (owner, kind) not in self._matches:
             matcher, program = self._matcher, self.catalog.program
             kinds = {kind, program.types.get(Names(program).of_global(owner, program.types) or "")} - {None}
-            reach = keyed_under(member for node in kinds if node for member in _members(node))
+            reach = keyed_under(member for node in kinds if node for member in members(node))
             reach |= self.catalog.top_level
             owners = [None, *(name for node in kinds if node for name in (node.name, *node.traits))]
             old = {key for name in owners for key in self._lost.get(name, ())}

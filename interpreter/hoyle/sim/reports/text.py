@@ -7,7 +7,7 @@ from plotille import Canvas  # type: ignore[import-untyped]
 
 from hoyle.numbers import rounded
 from hoyle.output.diagnostics import render_diagnostic
-from hoyle.output.terminal import counted, pad, paint, plain, width
+from hoyle.output.terminal import counted, pad, paint, plain, table, width
 from hoyle.sim.jobs import Unit, where
 from hoyle.sim.quantities import figure
 from hoyle.sim.reports import wording
@@ -35,13 +35,6 @@ def render_study(study: Study, texts: Mapping[str, str]) -> str:
     return "\n".join(lines)
 
 
-def _table(rows: Sequence[Sequence[str]], left: Sequence[int] = ()) -> list[str]:
-    """Of painted cells, set to the right in all columns but `left`."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    to_right = [column not in left for column in range(len(widths))]
-    return [("  " + "  ".join(map(pad, row, widths, to_right))).rstrip() for row in rows]
-
-
 def _distribution(name: str, summary: Summary, runs: int) -> Iterator[str]:
     unit, found = summary.unit, summary.estimate
     given = f", in the {counted(found.runs, 'run')} that gave it" * (found.runs < runs)
@@ -61,9 +54,9 @@ def _distribution(name: str, summary: Summary, runs: int) -> Iterator[str]:
         )
         for part in summary.histogram
     ]
-    yield from _table(bars, left=[2])
+    yield from table(bars, left=[2])
     notable = wording.notable_runs(summary).items()
-    yield from _table(
+    yield from table(
         [
             [paint(cell, "faint") for cell in (rank, wording.value(run.value, unit), f"seed {run.seed}")]
             for rank, run in notable
@@ -80,11 +73,12 @@ def _sweep(study: Study) -> Iterator[str]:
         for curve in curves:
             others = where(curve[0].job.values[1:])
             yield "\n" + paint(name, "strong") + plain(others and f", with {others}")
-            heading, *rows = wording.curve_table(curve, name)
-            yield from _table(
+            heading, *rows = wording.curve_table(curve, study.axes[0], name)
+            yield from table(
                 [[paint(c, "faint") for c in heading], *([plain(c) for c in row] for row in rows)]
             )
-            if len(curves) <= _CURVES_DRAWN and min(ends) < max(ends) and len(curve) > 1:
+            is_ranking = study.axes[0].baseline is not None and not study.axes[0].quantities
+            if len(curves) <= _CURVES_DRAWN and min(ends) < max(ends) and len(curve) > 1 and not is_ranking:
                 yield ""
                 yield from _curve(curve, study.axes[0], name, unit, min(ends), max(ends))
 

@@ -13,6 +13,7 @@ from hoyle.sim.samples import Failure
 from hoyle.sim.solving import Question, Solution
 from hoyle.sim.studies import Study
 from hoyle.sim.summaries import Bin, Finding, Run, Summary
+from hoyle.sim.sweeps import Axis
 
 _SEEDS_SHOWN = 5
 
@@ -70,16 +71,29 @@ def notable_runs(summary: Summary) -> dict[str, Run]:
     return {"lowest": summary.lowest, "median": summary.median, "highest": summary.highest}
 
 
-def curve_table(curve: Sequence[Finding], name: str) -> list[list[str]]:
+def _gap(finding: Finding, axis: Axis, name: str) -> Estimate | None:
+    return next((change.measures.get(name) for change in finding.changes if change.const == axis.const), None)
+
+
+def ranked(curve: Sequence[Finding], axis: Axis, name: str) -> Sequence[Finding]:
+    """With a baseline, the point that gains most on it comes first."""
+    if axis.baseline is None:
+        return curve
+    return sorted(
+        curve, key=lambda f: (name not in f.measures, -gap.mean if (gap := _gap(f, axis, name)) else 0)
+    )
+
+
+def curve_table(curve: Sequence[Finding], axis: Axis, name: str) -> list[list[str]]:
     """A heading, and a row for each point. The runs are counted only if not all gave the measure alike."""
-    const = curve[0].job.values[0][0]
-    rows = [[const, "mean", "95% interval", "change", "95% interval", "runs"]]
-    for finding in curve:
+    change = "change" if axis.baseline is None else f"against {axis.baseline}"
+    rows = [[axis.const, "mean", "95% interval", change, "95% interval", "runs"]]
+    for finding in ranked(curve, axis, name):
         row = [finding.job.values[0][1], "", "", "", "", "0"]
         if summary := finding.measures.get(name):
             found, unit = summary.estimate, summary.unit
             row[1:3], row[5] = mean_and_interval(found, unit), f"{found.runs:,}"
-            if gap := next((c.measures.get(name) for c in finding.changes if c.const == const), None):
+            if gap := _gap(finding, axis, name):
                 size, bounds = mean_and_interval(gap, unit)
                 row[3:5] = "+" * (gap.mean > 0) + size, bounds
         rows.append(row)

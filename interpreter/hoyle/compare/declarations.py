@@ -1,0 +1,154 @@
+"""The declarations that differ between two versions: values by what they come to, and rules by their trees.
+
+A rule is known by its owner and its name, and so may move between files, or from a type to an `extend` of it.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from itertools import zip_longest
+from textwrap import dedent
+from typing import Any, NamedTuple
+
+from hoyle.compare.values import Value, narrowed, values_of
+from hoyle.diagnostics import CellPlace
+from hoyle.model.analysis import is_fixed
+from hoyle.program import Loaded
+from hoyle.syntax import nodes as n
+from hoyle.trees import Placed, walk
+
+_NO_MEANING = ("place", "doc", "metadata")
+_NO_RULE = (n.Use, n.Const, n.Addition, n.Table, n.Scenario, n.Mention, n.Renamed)
+
+
+class Change(NamedTuple):
+    """`old` and `new` are JSON data; for a `rule`, its text. A value has `rows` for a reader."""
+
+    name: str
+    change: str
+    kind: str
+    old: Any
+    new: Any
+    rows: tuple[tuple[str, str, str], ...] = ()
+    follows: tuple[str, ...] = ()
+
+
+class _Rule(NamedTuple):
+    shape: Hashable
+    node: n.Node
+    cells: tuple[str, ...] = ()
+
+
+def changes(old: Loaded, new: Loaded) -> list[Change]:
+    """A type or a trait that is added or removed is one change, whatever is in it."""
+    was, now = values_of(old), values_of(new)
+    before, after = _rules_of(old, was), _rules_of(new, now)
+    whole = {name for owner, name in before.keys() ^ after.keys() if not owner}
+    found = {}
+    for name in now | was:
+        a, b = was.get(name), now.get(name)
+        if name.rpartition(".")[0] not in whole and not (a and b and a.identity == b.identity):
+            rows = tuple(narrowed(name, a, b))
+            found[name] = Change(name, _verb(a, b), "value", a and a.data, b and b.data, rows)
+    for name in found.keys() & now.keys():
+        follows = dict.fromkeys(cause for cause in now[name].reads() if cause in found and cause != name)
+        found[name] = found[name]._replace(follows=tuple(follows))
+    rules = []
+    for key in sorted(before.keys() | after.keys()):
+        owner, name = key
+        title = f"{owner}.{name}" if owner else name
+        pairs = zip_longest(
+            _less(before.get(key, []), after.get(key, [])), _less(after.get(key, []), before.get(key, []))
+        )
+        for x, y in pairs if owner not in whole else ():
+            verb = _verb(x, y) if title not in was or title not in now else "changed"
+            texts = _text(old, x, was), _text(new, y, now)
+            rules.append(Change(title + " (rule)" * (title in found), verb, "rule", *texts))
+    return [*found.values(), *rules]
+
+
+def _verb(old: object, new: object) -> str:
+    return "added" if old is None else "removed" if new is None else "changed"
+
+
+def _less(these: list[_Rule], those: list[_Rule]) -> Iterator[_Rule]:
+    spare = Counter(rule.shape for rule in those)
+    for rule in these:
+        spare[rule.shape] -= 1
+        if spare[rule.shape] < 0:
+            yield rule
+
+
+def _shape(part: object, *without: str) -> Hashable:
+    if isinstance(part, Placed):
+        fields = (value for name, value in vars(part).items() if name not in (*_NO_MEANING, *without))
+        return type(part).__name__, *map(_shape, fields)
+    return tuple(map(_shape, part)) if isinstance(part, tuple | list) else repr(part)
+
+
+def _rules_of(loaded: Loaded, values: dict[str, Value]) -> dict[tuple[str, str], list[_Rule]]:
+    """By owner and name. What a fixed first value is made of is left out, since its value tells."""
+    rules: dict[tuple[str, str], list[_Rule]] = {}
+    fixed = {value.source.place for value in values.values() if is_fixed(value.source)}
+    for kind in loaded.program.traits.values():
+        fixed |= {prop.first.place for prop in kind.props.values() if is_fixed(prop.first)}
+
+    def is_told(first: n.Node | None) -> bool:
+        return isinstance(first, n.TableCell) or (first is not None and first.place in fixed)
+
+    def add(owner: str, node: n.Node) -> None:
+        if isinstance(node, n.Prop) and is_told(node.first):
+            if not (node.type or node.low or node.high or node.body):
+                return
+            rule = _Rule(_shape(node, "first"), node)
+        elif isinstance(node, n.FirstValue) and is_told(node.value):
+            return
+        else:
+            rule = _Rule(_shape(node), node)
+        rules.setdefault((owner, _name(node)), []).append(rule)
+
+    for node in (node for module in loaded.modules for node in module.declarations):
+        if isinstance(node, n.Definition):
+            traits = ", ".join(trait.name.text for trait in node.traits)
+            form = "singleton " * node.singleton + f"{node.skill} " * bool(node.skill) + node.form
+            heading = f"{form} {node.name.text}" + f": {traits}" * bool(traits)
+            cells = (each.name.text for each in node.body if isinstance(each, n.FirstValue))
+            rules.setdefault(("", node.name.text), []).append(_Rule(heading, node, tuple(cells)))
+        if isinstance(node, n.Definition | n.Extend):
+            for member in node.body:
+                add((node.name if isinstance(node, n.Definition) else node.target.name).text, member)
+        elif not isinstance(node, _NO_RULE):
+            add("", node)
+    return rules
+
+
+def _name(node: n.Node) -> str:
+    """Its own, or else what sort of line it is."""
+    match node:
+        case n.Ident(text):
+            return text
+        case n.Handler(name=None):
+            return f"on {node.hearing.event.name.text}"
+        case n.Timer():
+            return "every"
+    name = getattr(node, "name", None)
+    return name.text if name and not isinstance(node, n.Aura) else type(node).__name__.lower()
+
+
+def _text(loaded: Loaded, rule: _Rule | None, values: dict[str, Value]) -> str | None:
+    """As its author wrote it. A row of a table is the type that it stands for."""
+    if rule is None:
+        return None
+    place = rule.node.place
+    if isinstance(rule.node, n.Definition) and isinstance(rule.node.name.place, CellPlace):
+        lines = [f"  {cell} = {values.get(f'{rule.node.name.text}.{cell}')}\n" for cell in rule.cells]
+        return f"{rule.shape} {{\n{''.join(lines)}}}"
+    places = [part.place for part in walk(rule.node) if part.place.file == place.file]
+    if not place.file.endswith(".hoyle"):
+        first, last = min(each.line for each in places), max(each.end_line for each in places)
+        lines = loaded.texts.get(place.file, "").split("\n")[first - 1 : last]
+        return dedent("\n".join(lines))
+    lines = loaded.texts[place.file].split("\n")[place.line - 1 : place.end_line]
+    indent = len(lines[0]) - len(lines[0].lstrip())
+    lines[-1] = lines[-1][: place.end_column - 1]
+    lines[0] = " " * indent + lines[0][place.column - 1 :]
+    return dedent("\n".join(lines))
