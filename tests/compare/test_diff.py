@@ -68,6 +68,16 @@ def test_moving_reformatting_and_commenting_are_no_change(load):
     assert listed(load(GAME), load(files=moved)) == []
 
 
+def test_a_setting_changes_a_value_and_no_rule(load):
+    new = load(GAME, settings={"anvil.damage": 30, "card.wear": 1})
+    assert [each[0] for each in listed(load(GAME), new)] == [
+        "anvil.damage",
+        "anvil.wear",
+        "anvil.twice",
+        "jab.wear",
+    ]
+
+
 def test_a_changed_block_is_shown_once_for_its_trait(load):
     new = GAME.replace("wear += 1", "wear += 2") + "type flick: card {}"
     assert listed(load(GAME), load(new)) == [
@@ -99,7 +109,7 @@ def test_each_kind_of_edit_is_seen(load, old, new, name):
 def test_a_cell_is_named_by_its_row_and_column(load):
     rules = """
         trait beast { prop health = 1 }
-        table beasts: [type beast] from "beasts.csv"
+        table beasts: [type beast] from "beasts.csv" key name
         record drop(name: text, gold: number)
         table loot: [drop] from "loot.csv"
     """

@@ -15,6 +15,7 @@ from hoyle.model.analysis import is_fixed
 from hoyle.program import Loaded
 from hoyle.syntax import nodes as n
 from hoyle.trees import Placed, walk
+from hoyle.values import short_name
 
 _NO_MEANING = ("place", "doc", "metadata")
 _NO_RULE = (n.Use, n.Const, n.Addition, n.Table, n.Scenario, n.Mention, n.Renamed)
@@ -88,19 +89,17 @@ def _shape(part: object, *without: str) -> Hashable:
 def _rules_of(loaded: Loaded, values: dict[str, Value]) -> dict[tuple[str, str], list[_Rule]]:
     """By owner and name. What a fixed first value is made of is left out, since its value tells."""
     rules: dict[tuple[str, str], list[_Rule]] = {}
-    fixed = {value.source.place for value in values.values() if is_fixed(value.source)}
-    for kind in loaded.program.traits.values():
-        fixed |= {prop.first.place for prop in kind.props.values() if is_fixed(prop.first)}
-
-    def is_told(first: n.Node | None) -> bool:
-        return isinstance(first, n.TableCell) or (first is not None and first.place in fixed)
+    fixed = {name for name, value in values.items() if is_fixed(value.source)}
+    for trait, kind in loaded.program.traits.items():
+        owner = short_name(trait.removeprefix("trait "))
+        fixed |= {f"{owner}.{name}" for name, prop in kind.props.items() if is_fixed(prop.first)}
 
     def add(owner: str, node: n.Node) -> None:
-        if isinstance(node, n.Prop) and is_told(node.first):
+        if isinstance(node, n.Prop) and f"{owner}.{node.name.text}" in fixed:
             if not (node.type or node.low or node.high or node.body):
                 return
             rule = _Rule(_shape(node, "first"), node)
-        elif isinstance(node, n.FirstValue) and is_told(node.value):
+        elif isinstance(node, n.FirstValue) and f"{owner}.{node.name.text}" in fixed:
             return
         else:
             rule = _Rule(_shape(node), node)
