@@ -2,10 +2,11 @@
 
 from decimal import Context, Decimal, InvalidOperation
 from math import gcd, isqrt, log10
+from typing import Final
 
 from hoyle import limits
 
-ONE = 81 * 10**9
+ONE: Final = 81 * 10**9
 HALF = ONE // 2
 LARGEST = limits.NUMBER * ONE
 SMALLEST = ONE // 10**9  # Of the numbers that can be given, 0 apart.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.api.readings import as_float
-from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.reactive.graph import Relay
 from hoyle.runtime.reactive.lines import Line
 from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state import world as runtime
@@ -29,13 +29,13 @@ class Change(NamedTuple):
     new: Any
 
 
-class _Lookout(Node):
+class _Lookout:
     """`told` is what the host last heard of the object."""
 
-    __slots__ = ("handle", "stale", "told")
+    __slots__ = ("handle", "reader", "stale", "told")
 
     def __init__(self, handle: Object, stale: dict[int, "_Lookout"], told: dict[str, Any]) -> None:
-        super().__init__(handle._thing.world)
+        self.reader = Relay(handle._thing.world, self.invalidate)
         self.handle, self.stale, self.told = handle, stale, told
         self.invalidate()
 
@@ -80,9 +80,9 @@ class Feed:
     def _look(self, lookout: _Lookout, found: list[Change]) -> None:
         handle, told, export = lookout.handle, lookout.told, self.world._export
         thing = handle._thing
-        thing.readers[lookout] = None
+        thing.readers[lookout.reader] = None
         for name in self._props:
-            new = watch(thing, name, lookout) if name in thing.kind.props else None
+            new = watch(thing, name, lookout.reader) if name in thing.kind.props else None
             if type(new) is Line:
                 new, self._moving[thing.id] = new.now(), lookout
             if new != (old := told.get(name)):

@@ -26,7 +26,7 @@ from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.features import interactions, mutations, piles, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle
 from hoyle.runtime.props.writing import write, write_sum
-from hoyle.runtime.reactive.graph import Node
+from hoyle.runtime.reactive.graph import Condition, Node
 from hoyle.runtime.state import world as runtime
 from hoyle.runtime.state.asking import Suspended
 from hoyle.runtime.state.objects import Object as Thing
@@ -168,7 +168,7 @@ class World:
                 (names[full] for full in names if events.signals(inner, full, reader) > before[full]), None
             )
 
-        condition = clock.Condition(inner, lambda *_: heard(inner.reader), None)
+        condition = Condition(inner, lambda *_: heard(inner.reader), None)
         with self._calling(acts=False):
             try:
                 clock.advance(inner, steps, condition if names else None)

@@ -7,7 +7,8 @@ it reads who is reading, and may give a number that moves with the clock. Specs 
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from enum import Enum
+from typing import Any, Final, NamedTuple
 
 from hoyle import ir
 from hoyle.model.stacking import Stacking
@@ -19,7 +20,14 @@ Test = Callable[[object, object], object]  # Watched.
 Limit = Callable[..., int | None]
 Hook = Callable[[Any], None]  # The runtime's own, on an object. Its features fill these in.
 
-OMITTED: Any = object()  # An argument or a clause that was left out, which is not the same as `none`.
+
+class Omitted(Enum):
+    """An argument or a clause that was left out, which is not the same as `none`."""
+
+    OMITTED = 0
+
+
+OMITTED: Final = Omitted.OMITTED
 
 
 class Runnable(NamedTuple):

@@ -23,9 +23,7 @@ from hoyle.values import Dice, Map, Symbol
 F = TypeVar("F", bound=Compiled)
 
 LIBRARY: dict[str, tuple[Compiled, bool]] = {}  # Each with whether it needs the world.
-TAKES_NONE: set[str] = (
-    set()
-)  # The others are not called with `none` as an argument, which is then their result.
+TAKES_NONE: set[str] = set()  # The others give `none` for an argument of `none`, and are not called.
 
 
 def builtin(name: str, needs_world: bool = False, takes_none: bool = False) -> Callable[[F], F]:

@@ -4,10 +4,11 @@ from hoyle import ir, limits
 from hoyle.model.specs import Compiled
 from hoyle.numbers import ONE
 from hoyle.runtime.errors import LimitPassed, RuleError
+from hoyle.runtime.reactive.graph import Condition
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.refusals import Locals, Refusal, Unmet
 from hoyle.runtime.state.world import World
-from hoyle.runtime.time.clock import Condition, advance
+from hoyle.runtime.time.clock import advance
 from hoyle.runtime.time.settling import settle
 
 

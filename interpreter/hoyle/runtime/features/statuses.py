@@ -5,7 +5,7 @@ from itertools import islice
 
 from hoyle import ir
 from hoyle.model.layout import CANCELLED, position_of
-from hoyle.model.specs import OMITTED, Kind, StatusSpec, clamped
+from hoyle.model.specs import OMITTED, Kind, Omitted, StatusSpec, clamped
 from hoyle.numbers import bounded
 from hoyle.runtime.errors import RuleError
 from hoyle.runtime.features import mutations, turns
@@ -60,9 +60,9 @@ def apply(
     name: str | None,
     given: Given,
     target: Object | None,
-    duration: int | None,
+    duration: int | Omitted | None,
     source: Object | None,
-    count: int | None = OMITTED,
+    count: int | Omitted | None = OMITTED,
 ) -> None:
     """`count` is of turns."""
     if name is None or target is None or target.gone or duration is None or count is None:
@@ -97,6 +97,7 @@ def apply(
     world.fuel -= len(slot.members) >> 2
     if duration is OMITTED:
         duration = kind.props["remaining"].initial
+        assert duration is not OMITTED
     if (duration is not None and duration <= 0) or (first is not None and not kind.status.stacking.time):
         _apply_made(conceive(world, kind, given), target, duration, source)
         return
@@ -125,7 +126,9 @@ def _first_values(status: StatusSpec, given: Given) -> list[object]:
     return values
 
 
-def _apply_made(newcomer: Object, target: Object, duration: int | None, source: Object | None) -> None:
+def _apply_made(
+    newcomer: Object, target: Object, duration: int | Omitted | None, source: Object | None
+) -> None:
     world, kind = target.world, newcomer.kind
     assert kind.status is not None
     newcomer.parent, newcomer.slot = target, target.slot_named(STATUSES)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from hoyle.diagnostics import Place
-from hoyle.model.specs import OMITTED, FlowSpec
+from hoyle.model.specs import OMITTED, FlowSpec, Omitted
 from hoyle.numbers import FINE, in_steps, rounded
 from hoyle.runtime.errors import FAULTS
 from hoyle.runtime.props.contributions import a_tick
@@ -32,7 +32,7 @@ class Transfer(NamedTuple):
     gives: str
     taker: Object | None
     takes: str
-    arriving: int | None
+    arriving: int | Omitted | None
     overflow: bool
     linked: tuple[tuple[Object | None, str, int | None], ...]
 
@@ -40,10 +40,11 @@ class Transfer(NamedTuple):
         """The same, with each of its amounts changed."""
 
         def changed(amount: int | None) -> int | None:
-            return amount if amount is None or amount is OMITTED else change(amount)
+            return None if amount is None else change(amount)
 
         linked = tuple((thing, name, changed(amount)) for thing, name, amount in self.linked)
-        return self._replace(amount=changed(self.amount), arriving=changed(self.arriving), linked=linked)
+        arriving = OMITTED if self.arriving is OMITTED else changed(self.arriving)
+        return self._replace(amount=changed(self.amount), arriving=arriving, linked=linked)
 
 
 def transfer(amount: int | None, *rest: Any) -> None:

@@ -140,6 +140,39 @@ class Node:
             self.graph.expiries.cancel(self)
 
 
+class Condition(Node):
+    """What a `wait until` waits for."""
+
+    __slots__ = ("is_known", "subject", "test")
+
+    def __init__(self, graph: "Graph", test: Callable[..., object], subject: object) -> None:
+        super().__init__(graph)
+        self.test, self.subject = test, subject
+        self.is_known = False
+
+    def invalidate(self) -> None:
+        self.is_known = False
+
+    def holds(self) -> bool:
+        if self.is_known:
+            return False
+        self.is_known = True
+        return bool(self.evaluate(self.test, self.subject, False))
+
+
+class Relay(Node):
+    """A reader for those outside the runtime, who cannot inherit from `Node` where it is compiled."""
+
+    __slots__ = ("on_change",)
+
+    def __init__(self, graph: "Graph", on_change: Callable[[], None]) -> None:
+        super().__init__(graph)
+        self.on_change = on_change
+
+    def invalidate(self) -> None:
+        self.on_change()
+
+
 class Graph:
     """The time, the reader and the budget of work. With `step`, nothing is predicted.
 

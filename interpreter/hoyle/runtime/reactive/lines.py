@@ -78,14 +78,16 @@ class Line:
                 return int(still(self)) + other.now()
         return Line(self.graph, start, slope, stairs) if slope or stairs else start
 
-    __radd__ = __add__
+    def __radd__(self, other: int) -> Number:
+        return self.shifted(other)
 
     def __mul__(self, other: Number) -> Number:
         factor = still(other)
         stairs = self.stairs and tuple((stair, count * factor) for stair, count in self.stairs)
         return factor and Line(self.graph, self.start * factor, self.slope * factor, stairs)
 
-    __rmul__ = __mul__
+    def __rmul__(self, other: int) -> Number:
+        return self * other
 
     def __neg__(self) -> Number:
         return self * -1

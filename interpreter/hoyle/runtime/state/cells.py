@@ -270,7 +270,8 @@ class Cell(Node):
             self.readers = {}
             self.world.spread(readers)
 
-    forget = invalidate
+    def forget(self) -> None:
+        self.invalidate()
 
     def compute(self) -> Any:
         """Works out the effective value, and keeps it."""
@@ -366,7 +367,8 @@ class Ends(Watcher):
             self.queue[self] = None
             tell(self)
 
-    forget = invalidate
+    def forget(self) -> None:
+        self.invalidate()
 
     def read(self, reader: Node | None = None) -> Range:
         if self.retired:

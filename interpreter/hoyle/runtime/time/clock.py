@@ -9,7 +9,6 @@ would have done.
 """
 
 from bisect import insort
-from collections.abc import Callable
 
 from hoyle import limits
 from hoyle.model.layout import FLAGS
@@ -17,8 +16,7 @@ from hoyle.numbers import SECOND, show_duration
 from hoyle.runtime.errors import LimitPassed, RuleError
 from hoyle.runtime.props.motion import aim, handle_ends
 from hoyle.runtime.reactive.agenda import NEVER
-from hoyle.runtime.reactive.graph import Node, tell
-from hoyle.runtime.state.objects import Object
+from hoyle.runtime.reactive.graph import Condition, tell
 from hoyle.runtime.state.watchers import drain, rank_of
 from hoyle.runtime.state.world import World
 from hoyle.runtime.time.events import dispatch
@@ -28,26 +26,6 @@ from hoyle.runtime.time.timers import end_countdowns, run_timers
 # After this many busy ticks in a row, a wait that would pass the limit at that pace is refused.
 _TRIAL = 20_000
 _BURST = 10  # So few busy ticks say nothing of the pace of work, however heavy they are.
-
-
-class Condition(Node):
-    """What a `wait until` waits for."""
-
-    __slots__ = ("is_known", "subject", "test")
-
-    def __init__(self, world: World, test: Callable[..., object], subject: Object | None) -> None:
-        super().__init__(world)
-        self.test, self.subject = test, subject
-        self.is_known = False
-
-    def invalidate(self) -> None:
-        self.is_known = False
-
-    def holds(self) -> bool:
-        if self.is_known:
-            return False
-        self.is_known = True
-        return bool(self.evaluate(self.test, self.subject, False))
 
 
 def advance(world: World, span: int, until: Condition | None = None) -> bool:
