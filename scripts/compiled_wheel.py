@@ -1,4 +1,4 @@
-"""A build hook that adds the runtime to a wheel as C, by mypyc. It works on a copy, and leaves the checkout clean.
+"""A build hook that adds the runtime to a wheel as C, by mypyc. It works on a copy of the source.
 
 Compiled code checks each annotation as it runs, and no class outside it can inherit from one inside.
 """
@@ -16,7 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 COMPILED = ["model/specs.py", "runtime/chance.py"] + [
     f"runtime/{layer}/[a-z]*.py" for layer in ("reactive", "state", "props", "time", "objects", "features")
 ]
-# Python sees Ctrl-C only in its own code, so the clock stays that. The others are inherited from, or are cold.
+# Python sees Ctrl-C only in its own code, so the clock stays that. The rest are inherited from, or cold.
 KEPT = {"clock", "host", "journal", "asking", "history", "refusals", "memory", "scripting", "interactions"}
 
 SETUP = """

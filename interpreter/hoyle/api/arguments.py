@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Integral, Rational, Real
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,11 @@ def duration(value: object, clock: int, what: str) -> int:
         if isinstance(value, bool) or not isinstance(value, Real | Decimal):
             raise TypeError(f'{what} takes a duration, such as "15min" or a number of seconds, not {value!r}')
         return number(value, what)
+    return _written_duration(value, clock, what)
+
+
+@lru_cache(64)  # A game asks for the same span on every frame.
+def _written_duration(value: str, clock: int, what: str) -> int:
     if not value or _SPAN.sub("", value):
         raise ValueError(
             f"{what}: {value!r} is no duration; write it as 500ms, 2s, 15min, 1h, 2d or 96 ticks"
@@ -143,6 +149,8 @@ class Importer:
         ]
 
     def arguments(self, function: ir.Function, listed: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
+        if not (function.parameters or listed or named):
+            return []
         title = f"`{short_name(function.name)}`"
         defaults = {local.name: default for local, default in function.parameters}
         given = dict(zip(defaults, listed, strict=False))

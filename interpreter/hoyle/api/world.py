@@ -156,6 +156,9 @@ class World:
             raise RuntimeError(READ_ONLY)
         if steps < 0:
             raise ValueError("time cannot go back")
+        if until == ():
+            self._act(clock.advance, inner, steps, acts=False)
+            return None
         names = {
             full: name
             for name in ([until] if isinstance(until, str) else until)
@@ -574,5 +577,7 @@ class World:
         compiled, acts = inner.model.function(function), not (function.pure or function.waits)
         if function.waits and self._host.is_running:
             raise RuntimeError(READ_ONLY)
-        run = inner.metered if inner.work_limit and not function.waits else lambda f, *rest: f(inner, *rest)
-        return self._export(self._act(run, compiled, receiver, *arguments, acts=acts))
+        run, first = (
+            (inner.metered, compiled) if inner.work_limit and not function.waits else (compiled, inner)
+        )
+        return self._export(self._act(run, first, receiver, *arguments, acts=acts))

@@ -245,6 +245,9 @@ class Compiler(Model):
         )
 
     def function(self, function: ir.Function, watched: bool = False) -> Compiled:
+        if made := self._made.get(("function", function, watched)):  # A host asks on each call.
+            return made
+
         def write() -> Definition:
             writer = StatementWriter(self, function.waits)
             writer.names_objects = function.for_scenarios

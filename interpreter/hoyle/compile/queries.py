@@ -16,7 +16,10 @@ def write_query(writer: ExpressionWriter, query: ir.Query, aggregate: str | None
     effort = b.operate(b.operate(b.call("len", "source"), ">>", b.literal(2)), "+", b.literal(1))
     body = [b.assign("source", writer.collection(query.source)), *b.spend("fuel", effort)]
     where = query.where
-    if query.order or query.take is not None:
+    if aggregate == "first" and len(query.order) == 1 and query.take is None:
+        body += _foremost(writer, query)
+        where = None
+    elif query.order or query.take is not None:
         body += _narrowed(writer, query)
         where = None
 
@@ -37,6 +40,23 @@ def write_query(writer: ExpressionWriter, query: ir.Query, aggregate: str | None
         found = "found"
         body += [b.assign(found, b.list_of(())), each(b.run(b.attribute(found, "append"), value))]
     return [*body, b.give(b.aggregate(aggregate, found) if aggregate else b.call("listed", "w", found))]
+
+
+def _foremost(writer: ExpressionWriter, query: ir.Query) -> list[ast.stmt]:
+    """Replaces `source` by the one item that sorting would put first, if any passes `where`."""
+    name, [(key, descending)] = writer.name(query.local), query.order
+    outdoes = b.any_of([b.is_none("best"), b.compare("key", ">" if descending else "<", "best")])
+    wins = b.any_of([b.negate("rows"), b.all_of([b.negate(b.is_none("key")), outdoes])])
+    step = [
+        b.assign("key", writer.still(key)),
+        b.when(wins, [b.assign("best", "key"), b.assign("rows", b.tuple_of([name]))]),
+    ]
+    passes = [] if query.where is None else [writer.expr(query.where)]
+    return [
+        b.assign("rows", b.tuple_of(())),
+        b.loop(name, "source", b.only_if(passes, step)),
+        b.assign("source", "rows"),
+    ]
 
 
 def _narrowed(writer: ExpressionWriter, query: ir.Query) -> list[ast.stmt]:

@@ -48,12 +48,12 @@ class Chance:
     def below(self, count: int) -> int:
         """A whole number from 0 up to, but not including, `count`, each as likely."""
         words = (count.bit_length() + 63) // 64
-        fair = (1 << 64 * words) // count * count
+        span = 1 << 64 * words
         while True:
             draw = self.bits()
-            for _ in range(words - 1):
+            for _ in range(words - 1) if words > 1 else ():
                 draw = draw << 64 | self.bits()
-            if draw < fair:
+            if draw + count <= span or draw < span // count * count:
                 return draw % count
 
     def shuffled(self, items: Iterable[T]) -> list[T]:

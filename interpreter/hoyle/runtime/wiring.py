@@ -22,9 +22,9 @@ def equip(kind: Kind) -> None:
     wiring = kind.wiring
     if kind.skill is not None:
         equip_skill(kind, kind.skill)
-    wiring += [partial(Link, spec=spec) for spec in kind.links]
+    wiring += [lambda owner, spec=spec: Link(owner, spec) for spec in kind.links]
     wiring += [partial(Aura, spec=spec) for spec in kind.auras]
-    wiring += [partial(RateWatcher, spec=spec) for spec in kind.rates]
+    wiring += [lambda owner, spec=spec: RateWatcher(owner, spec) for spec in kind.rates]
     wiring += [partial(FlowWatcher, spec=spec, position=i) for i, spec in enumerate(kind.flows)]
     for i, spec in enumerate(kind.reactions):
         if isinstance(spec, WhenSpec):

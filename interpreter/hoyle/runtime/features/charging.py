@@ -77,7 +77,7 @@ class Charger(Watcher):
         if self.stale:
             self.look()
         cell, cost, most = self.points, self.cost, self.most
-        had_points = cell.stored()
+        had_points = cell.stored() if cell.slope else cell.base
         had_stored = self.stored.base if self.bare else self.stored.stored()
         points, stored = had_points or 0, had_stored or 0
         if stored < most:

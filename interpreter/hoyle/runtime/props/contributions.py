@@ -38,7 +38,7 @@ class Link(Contribution):
     __slots__ = ("attached", "spec")
 
     def __init__(self, owner: Object, spec: ModifierSpec) -> None:
-        super().__init__(owner, owner.world.links, spec.position)
+        Watcher.__init__(self, owner, owner.world.links, spec.position)
         self.spec = spec
         self.attached: dict[Cell, list[Aim]] = {}
 
@@ -66,7 +66,7 @@ class Link(Contribution):
                 cell.attach(self, aims)
 
     def retire(self) -> None:
-        super().retire()
+        Watcher.retire(self)
         for cell in self.attached:
             cell.owner.readers.pop(self, None)
         self.refresh()
@@ -78,7 +78,7 @@ class RateWatcher(Contribution):
     __slots__ = ("amounts", "given", "spec")
 
     def __init__(self, owner: Object, spec: RateSpec, given: tuple[Object, ...] = ()) -> None:
-        super().__init__(owner, owner.world.rates)
+        Watcher.__init__(self, owner, owner.world.rates)
         self.spec, self.given = spec, given
         self.amounts: list[tuple[Cell, int]] = []
 

@@ -54,7 +54,8 @@ def emit(world: World, name: str, event: Event) -> Event:
     if channel.readers:
         tell(channel)
         world.relink()
-    listeners = channel.everyone.read(None) if channel.everyone.listeners else None
+    everyone = channel.everyone
+    listeners = (everyone.ordered[None] or everyone.read(None)) if everyone.ordered else None
     for audience in channel.near:
         named = event[audience.field]
         if named in audience.ordered:

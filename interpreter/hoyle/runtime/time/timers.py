@@ -1,6 +1,7 @@
 """`after` and `every`: a block, its locals and a time."""
 
 from heapq import heapify, heappop, heappush
+from operator import attrgetter
 
 from hoyle import limits
 from hoyle.diagnostics import Place
@@ -13,6 +14,8 @@ from hoyle.runtime.state.cells import Countdown
 from hoyle.runtime.state.objects import Object, Timer
 from hoyle.runtime.state.watchers import Reaction, Watcher
 from hoyle.runtime.state.world import World
+
+_BY_DEADLINE = attrgetter("deadline", "owner.id")
 
 
 class Rest(Watcher):
@@ -146,6 +149,8 @@ def follow_owner(thing: Object) -> None:
 
 
 def run_timers(world: World) -> None:
+    if world.alarms.soonest > world.now:
+        return
     queue = [(timer.due, timer.id, timer) for timer in world.alarms.take(world.now)]
     heapify(queue)
     try:
@@ -184,6 +189,6 @@ def _take_turn(world: World, timer: Timer) -> bool:
 
 def end_countdowns(world: World) -> None:
     due: list[Countdown] = world.countdowns.take(world.now)
-    for cell in sorted(due, key=lambda cell: (cell.deadline, cell.owner.id)):
+    for cell in sorted(due, key=_BY_DEADLINE):
         if cell.deadline is not None and cell.deadline - SLACK <= world.now and cell.spec.when_empty:
             cell.spec.when_empty(cell.owner)
