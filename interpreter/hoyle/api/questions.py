@@ -33,6 +33,7 @@ from hoyle.runtime.saves.format import Entry, SaveError, part, shaped
 from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state import world as runtime
 from hoyle.runtime.state.asking import Asked, Suspended
+from hoyle.runtime.state.host import Token
 from hoyle.runtime.state.objects import Object as Thing
 from hoyle.values import short_name
 
@@ -61,7 +62,7 @@ class Questions:
         self._gone: dict[int, Thing] = {}
         self._suspended: runtime.World | None = None  # What a replay has yet to catch up with.
         self._unheard: list[Any] = []
-        self.heirs: WeakKeyDictionary[runtime.World, dict[int, Thing]] = WeakKeyDictionary()
+        self.heirs: WeakKeyDictionary[Token, dict[int, Thing]] = WeakKeyDictionary()
 
     def take_over(self, name: str, fields: Mapping[str, Any]) -> None:
         world, decision = self.world, self._decision(name)
@@ -257,7 +258,7 @@ class Questions:
         if old is not None:
             self._mute()
             new.history, new.errors = old.history, old.errors
-            self.open, self.heirs[old] = None, old.objects
+            self.open, self.heirs[old.token] = None, old.objects
             for past, things in list(self.heirs.items()):
                 self.heirs[past] = {id: new.objects.get(id, thing) for id, thing in things.items()}
 

@@ -521,7 +521,7 @@ class World:
     def _follow(self, old: Thing) -> Thing:
         """An object from before a reload or an answer, as it is now. One that did not come along is gone."""
         if self._questions:
-            old = self._questions.heirs.get(old.world, {}).get(old.id, old)
+            old = self._questions.heirs.get(old.world.token, {}).get(old.id, old)
         if old.id not in self._inner.objects and not old.gone:
             lifecycle.discard(old)
         return self._inner.objects.get(old.id, old)

@@ -76,8 +76,8 @@ class Player:
 
     def _one(self, things: list[Object], near: list[Object]) -> Object:
         """As often as not, one that shares its root with one of `near`."""
-        roots = [[*thing.lineage()][-1] for thing in near] if self.draw.random() < 0.6 else []
-        close = [thing for thing in things if [*thing.lineage()][-1] in roots] if roots else []
+        roots = [thing.lineage()[-1] for thing in near] if self.draw.random() < 0.6 else []
+        close = [thing for thing in things if thing.lineage()[-1] in roots] if roots else []
         return self.draw.choice(close or things)
 
 

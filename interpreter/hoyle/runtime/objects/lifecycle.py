@@ -207,10 +207,7 @@ def _check_depth(thing: Object, slot: Slot) -> None:
     def height(top: Object) -> int:
         return 1 + max(map(height, top.held()), default=0) if top.slots else 1
 
-    if (
-        slot.owner.parent is not None
-        and sum(1 for _ in slot.owner.lineage()) + height(thing) > limits.TREE_DEPTH
-    ):
+    if slot.owner.parent is not None and len(slot.owner.lineage()) + height(thing) > limits.TREE_DEPTH:
         raise LimitPassed(f"objects passed the limit on nesting, {limits.TREE_DEPTH} inside one another")
 
 

@@ -1,6 +1,6 @@
 """`transfer`, as a statement and as a line that acts on each tick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -36,15 +36,17 @@ class Transfer(NamedTuple):
     overflow: bool
     linked: tuple[tuple[Object | None, str, int | None], ...]
 
-    def with_each(self, change: Callable[..., int]) -> "Transfer":
-        """The same, with each of its amounts changed."""
 
-        def changed(amount: int | None) -> int | None:
-            return None if amount is None else change(amount)
+def _with_each(parts: Sequence[Any], change: Callable[..., int]) -> Transfer:
+    """The transfer of those parts, with each of its amounts changed."""
 
-        linked = tuple((thing, name, changed(amount)) for thing, name, amount in self.linked)
-        arriving = OMITTED if self.arriving is OMITTED else changed(self.arriving)
-        return self._replace(amount=changed(self.amount), arriving=arriving, linked=linked)
+    def changed(amount: object) -> int | None:
+        return None if amount is None else change(amount)
+
+    amount, giver, gives, taker, takes, arriving, overflow, others = parts
+    linked = tuple((thing, name, changed(share)) for thing, name, share in others)
+    arrives = OMITTED if arriving is OMITTED else changed(arriving)
+    return Transfer(changed(amount), giver, gives, taker, takes, arrives, overflow, linked)
 
 
 def transfer(amount: int | None, *rest: Any) -> None:
@@ -89,7 +91,7 @@ class FlowWatcher(Step):
 
     def _work_out(self, world: World, owner: Object) -> list[Transfer]:
         share = partial(a_tick, self, per=self.spec.node.per)
-        transfers = (Transfer(*arguments).with_each(share) for arguments in self.spec.transfers(world, owner))
+        transfers = [_with_each(parts, share) for parts in self.spec.transfers(world, owner)]
         return [each for each in transfers if each.amount is not None and each.amount > 0]
 
     def refresh(self) -> None:
@@ -118,6 +120,6 @@ class FlowWatcher(Step):
         for each in self.transfers:
             if self.owner.active and not self.retired:
                 try:
-                    _move(each.with_each(self._this_tick))
+                    _move(_with_each(each, self._this_tick))
                 except FAULTS as fault:
                     self.world.record(fault, self.place())

@@ -6,6 +6,10 @@ from hoyle import ir
 from hoyle.diagnostics import Diagnostic
 
 
+class Token:
+    """Stands for one world in a weak reference, which a compiled class cannot have."""
+
+
 class Host:
     """Lends nothing; subclass it."""
 

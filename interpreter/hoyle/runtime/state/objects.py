@@ -1,6 +1,6 @@
 """Objects, the groups that they stand in, and their timers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from types import SimpleNamespace
@@ -180,12 +180,12 @@ class Object:
         """All that is directly inside it, statuses too, oldest first."""
         return sorted((thing for slot in self.slots.values() for thing in slot.members), key=by_age)
 
-    def lineage(self) -> Iterator["Object"]:
+    def lineage(self) -> list["Object"]:
         """Itself, its parent, and so on up."""
-        thing: Object | None = self
-        while thing is not None:
-            yield thing
-            thing = thing.parent
+        line = [self]
+        while (parent := line[-1].parent) is not None:
+            line.append(parent)
+        return line
 
 
 @dataclass(slots=True, eq=False)

@@ -18,7 +18,7 @@ from hoyle.runtime.state.asking import Asked, Given, Suspended
 from hoyle.runtime.state.cells import Cell, Countdown, Ends
 from hoyle.runtime.state.channels import Channel, Listener
 from hoyle.runtime.state.history import History, Write
-from hoyle.runtime.state.host import Host
+from hoyle.runtime.state.host import Host, Token
 from hoyle.runtime.state.journal import Journal
 from hoyle.runtime.state.objects import Group, Object, Timer
 from hoyle.runtime.state.refusals import Refusal
@@ -65,7 +65,7 @@ class World(Sandbox):
         self.host = host = host or Host()
         self.work_limit, self.bound = host.work_limit, host.actions(model.program)
         self.reserve = -self.work_limit
-        self.model = model
+        self.model, self.token = model, Token()
         self.journal = journal
         self._history: History | None = None
         self.observed = journal is not None  # Whether each write is to be reported.
