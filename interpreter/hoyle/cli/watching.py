@@ -1,7 +1,7 @@
 """`--watch`: makes an attempt again whenever the files of its programs change."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,10 +52,18 @@ def _wait_for_change(paths: Sequence[str], cache: ParseCache, before: list[Snaps
             wakings = watchfiles.watch(
                 *there, watch_filter=None, recursive=False, rust_timeout=300, yield_on_timeout=True
             )
-            for count, changes in enumerate(wakings):
+            for count, heard in enumerate(wakings):
                 # After any change the watch is set anew, since it ends with a folder that is replaced.
-                if changes or _identities(seen[1]) != there or (not count and _look(paths, cache) != seen):
+                if heard or _identities(seen[1]) != there or (not count and _look(paths, cache) != seen):
                     break
+
+
+def changes(paths: Sequence[str], cache: ParseCache) -> Iterator[None]:
+    """Yields at once, and then whenever the files differ from what they were before the last yield."""
+    while True:
+        snapshots, _ = _look(paths, cache)
+        yield
+        _wait_for_change(paths, cache, snapshots)
 
 
 def keep_watch(paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> int:
@@ -63,8 +71,7 @@ def keep_watch(paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> in
     cache = ParseCache()
     status = None
     with suppress(KeyboardInterrupt):
-        while True:
-            snapshots, _ = _look(paths, cache)
+        for _ in changes(paths, cache):
             click.clear()
             try:
                 status = attempt(cache)
@@ -74,5 +81,4 @@ def keep_watch(paths: Sequence[str], attempt: Callable[[ParseCache], int]) -> in
                 status = 2
                 output.give_up(click.get_current_context().obj, "wrong-call", wrong.message, wrong.help)
             echo(paint(f"{time.strftime('%X')}  Watching for changes; Ctrl-C stops.", "faint"), err=True)
-            _wait_for_change(paths, cache, snapshots)
     return 130 if status is None else status

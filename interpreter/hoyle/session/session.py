@@ -1,7 +1,7 @@
 """A session at the prompt, with no terminal in it. Each input takes effect whole or not at all."""
 
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -92,6 +92,7 @@ class Session:
 
     def __init__(self, rules: Rulebook, seed: int = 0) -> None:
         self.seed = seed
+        self.heed: Callable[[], None] = lambda: None  # As a `Recorder` takes it.
         self.lines: list[str] = []
         self.refusal: Why | None = None
         self.question: Question | None = None
@@ -216,7 +217,7 @@ class Session:
     def _perform(
         self, live: LiveWorld, past: Past, typed: Typed, outcome: Outcome, changes: bool, progress: Progress
     ) -> Past:
-        watcher = Watcher(live.rules.program)
+        watcher = Watcher(live.rules.program, self.heed)
         routes = [f"let {name} = {live.route_to(thing)}\n" for name, thing in typed.numbered.items()]
         self._live = None  # It comes back only if all goes well.
         live.world.history = history = past.history.copy() if changes else past.history

@@ -61,12 +61,14 @@ def cores() -> int:
 
 
 @contextmanager
-def local_pool(workers: int) -> Iterator[Pool]:
-    if workers == 1:
+def local_pool(workers: int, start: str | None = None) -> Iterator[Pool]:
+    """With a method to `start` them by, even a lone worker is a process, and so can be stopped in mid-run."""
+    if workers == 1 and not start:
         yield Pool()
         return
     heard, said = multiprocessing.Pipe(duplex=False)
-    with heard, said, ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(heard,)) as pool:
+    context = multiprocessing.get_context(start)
+    with heard, said, ProcessPoolExecutor(workers, context, _follow_parent, (heard,)) as pool:
         try:
             yield Pool(pool, workers)
         finally:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from hoyle import ir, limits
@@ -23,8 +24,10 @@ def _kind_of(thing: Object) -> str:
 
 
 class Recorder(Journal):
-    def __init__(self, program: ir.Program) -> None:
-        self.program = program
+    """`heed` is called as time passes, and may end the run by raising."""
+
+    def __init__(self, program: ir.Program, heed: Callable[[], None] = lambda: None) -> None:
+        self.program, self.heed = program, heed
         self.world: World | None = None
         self.moments: list[Moment] = []
         self.unrecorded = self.step = 0
@@ -74,6 +77,7 @@ class Recorder(Journal):
         return [with_names(moment) for moment in self.moments]
 
     def look(self, world: World) -> None:
+        self.heed()
         self.world = world
         self.tracks.look(world)
 

@@ -17,12 +17,12 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 def page(title: str, content: Iterable[blocks.Block], command: str | None = None) -> str:
     """`command` is the line that makes it again."""
     foot = [blocks.heading("To make this again"), blocks.command(command)] if command else []
-    data = json.dumps(_legible([*content, *foot]), ensure_ascii=False, separators=(",", ":"))
+    data = json.dumps(legible([*content, *foot]), ensure_ascii=False, separators=(",", ":"))
     data = data.replace("<", "\\u003c")
     return _document(
         title,
         "<noscript>This report is drawn by the script inside it, so it needs JavaScript.</noscript>"
-        f'<script type="application/json" id="blocks">{data}</script><script>{_built("report.js")}</script>',
+        f'<script type="application/json" id="blocks">{data}</script><script>{built("report.js")}</script>',
     )
 
 
@@ -38,20 +38,20 @@ def _document(title: str, body: str) -> str:
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{escape(plain(title))}</title><style>{_built('report.css')}</style></head>"
+        f"<title>{escape(plain(title))}</title><style>{built('report.css')}</style></head>"
         f"<body>{body}</body></html>"
     )
 
 
-def _built(name: str) -> str:
+def built(name: str) -> str:
     """A file that `frontend/build.js` wrote."""
     return (files(__package__) / "static" / name).read_text("utf-8")
 
 
-def _legible(data: object) -> object:
+def legible(data: object) -> object:
     """With each character that would hide or reorder words written out, as in a terminal."""
     if isinstance(data, str):
         return data if data.isprintable() else "\n".join(map(plain, data.split("\n")))
     if isinstance(data, dict):
-        return {key: _legible(value) for key, value in data.items()}
-    return list(map(_legible, data)) if isinstance(data, list | tuple) else data
+        return {key: legible(value) for key, value in data.items()}
+    return list(map(legible, data)) if isinstance(data, list | tuple) else data

@@ -1,6 +1,6 @@
 """The observer that a world tells what happens in it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 if TYPE_CHECKING:
     from hoyle import ir
@@ -11,11 +11,22 @@ if TYPE_CHECKING:
     from hoyle.values import Record
 
 
+class Halted(BaseException):
+    """Raised by `Journal.stop`. Nothing in the rules catches it."""
+
+
 class Journal:
     """Does nothing; subclass it. A journal may read the world, best with `World.peek`, but not change it.
 
     `world.now` is the time, and `world.place()` the line of the rules that is running.
     """
+
+    horizon: int | None = None  # A time that no wait may pass.
+
+    def stop(self, world: "World") -> NoReturn:
+        """Called at the horizon. It leaves all that is running, and the world can then only be read."""
+        world.suspended = True
+        raise Halted
 
     def look(self, world: "World") -> None:
         """Called on each side of every jump of the clock. A value read here is linear until the next call."""

@@ -40,6 +40,9 @@ def advance(world: World, span: int, until: Condition | None = None) -> bool:
     settle(world)
     if until is not None and until.holds():
         return True
+    if (journal := world.journal) is not None and journal.horizon is not None and end > journal.horizon:
+        held = advance(world, journal.horizon - world.now, until) and not world.now % world.clock
+        return held or journal.stop(world)
     if end // world.clock > world.tick and _run_ticks(world, end // world.clock, until):
         return True
     if end != world.now:
