@@ -11,6 +11,8 @@ const folders = {
     entryPoints: [
       { in: "src/report/main.tsx", out: "report" },
       { in: "src/styles/all.css", out: "report" },
+      { in: "src/workbench/main.tsx", out: "workbench" },
+      { in: "src/workbench/styles/all.css", out: "workbench" },
     ],
   },
   "npm/static": {

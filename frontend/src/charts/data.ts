@@ -48,6 +48,8 @@ export interface Run {
   rank: string;
   text: string;
   seed: string;
+  /** Those of its point in a sweep. */
+  values: [name: string, value: string][];
   command: string;
 }
 

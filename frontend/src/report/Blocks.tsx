@@ -1,8 +1,9 @@
 // Draws the blocks that a page is made of, as hoyle/web/blocks.py and charts.py write them.
 
-import { useState } from "preact/hooks";
+import { createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
 import { CurveChart } from "../charts/CurveChart";
-import type { Curves, Distribution, Series } from "../charts/data";
+import type { Curves, Distribution, Run, Series } from "../charts/data";
 import { Histogram } from "../charts/Histogram";
 import { TimeChart } from "../charts/TimeChart";
 import type { Moment } from "../run/moments";
@@ -62,11 +63,15 @@ function OverTime({ series, ghost }: { series: Series; ghost?: Series }) {
   return <TimeChart series={series} ghost={ghost} zoom={zoom} onZoom={onZoom} />;
 }
 
+/** What a click on a run does. With none, it shows the command that plays that run. */
+export const PickRun = createContext<((run: Run) => void) | null>(null);
+
 function Runs({ data, ghost }: { data: Distribution; ghost?: Distribution }) {
   const [command, setCommand] = useState("");
+  const pick = useContext(PickRun);
   return (
     <>
-      <Histogram data={data} ghost={ghost} onRun={(run) => setCommand(run.command)} />
+      <Histogram data={data} ghost={ghost} onRun={pick ?? ((run) => setCommand(run.command))} />
       <div aria-live="polite">{command && <pre class="command">{command}</pre>}</div>
     </>
   );

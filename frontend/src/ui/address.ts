@@ -27,15 +27,21 @@ addEventListener("hashchange", () => {
   dispatchEvent(new Event("address"));
 });
 
-/** The empty text stands for the default. All who use one key see one value. */
-export function useAddress(key: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(state.get(key) ?? "");
-  useWindowEvent("address", () => setValue(state.get(key) ?? ""));
-  function change(next: string) {
-    if (next) state.set(key, next);
+/** The empty text stands for the default. */
+export function setAddress(changes: Record<string, string>) {
+  for (const [key, value] of Object.entries(changes)) {
+    if (value) state.set(key, value);
     else state.delete(key);
-    writeSoon();
-    dispatchEvent(new Event("address"));
   }
-  return [value, change];
+  writeSoon();
+  dispatchEvent(new Event("address"));
+}
+
+export const inAddress = (key: string) => state.get(key) ?? "";
+
+/** All who use one key see one value. */
+export function useAddress(key: string): [string, (value: string) => void] {
+  const [value, setValue] = useState(inAddress(key));
+  useWindowEvent("address", () => setValue(inAddress(key)));
+  return [value, (next) => setAddress({ [key]: next })];
 }

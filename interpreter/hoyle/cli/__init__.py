@@ -15,6 +15,7 @@ COMMANDS = (
     "test",
     "fmt",
     "run",
+    "open",
     "repl",
     "sim",
     "solve",

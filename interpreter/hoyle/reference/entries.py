@@ -38,10 +38,10 @@ def reference(loaded: Loaded, only: str | None = None) -> Data:
         raise WrongCall(f"there is no trait or tag `{only}`", did_you_mean(only, kinds))
     diagnostics = [diagnostic_data(diagnostic) for diagnostic in loaded.diagnostics]
     lists = _Writer(loaded).write(None if only is None else kinds[only])
-    return {"title": _title(loaded), "diagnostics": diagnostics, **lists}
+    return {"title": title_of(loaded), "diagnostics": diagnostics, **lists}
 
 
-def _title(loaded: Loaded) -> str:
+def title_of(loaded: Loaded) -> str:
     """The name of the project's folder, or of the pack, the file or the folder that was given."""
     configs, named = loaded.snapshot.configs, [s for s in loaded.snapshot.sources if s.named]
     if not configs and named and (named[0].pack or len(named) == 1):

@@ -70,6 +70,7 @@ def distribution(finding: Finding, name: str) -> Block:
                 "rank": rank,
                 "text": wording.value(run.value, unit),
                 "seed": str(run.seed),
+                "values": finding.job.values,
                 "command": finding.job.replay(run.seed),
             }
             for rank, run in wording.notable_runs(summary).items()

@@ -37,16 +37,19 @@ def _study(study: Study, setup: Setup, key: str) -> Iterator[Block]:
         yield blocks.text(caution, "notice")
     if setup.answer:
         yield blocks.group("answer", map(blocks.text, setup.answer))
-    findings = study.findings
-    if len(findings) == 1:
-        yield from _point(findings[0])
-    else:
-        yield blocks.group(
-            "cards", (blocks.card(*_curves(study, name, setup.target)) for name in study.units)
-        )
-        first = findings.index(study.at(setup.best)) if setup.best else (len(findings) - 1) // 2
-        yield blocks.choice("The runs at", key, {where(f.job.values): _point(f) for f in findings}, first)
+    yield from findings(study, key, setup.target, setup.best)
     yield from _failures(study, setup)
+
+
+def findings(study: Study, key: str, target: int | None = None, best: str | None = None) -> Iterator[Block]:
+    """The curves, and the runs at one point, which the address keeps under `key`."""
+    points = study.findings
+    if len(points) == 1:
+        yield from _point(points[0])
+    else:
+        yield blocks.group("cards", (blocks.card(*_curves(study, name, target)) for name in study.units))
+        first = points.index(study.at(best)) if best else (len(points) - 1) // 2
+        yield blocks.choice("The runs at", key, {where(f.job.values): _point(f) for f in points}, first)
 
 
 def _curves(study: Study, name: str, target: int | None) -> Iterator[Block]:

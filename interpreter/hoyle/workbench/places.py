@@ -1,0 +1,75 @@
+"""Places, mistakes and explanations, each with its line of source, as `workbench/data.ts` has them."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import PurePath
+
+from hoyle.diagnostics import CellPlace, Diagnostic, Place
+from hoyle.explain import Why
+from hoyle.session.typed import with_names_as_numbers
+
+Data = dict[str, object]
+Texts = Mapping[str, str]
+
+_AROUND = 12  # Lines on each side of one that is looked at.
+_LONGEST = 300
+
+
+@lru_cache(maxsize=16)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+def line_at(place: Place, texts: Texts) -> str:
+    """Empty in a workbook."""
+    return "".join(_lines(texts.get(place.file, ""))[place.in_text().line - 1 : place.in_text().line])
+
+
+def _parts(place: Place, texts: Texts) -> tuple[str, str, str]:
+    """Of its first line: what is before it, itself, and what is after it."""
+    line, span = line_at(place, texts), place.in_text()
+    end = span.end_column - 1 if span.end_line == span.line else len(line)
+    return line[: span.column - 1], line[span.column - 1 : end], line[end:]
+
+
+def written_at(place: Place, texts: Texts) -> str:
+    return _parts(place, texts)[1]
+
+
+def place_data(place: Place | None, texts: Texts) -> Data | None:
+    if place is None or not place.file:
+        return None
+    name = PurePath(place.file).name
+    before, span, after = (part.replace("\t", "    ") for part in _parts(place, texts))
+    return {
+        "file": place.file,
+        "line": place.in_text().line,
+        "label": f"{name}, {place.cell}" if isinstance(place, CellPlace) else f"{name}:{place.line}",
+        "parts": [before.lstrip()[-_LONGEST:], span[:_LONGEST], after[:_LONGEST]],
+    }
+
+
+def source(file: str, line: int, texts: Texts) -> Data:
+    """Only of what the rules were read from."""
+    first = max(1, line - _AROUND)
+    lines = _lines(texts[file])[first - 1 : line + _AROUND] if file in texts else []
+    return {"first": first, "lines": [each[:_LONGEST].replace("\t", "    ") for each in lines]}
+
+
+def problem(diagnostic: Diagnostic, texts: Texts) -> Data:
+    notes = (note.text + (f" ({note.place})" if note.place else "") for note in diagnostic.notes)
+    return {
+        "severity": diagnostic.severity,
+        "message": with_names_as_numbers(diagnostic.message),
+        "help": diagnostic.help,
+        "place": place_data(diagnostic.place, texts),
+        "notes": list(notes),
+    }
+
+
+def why_data(why: Why, texts: Texts) -> Data:
+    return {
+        "headline": why.headline,
+        "rows": [row._asdict() | {"place": place_data(row.place, texts)} for row in why.rows],
+        "below": [why_data(each, texts) for each in why.below],
+    }

@@ -1,0 +1,126 @@
+"""Tune and Look: one run of a scenario, beside the run that the files give, or at one of its moments."""
+
+from collections import OrderedDict
+
+from hoyle import ir
+from hoyle.model.model import Model
+from hoyle.numbers import from_decimal, show_duration, show_number
+from hoyle.session.survey import Survey
+from hoyle.testing.results import matches
+from hoyle.timeline.recording import Series
+from hoyle.web import charts
+from hoyle.web.run_page import moment_data
+from hoyle.workbench import scenes
+from hoyle.workbench.places import Data, place_data, problem
+from hoyle.workbench.project import Project, Settings, Version
+from hoyle.workbench.runs import Heed, Run, play, world_at
+
+_KEPT = 3  # Runs.
+_DRAWN = 8
+_BEFORE, _AFTER = 7, 4  # Moments that are listed round the one that is looked at.
+
+
+class Tuning:
+    """For one thread, since a model compiles as it goes."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._runs = OrderedDict[object, tuple[Model, ir.Scenario, Run]]()
+
+    def _run(
+        self, version: Version, title: str, seed: str, settings: Settings, heed: Heed
+    ) -> tuple[Model, ir.Scenario, Run]:
+        key = version, title, int(seed), *sorted(settings.items())
+        if key not in self._runs:
+            loaded = version.tuned(settings)
+            model, scenario = loaded.model(), version.scenario(title, loaded)
+            self._runs[key] = model, scenario, play(model, scenario, int(seed), heed)
+        self._runs.move_to_end(key)
+        if len(self._runs) > _KEPT:
+            self._runs.popitem(last=False)
+        return self._runs[key]
+
+    def tune(self, heed: Heed, scenario: str, seed: str, settings: Settings, words: str = "") -> Data:
+        """The charts keep the order that they have in the files' run, so that none jumps during a drag."""
+        version = self.project.good
+        texts, first = version.texts, self._run(version, scenario, seed, {}, heed)[2]
+        run = self._run(version, scenario, seed, settings, heed)[2]
+        before, after = ({series.title: series for series in each.series} for each in (first, run))
+        titles = [title for title in before | after if matches(title, words)]
+
+        def chart(title: str) -> Data:
+            drawn = charts.over_time(after.get(title) or _without_line(before[title]), run.end)
+            if settings and title in before:
+                return charts.with_ghost(drawn, charts.over_time(before[title], first.end))
+            return drawn
+
+        return {
+            "passed": not run.problems and all(check.held for check in run.checks),
+            "problems": [problem(each, texts) for each in run.problems],
+            "figures": [
+                {
+                    "name": name,
+                    "value": run.measures.get(name, "none"),
+                    "was": first.measures.get(name, "none"),
+                }
+                for name in first.measures | run.measures
+            ],
+            "lasts": {"name": "lasts", "value": show_duration(run.end), "was": show_duration(first.end)},
+            "checks": [
+                {
+                    "place": place_data(check.place, texts),
+                    "held": check.held,
+                    "seen": check.seen,
+                    "was": {"held": old.held, "seen": old.seen},
+                    "failure": check.failure and problem(check.failure, texts),
+                }
+                for check, old in zip(run.checks, first.checks, strict=True)
+            ],
+            "charts": list(map(chart, titles[:_DRAWN])),
+            "moved": len(before | after),
+            "more": len(titles[_DRAWN:]),
+        }
+
+    def look(
+        self,
+        heed: Heed,
+        scenario: str,
+        seed: str,
+        settings: Settings,
+        time: str | None = None,
+        moment: int | None = None,
+        thing: int | None = None,
+        prop: str = "",
+        find: str = "",
+    ) -> Data:
+        """At a `time` in seconds, or just after a `moment`, counted from 1; or else at the first instant."""
+        version = self.project.good
+        model, node, run = self._run(version, scenario, seed, settings, heed)
+        horizon = None if moment else max(0, from_decimal(time or "0"))
+        world, count = world_at(model, node, int(seed), heed, horizon, moment)
+        survey, first = Survey(world, run.names), max(0, count - _BEFORE)
+        subject = scenes.chosen(survey, thing)
+        number = subject.id if subject else thing
+        series = next((each for each in run.series if (each.subject, each.prop) == (number, prop)), None)
+        frame = next((each for each in reversed(run.moments[:count]) if each.shown), None)
+        failures = [check.failure for check in run.checks if check.failure]
+        return scenes.scene(survey, version.texts, thing, prop, find) | {
+            "time": show_number(world.now),
+            "end": show_number(run.end),
+            "tick": show_number(world.clock),
+            "moment": count,
+            "moments": len(run.moments),
+            "near": [
+                moment_data(each._replace(shown=())) | {"number": number}
+                for number, each in enumerate(run.moments[first : first + _BEFORE + _AFTER], first + 1)
+            ],
+            "shown": frame and moment_data(frame),
+            "chart": series and charts.over_time(series, run.end),
+            "measures": list(run.measures.items()),
+            "problems": [problem(each, version.texts) for each in (*failures, *run.problems)],
+        }
+
+
+def _without_line(series: Series) -> Series:
+    """For a prop that no longer moves, so that only its ghost is drawn."""
+    return series._replace(points=((0, None),), spans=())
