@@ -11,6 +11,10 @@ CODEX = ROOT / "codex"
 SCHEMAS = ROOT / "schemas"
 
 
+class Mod(str):
+    """The name of a mod. It is a pack that is not bundled, and that builds on the program."""
+
+
 def digest() -> str:
     """Of the code and the packs. It is the same for a checkout and its wheel, and on any system."""
     from hashlib import sha256

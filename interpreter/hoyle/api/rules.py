@@ -30,19 +30,24 @@ PathLike = str | os.PathLike[str]
 
 
 def load(
-    *paths: PathLike, consts: Consts | None = None, confine: PathLike | Iterable[PathLike] | None = None
+    *paths: PathLike,
+    consts: Consts | None = None,
+    confine: PathLike | Iterable[PathLike] | None = None,
+    mods: PathLike | Iterable[PathLike] = (),
 ) -> "Rules":
     """The program that some files, folders or packs form. Raises `CheckError` if it has errors.
 
     `consts` are as in `Rules.with_consts`. With `confine`, only those folders and the packs are read.
+    Each of `mods` is a folder, which reads only itself and the packs, and has the game's names in scope.
     """
     from hoyle import program
 
     # Taken as a list, "/mods" would be its letters, and "/" allows all.
     if isinstance(confine, str | os.PathLike):
         confine = [confine]
+    folders = map(program.ModFolder, map(os.fspath, [mods] if isinstance(mods, str | os.PathLike) else mods))
     try:
-        loaded = program.load(paths, files=program.Files(confine=confine))
+        loaded = program.load([*paths, *folders], files=program.Files(confine=confine))
     except program.WrongCall as wrong:
         raise FileNotFoundError(str(wrong)) from None
     return Rules(loaded).with_consts(consts or {})

@@ -66,7 +66,7 @@ class Checked:
         cx = Scope(
             an,
             unit,
-            nodes.Module(block.place.file, ()),
+            nodes.Module(block.place.file, (), an.names.outside),
             None,
             IN_SCENARIO,
             f"prompt {an.prompts}",

@@ -1,6 +1,7 @@
 """Settles the length of a tick."""
 
 from hoyle import ir, numbers
+from hoyle.bundle import Mod
 from hoyle.check.analysis import Analysis, Unit
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, fixed
@@ -30,6 +31,8 @@ def settle_clock(an: Analysis) -> int:
                 if length := _length(cx, node):
                     clocks.append((module, node, length))
                 an.keep(cx.out)
+    of_mods = [each for each in clocks if type(each[0].pack) is Mod]
+    clocks = [each for each in clocks if each not in of_mods]
     packs = {module.pack for module, _, _ in clocks}
     standing = [c for c in clocks if not any(an.names.builds_on(pack, c[0].pack) for pack in packs)]
     seen = set()
@@ -50,7 +53,11 @@ def settle_clock(an: Analysis) -> int:
                 "two-clocks", message, node.place, f"the other is at {first.place}; remove one", note
             )
         seen.add(module.file)
-    return standing[0][2] if standing else numbers.SECOND
+    tick = standing[0][2] if standing else numbers.SECOND
+    for node in (node for _, node, length in of_mods if length != tick):
+        message = f"a mod cannot change the game's clock, which is {numbers.show_duration(tick)}"
+        an.out.error("two-clocks", message, node.place, "remove this line")
+    return tick
 
 
 def _last_use(an: Analysis, packs: set[str | None]) -> Place | None:

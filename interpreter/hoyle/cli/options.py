@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from hoyle.cli import output
-from hoyle.program import ParseCache
+from hoyle.program import ModFolder, ParseCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -33,7 +33,22 @@ def report(name: str, about: str) -> Callable[[F], F]:
     return click.option(name, type=click.Path(dir_okay=False, path_type=Path), callback=claim, help=about)
 
 
-paths = click.argument("paths", nargs=-1, metavar="[PATH]...")
+def paths(command: F) -> F:
+    """PATH and `--mod`. The mods come after the other paths, each as a `ModFolder`."""
+
+    def keep(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> None:
+        context.meta["mods"] = tuple(map(ModFolder, given))
+
+    def with_mods(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+        return (*given, *context.meta["mods"])
+
+    about = "Add a mod, which reads only its own folder and the packs."
+    mod = click.option(
+        "--mod", multiple=True, metavar="FOLDER", is_eager=True, expose_value=False, callback=keep, help=about
+    )
+    return click.argument("paths", nargs=-1, metavar="[PATH]...", callback=with_mods)(mod(command))
+
+
 words = click.option(
     "-k", "words", metavar="WORDS", help="Take only scenarios whose title has all these words."
 )

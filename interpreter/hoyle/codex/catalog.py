@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+from hoyle.bundle import Mod
 from hoyle.codex.reading.data import Item
 from hoyle.codex.reading.document import Document
 from hoyle.diagnostics import Place
@@ -174,7 +175,11 @@ class Catalog:
         qualifier, _, name = name.rpartition(".")
         namesakes = self.by_name.get((trait, name), [])
         own = next((source for source in namesakes if source.pack == (qualifier or pack)), None)
-        return own or (None if qualifier else next((source for source in namesakes if source.pack), None))
+        if own or qualifier:
+            return own
+        game = [source for source in namesakes if source.pack is None and type(pack) is Mod]
+        packs = [source for source in namesakes if source.pack and type(source.pack) is not Mod]
+        return next(iter(game + packs), None)
 
     def type_names(self) -> list[str]:
         return [name for trait, name in self.by_name if not trait]

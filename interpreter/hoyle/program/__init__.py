@@ -2,12 +2,13 @@
 
 from hoyle.program.files import Files
 from hoyle.program.loader import Loaded, UnknownSetting, build, load, load_all, load_plan, load_texts
-from hoyle.program.plans import Plan, WrongCall, find_plans, plan_around
+from hoyle.program.plans import ModFolder, Plan, WrongCall, find_plans, plan_around
 from hoyle.program.sources import ParseCache, Snapshot, SourceFile
 
 __all__ = [
     "Files",
     "Loaded",
+    "ModFolder",
     "ParseCache",
     "Plan",
     "Snapshot",

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 
 from hoyle import limits
+from hoyle.bundle import Mod
 from hoyle.diagnostics import CheckError, Diagnostic, Place, listed, misspelt, nearest
 from hoyle.program.config import Config, read_config
 from hoyle.program.files import (
@@ -21,13 +23,14 @@ from hoyle.program.files import (
 )
 from hoyle.program.outside import Given
 from hoyle.program.plans import Plan, projects_around
-from hoyle.program.sources import ParseCache, Snapshot, SourceFile, TableFile
+from hoyle.program.sources import ParseCache, Setting, Snapshot, SourceFile, TableFile
 from hoyle.syntax import nodes
 from hoyle.tables.sheets import SUFFIXES, WORKBOOKS, is_table_file
 
 
 def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
     found = _Gathering(Given(plan.paths, files), cache)
+    found.of_mods = [real(folder) for _, folder in plan.mods]
     config = Config()
     if plan.project:
         config = found.project(plan.paths[0], named=True)
@@ -44,6 +47,8 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
         if name := next((name for name in names if is_rule_file(Path(name.stem))), None):
             advice = f"`{name}` is not read; rename it to `{name.stem}`"
         found.problems.append(Diagnostic("no-rules", message, start_of(shown(plan.paths[0])), advice))
+    for mod, folder in plan.mods:
+        config.settings += found.add_mod(mod, folder)
     return Snapshot(
         tuple(source._replace(named=key in found.named) for key, source in found.sources.items()),
         tuple(config.settings),
@@ -72,6 +77,23 @@ class _Gathering:
         self.problems: list[Diagnostic] = []
         self.whole = True
         self.depth = 0
+        self.mod: Mod | None = None  # The one that is being read.
+        self.of_mods: list[Path] = []  # Folders that are not the game's, though they may lie in its own.
+
+    def add_mod(self, mod: Mod, folder: Path) -> list[Setting]:
+        """It reads only its own folder and the packs, and its settings are for its own names."""
+        self.mod, self.of_mods, self.files = mod, [], copy(self.files)
+        self.files.confine = [real(folder)]
+        self.given, before = Given([folder], self.files), len(self.sources) + len(self.problems)
+        settings = []
+        if self.files.is_file(folder / CONFIG):
+            settings = self.project(folder, named=True).settings
+        else:
+            self.folder(folder, named=True)
+        if len(self.sources) + len(self.problems) == before:
+            message = f"there are no rules in the mod `{shown(folder)}`"
+            self.problems.append(Diagnostic("no-rules", message, start_of(shown(folder))))
+        return [each._replace(name=f"{mod}.{each.name}") for each in settings]
 
     def lack(self, *problems: Diagnostic) -> None:
         self.problems += problems
@@ -132,11 +154,11 @@ class _Gathering:
             self.named.add(key)
         if pack := pack_of(key):
             self.pack(pack)
-        if key in self.seen:
+        if key in self.seen or any(key.is_relative_to(folder) for folder in self.of_mods):
             return
         self.seen.add(key)
         with self.reading():
-            source = SourceFile(shown(path), self.given.read(path), pack)
+            source = SourceFile(shown(path), self.given.read(path), pack or self.mod)
             tree, _ = self.cache.parse(source)
             folder = from_here(key.parent) if path.is_symlink() else Path(source.file).parent
             for use in tree.declarations if isinstance(tree, nodes.Module) else tree.uses:

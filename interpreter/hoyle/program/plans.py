@@ -1,10 +1,12 @@
 """Sorts the paths given to a command into programs."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from hoyle.bundle import Mod
 from hoyle.diagnostics import CheckError, nearest
 from hoyle.program.files import CONFIG, Files, PathLike, is_rule_file, pack_folders, pack_names, pack_of, real
 
@@ -21,11 +23,16 @@ class WrongCall(ValueError):
         return f"{self.message} ({self.help})" if self.help else self.message
 
 
+class ModFolder(str):
+    """A path that is given as a mod, among those of the game."""
+
+
 class Plan(NamedTuple):
     """The files and folders of one program. With `project`, that is one folder, which has a hoyle.toml."""
 
     paths: tuple[Path, ...]
     project: bool = False
+    mods: tuple[tuple[Mod, Path], ...] = ()
 
     def __str__(self) -> str:
         return " ".join(path.as_posix() for path in self.paths)
@@ -53,7 +60,13 @@ def find_plans(paths: Iterable[PathLike], files: Files | None = None, nested: bo
 
     Without `nested`, a project inside another is left out.
     """
-    files = files or Files()
+    files, paths = files or Files(), list(paths)
+    if mods := _mods([path for path in paths if type(path) is ModFolder]):
+        folders = {real(folder) for _, folder in mods}
+        games = find_plans([path for path in paths if type(path) is not ModFolder], files, nested=False)
+        return [
+            only([plan for plan in games if real(plan.paths[0]) not in folders] or games)._replace(mods=mods)
+        ]
     given = [found for path in paths for found in _locate(os.fspath(path), files)]
     if not given:
         given = [Path(os.path.relpath(nearest_project(Path.cwd(), files) or "."))]
@@ -79,6 +92,19 @@ def find_plans(paths: Iterable[PathLike], files: Files | None = None, nested: bo
             for folder in programs:
                 enter(folder)
     return [Plan(tuple(loose))] * bool(loose) + list(plans.values())
+
+
+def _mods(given: list[ModFolder]) -> tuple[tuple[Mod, Path], ...]:
+    """Each is named after its folder, as saves name it. The order given has no effect."""
+    mods: dict[Mod, Path] = {}
+    for folder in given:
+        if "\0" in folder or not os.path.isdir(folder):  # noqa: PTH112
+            raise WrongCall(f"there is no folder `{folder}`", "a mod is a folder of rules")
+        name = re.sub(r"^(?=\d|$)|\W", "_", Path(os.path.abspath(folder)).name)  # noqa: PTH100
+        mod = Mod(name + "_mod" * (name in pack_names()))
+        if real(mods.setdefault(mod, Path(folder))) != real(folder):
+            raise WrongCall(f"the mods `{mods[mod]}` and `{folder}` have one name", "rename one's folder")
+    return tuple(sorted(mods.items()))
 
 
 def only(plans: list[Plan]) -> Plan:

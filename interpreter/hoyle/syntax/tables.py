@@ -1,4 +1,4 @@
-"""The parse tables that Lark makes of the grammar, as plain data kept in the user's cache."""
+"""The parse tables that Lark makes of the grammar, as plain data: shipped in a wheel, or else cached."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
+SHIPPED = Path(__file__).with_name("tables.json")  # A checkout has none, since its grammar may change.
 STARTS = ["file", "members", "statements", "input", "lone_expression", "lone_type"]
 
 
@@ -36,6 +37,8 @@ class Tables(NamedTuple):
 @cache
 def tables() -> Tables:
     """Made once for each version of the grammar. The cache is JSON, so nothing in it is ever run."""
+    if SHIPPED.exists():
+        return _unpacked(json.loads(SHIPPED.read_bytes()))
     path = _cache_file()
     try:
         if path:
@@ -46,6 +49,13 @@ def tables() -> Tables:
     if path:
         _store(path, data)
     return _unpacked(data)
+
+
+def ship(folder: str) -> str:
+    """Writes them into a folder, for a wheel or a frozen game to carry, and gives the file's path."""
+    path = Path(folder, SHIPPED.name)
+    path.write_text(json.dumps(_generated(), separators=(",", ":")), "utf-8")
+    return str(path)
 
 
 def _cache_file() -> Path | None:

@@ -153,8 +153,8 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     _fill_bodies(an)
     program.settings = frozenset(an.settings_known)
     program.signals, program.reasons = frozenset(an.survey.signals), frozenset(an.survey.reasons)
-    for name in names.known(GLOBALS, None):
-        found = names.find(name, GLOBALS, None)
+    for name in names.known(GLOBALS, names.outside):
+        found = names.find(name, GLOBALS, names.outside)
         if all(entry.owner == found[0].owner for entry in found):
             program.names[name] = found[0].full
     for entry in names.current:
@@ -163,7 +163,8 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     aside = Findings()
     for name in (*program.names, *kinds.tags):
         pack, _, short = name.rpartition(".")
-        keys = kinds.find(nodes.Ref(nodes.Ident(short), nodes.Ident(pack) if pack else None), None, aside)
+        ref = nodes.Ref(nodes.Ident(short), nodes.Ident(pack) if pack else None)
+        keys = kinds.find(ref, names.outside, aside)
         if keys is not None:
             program.kinds[name] = keys & kinds.concrete
     for module in names.modules:

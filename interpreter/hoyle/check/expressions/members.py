@@ -23,7 +23,11 @@ ANY_LIST = ir.ListType(ir.UNKNOWN)
 def near_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:
     """The members of `self` that come before globals: those that the author of this body could see."""
     found = cx.an.kinds.members(cx.holder.near, spaces, name) if cx.holder else ()
-    return [e for e in found if cx.an.names.visible(cx.pack, e.module.pack)] if found and cx.pack else found
+    return (
+        [e for e in found if cx.an.names.visible(cx.pack, e.module.pack)]
+        if found and (cx.pack or cx.an.names.outside)
+        else found
+    )
 
 
 def far_members(cx: Scope, name: str, spaces: Spaces) -> Sequence[Entry]:

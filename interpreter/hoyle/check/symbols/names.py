@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 
+from hoyle.bundle import Mod
 from hoyle.check.symbols import built_in
 from hoyle.check.symbols.entries import BUILT_IN, FUNCTIONS, Entry, new_entry
 from hoyle.check.symbols.findings import Findings, an, quoted
@@ -13,11 +14,14 @@ from hoyle.values import short_name
 GLOBALS = ("const", "enum", "record", "event", *FUNCTIONS, "type", "trait")
 KINDS = ("type", "trait")
 
+OUTSIDE = Mod("<outside>")  # The scope of a host, a setting and the prompt, which see the mods' names too.
+
 Table = dict[str, list[Entry]]
+Seen = tuple[str | None, ...]
 
 
 class Names:
-    """`modules` are in the one order that everything else follows: packs first, then by file name.
+    """`modules` are in the one order that everything else follows: packs, the program, mods; then by file.
 
     `entries` has every global, the replaced and the repeated among them.
     """
@@ -26,8 +30,11 @@ class Names:
         self.findings = findings
         self.packs = sorted({module.pack for module in modules if module.pack})
         self.sees = _visibility(modules, self.packs)
+        self._mods = {pack for pack in self.packs if type(pack) is Mod}
+        self.outside = OUTSIDE if OUTSIDE in self.sees else None
         self.modules = sorted(
-            modules, key=lambda m: (m.pack is None, len(self.sees[m.pack]), m.pack or "", m.file)
+            modules,
+            key=lambda m: (type(m.pack) is Mod, m.pack is None, len(self.sees[m.pack]), m.pack or "", m.file),
         )
         self.tables: dict[str | None, Table] = {pack: {} for pack in self.sees}
         self.entries: list[Entry] = []
@@ -48,7 +55,7 @@ class Names:
         return other != pack and (other == BUILT_IN or other in self.sees[pack])
 
     def visible(self, pack: str | None, other: str | None) -> bool:
-        return pack is None or other == pack or self.builds_on(pack, other)
+        return (pack is None and type(other) is not Mod) or other == pack or self.builds_on(pack, other)
 
     def find(self, name: str, kinds: tuple[str, ...], pack: str | None) -> list[Entry]:
         """The globals of those kinds that `name` may mean in the files of `pack`."""
@@ -67,10 +74,13 @@ class Names:
         return self.find(name, kinds, pack)
 
     def _search(self, name: str, kinds: tuple[str, ...], pack: str | None) -> list[Entry]:
+        seen = [entry for other in self.sees[pack] if other for entry in self.within(other, name, kinds)]
         return (
             self.within(pack, name, kinds)
-            or [entry for other in self.sees[pack] for entry in self.within(other, name, kinds)]
+            or (self.within(None, name, kinds) if type(pack) is Mod else [])
+            or [entry for entry in seen if entry.owner not in self._mods]
             or self.within(BUILT_IN, name, kinds)
+            or seen
         )
 
     def within(self, pack: str | None, name: str, kinds: tuple[str, ...]) -> list[Entry]:
@@ -257,18 +267,22 @@ def _may_share_a_name(a: Entry, b: Entry) -> bool:
     return {a.kind, b.kind} == set(KINDS) and (a.module.codex or b.module.codex)
 
 
-def _visibility(modules: Sequence[nodes.Module], packs: Sequence[str]) -> dict[str | None, tuple[str, ...]]:
-    """The program sees every pack; a pack sees only those that it uses, directly or not."""
-    uses: dict[str, set[str]] = {pack: set() for pack in packs}
+def _visibility(modules: Sequence[nodes.Module], packs: Sequence[str]) -> dict[str | None, Seen]:
+    """The program sees every pack; a pack, those that it uses, directly or not; a mod, all but other mods."""
+    mods, packs = [p for p in packs if type(p) is Mod], [p for p in packs if type(p) is not Mod]
+    uses: dict[str | None, set[str]] = {pack: set() for pack in packs}
     for module in modules:
         for node in module.declarations if module.pack else ():
-            if isinstance(node, nodes.Use) and not node.is_path and node.target in uses and module.pack:
+            if isinstance(node, nodes.Use) and not node.is_path and {node.target, module.pack} <= uses.keys():
                 uses[module.pack].add(node.target)
-    sees: dict[str | None, tuple[str, ...]] = {BUILT_IN: ()}
+    sees: dict[str | None, Seen] = {BUILT_IN: ()}
     for pack in packs:
         reached = [pack]
         for other in reached:
             reached += sorted(uses[other].difference(reached))
         sees[pack] = tuple(sorted(reached[1:]))
     sees[None] = tuple(packs)
+    sees |= dict.fromkeys(mods, (None, *packs))
+    if mods:
+        sees[OUTSIDE] = (None, *packs, *mods)
     return sees

@@ -19,9 +19,11 @@ def apply_settings(
     for name, value in given.items():
         owner, _, prop = name.rpartition(".")
         place = value.place._replace(end_column=value.place.column)
-        if found := names.called(name, ("const",)):
+        if found := names.called(name, ("const",), names.outside):
             consts[names.meant(found, place, out)] = value
-        elif found := names.called(owner, ("type",)) or names.called(owner, KINDS):
+        elif found := names.called(owner, ("type",), names.outside) or names.called(
+            owner, KINDS, names.outside
+        ):
             shape = kinds.shapes[key_of(names.meant(found, place, out))]
             if not _set_first_value(kinds, shape, nodes.Ident(prop, place=place), value, out):
                 continue
@@ -56,7 +58,7 @@ def _set_first_value(kinds: Kinds, shape: Shape, name: nodes.Ident, value: nodes
 def _report_unknown(kinds: Kinds, name: str, value: nodes.Expr, out: Findings) -> None:
     names, (owner, _, prop) = kinds.names, name.rpartition(".")
     known = [
-        *names.known(("const",), None),
+        *names.known(("const",), names.outside),
         *(entry.full for entry in names.current if entry.kind == "const"),
     ]
     having = [names.shown(key) for key in sorted(kinds.types_among(kinds.having("prop", prop)))]

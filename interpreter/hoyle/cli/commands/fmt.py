@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from hoyle.cli import options, output
+from hoyle.cli import output
 from hoyle.diagnostics import CheckError, Diagnostic
 from hoyle.output.files import write_file
 from hoyle.output.terminal import Style, counted, echo, paint, plain
@@ -20,7 +20,7 @@ _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "name"}
 
 
 @click.command("fmt")
-@options.paths
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--check", is_flag=True, help="Change nothing, and fail if a file would change.")
 @click.option("--diff", is_flag=True, help="Like --check, and show the changes.")
 def command(paths: tuple[str, ...], check: bool, diff: bool) -> int:
