@@ -1,5 +1,7 @@
 """A game with mods."""
 
+import io
+
 import pytest
 
 import hoyle
@@ -79,11 +81,12 @@ def test_a_link_leads_no_mod_out_and_the_game_names_nothing_of_a_mod(write, tmp_
     assert mistakes("game", mods=MODS) == [("unknown-name", "game/b.hoyle")]
 
 
-def test_the_commands_take_mods(write, cli):
+def test_the_commands_take_mods(write, cli, monkeypatch):
     write({**GAME, "other/orcs/a.hoyle": "", "empty/notes.txt": ""})
     options = [part for mod in MODS for part in ("--mod", mod)]
     assert "1 passed" in cli("test", *options, "game").out
-    assert cli("repl", "game", *options, stdin="(spawn orc).bite + orcs.bonus\n").out.strip().endswith("15")
+    monkeypatch.setattr("sys.stdin", io.StringIO("(spawn orc).bite + orcs.bonus\n"))
+    assert cli("repl", "game", *options).out.strip().endswith("15")
     for mod, said in ("nowhere", "no folder"), ("other/orcs", "one name"), ("empty", "no rules in the mod"):
         reply = cli("check", "game", *options, "--mod", mod)
         assert reply.status and said in reply.out + reply.err

@@ -18,16 +18,28 @@ from hoyle.output.terminal import echo, plain
     metavar="FOLDER",
     help="Write an npm package here, which runs the rules in a browser or in Node.",
 )
-def command(paths: tuple[str, ...], settings: dict[str, str], web: Path | None) -> int:
+@click.option(
+    "--stubs",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write a Python module here, with types for the names in the rules.",
+)
+def command(paths: tuple[str, ...], settings: dict[str, str], web: Path | None, stubs: Path | None) -> int:
     """Make the rules ready for a game."""
-    if web is None:
-        raise click.UsageError("say what to build, as in `--web FOLDER`")
+    if web is None and stubs is None:
+        raise click.UsageError("say what to build, as in `--web FOLDER` or `--stubs FILE`")
     loaded = program.load(paths, settings)
     output.echo_diagnostics(loaded.diagnostics, loaded.texts)
     if not loaded.ok:
         return 1
-    from hoyle.npm import package
+    if stubs is not None:
+        from hoyle.reference.stubs import write_stubs
 
-    package.write(loaded, web)
-    echo(plain(f"Wrote {web}"))
+        write_stubs(loaded.program, stubs)
+        echo(plain(f"Wrote {stubs}"))
+    if web is not None:
+        from hoyle.npm import package
+
+        package.write(loaded, web)
+        echo(plain(f"Wrote {web}"))
     return 0

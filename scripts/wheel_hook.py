@@ -1,8 +1,10 @@
-"""A build hook that adds the runtime to a wheel as C, by mypyc. It works on a copy of the source.
+"""A build hook that adds the parse tables to a wheel and, if asked, the runtime as C, by mypyc.
 
 Compiled code checks each annotation as it runs, and no class outside it can inherit from one inside.
 """
 
+import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -13,6 +15,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+COMPILES = os.environ.get("HATCH_BUILD_HOOK_ENABLE_CUSTOM") in ("1", "true")
 COMPILED = ["model/specs.py", "runtime/chance.py"] + [
     f"runtime/{layer}/[a-z]*.py" for layer in ("reactive", "state", "props", "time", "objects", "features")
 ]
@@ -26,11 +29,22 @@ setuptools.setup(ext_modules=modules, packages=[], script_args=["-q", "build_ext
 """
 
 
-class CompiledWheel(BuildHookInterface[Any]):
+class WheelHook(BuildHookInterface[Any]):
+    def dependencies(self) -> list[str]:
+        return ["mypy>=2.5,<2.6", "setuptools"] if COMPILES else []
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        if version == "editable":
+        if version == "editable" and COMPILES:
             raise SystemExit("An editable install runs the source files, so it cannot be compiled.")
         self.folder = tempfile.TemporaryDirectory()
+        if version != "editable":
+            tables = runpy.run_path(str(Path(self.root, "interpreter/hoyle/syntax/tables.py")))
+            build_data["force_include"][tables["ship"](self.folder.name)] = "hoyle/syntax/tables.json"
+        if COMPILES:
+            self.compile(build_data)
+
+    def compile(self, build_data: dict[str, Any]) -> None:
+        """It works on a copy of the source."""
         top = Path(self.folder.name)
         package = shutil.copytree(Path(self.root, "interpreter", "hoyle"), top / "hoyle")
         (package / "__init__.py").write_text("")  # Else mypy would read all the tools and their libraries.

@@ -1,0 +1,7 @@
+"""Where PyInstaller finds Hoyle's hook."""
+
+from pathlib import Path
+
+
+def hook_folders() -> list[str]:
+    return [str(Path(__file__).parent)]
