@@ -105,7 +105,12 @@ class _Writer:
     def text(self) -> str:
         program, titles = self.program, self.titles
         classes = {"Thing(_h.Object)": self._object(program.types.values())}
-        classes |= {f"{titles[full]}(Thing)": self._object([node]) for full, node in program.types.items()}
+        firsts: dict[tuple[str, ...], str] = {}  # Types with the same members share a class.
+        same = {
+            full: firsts.setdefault(tuple(self._object([node])), titles[full])
+            for full, node in program.types.items()
+        }
+        classes |= {f"{title}(Thing)": list(body) for body, title in firsts.items()}
         for full, record in program.records.items():
             fields = {field.name: self._type(field.type) for field in record.fields}
             classes[f"{titles[full]}(_h.Record)"] = [
@@ -115,8 +120,9 @@ class _Writer:
             ]
             if record.event:
                 classes[f"_On{titles[full]}(_h.Happening)"] = [f"fields: {titles[full]}"]
-        classes["World(_h.World)"] = self._world()
+        classes["World(_h.World)"] = self._world(same)
         lines = [line for head, body in classes.items() for line in (f"class {head}:", *_indented(body))]
+        lines += [f"{titles[full]} = {title}" for full, title in same.items() if titles[full] != title]
         bases = {"World": "World", "Thing": "Object"}
         bases |= {title: "Object" if full in program.types else "Record" for full, title in titles.items()}
         aliases = (f"{title} = _h.{base}" for title, base in bases.items())
@@ -156,20 +162,20 @@ class _Writer:
             given += f", {word}: {self._type(local.type, given=True)}{' = ...' * optional}"
         return given, self._type(function.result)
 
-    def _world(self) -> list[str]:
+    def _world(self, classes: Mapping[str, str]) -> list[str]:
         program, name = self.program, self._name
         events = {full: record for full, record in program.records.items() if record.event}
         nodes = program.types.values()
         values = "_values: _c.Mapping[_b.str, _t.Any] | None = ..., /, *"
         place = "into: _h.Object | None = ..., slot: _b.str | None = ..."
+        alike: dict[Signature, list[str]] = {}
+        for full, node in program.types.items():
+            if not node.status:
+                words = _keywords(self._given(node), taken=("into", "slot"))
+                alike.setdefault((words, classes[full]), []).append(name(full))
         spawns = [
-            (
-                f"_type: {_one_of([name(full)])}, {values}, {place}"
-                + _keywords(self._given(node), taken=("into", "slot")),
-                self.titles[full],
-            )
-            for full, node in program.types.items()
-            if not node.status
+            (f"_type: {_one_of(names)}, {values}, {place}{words}", title)
+            for (words, title), names in alike.items()
         ]
         emits, hearings = [], []
         for full, record in events.items():
