@@ -46,6 +46,12 @@ class _Lookout:
 class Feed:
     """Made by `World.watch`. One that is no longer asked costs nothing."""
 
+    _inner: runtime.World
+    _tick: int
+    _newest: int  # The id of the latest object that it knows of.
+    _stale: dict[int, _Lookout]
+    _moving: dict[int, _Lookout]  # Those with a value that moves with the clock.
+
     def __init__(self, world: "World", props: Sequence[str]) -> None:
         known = {name for node in world._inner.program.types.values() for name in node.props}
         if not props:
@@ -105,9 +111,7 @@ class Feed:
     def _follow(self, inner: runtime.World) -> None:
         """Takes up a world that has been reloaded, rebuilt or replayed, and keeps what the host was told."""
         self._inner, self._tick, self._newest = inner, inner.tick, inner.objects_made
-        self._stale: dict[int, _Lookout] = {}
-        self._moving: dict[int, _Lookout] = {}
-        old = self._lookouts
+        old, self._stale, self._moving = self._lookouts, {}, {}
         things = {id: lookout.handle._inner for id, lookout in old.items()} | inner.objects
         self._lookouts = {
             id: _Lookout(Object(self.world, thing), self._stale, old[id].told if id in old else {})

@@ -45,7 +45,8 @@ def load(
     # Taken as a list, "/mods" would be its letters, and "/" allows all.
     if isinstance(confine, str | os.PathLike):
         confine = [confine]
-    folders = map(program.ModFolder, map(os.fspath, [mods] if isinstance(mods, str | os.PathLike) else mods))
+    listed = [mods] if isinstance(mods, str | os.PathLike) else mods
+    folders = [program.ModFolder(os.fspath(folder)) for folder in listed]
     try:
         loaded = program.load([*paths, *folders], files=program.Files(confine=confine))
     except program.WrongCall as wrong:

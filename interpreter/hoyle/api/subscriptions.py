@@ -99,7 +99,7 @@ class Subscriptions(Journal):
             known = {"event": program.records, "signal": program.signals}.get(kind)
             found = names.of_props(name) if name and kind == "stage" else []
             found += [names.of_global(name, known) or name] if name and known is not None else []
-            for new in found or [name]:
+            for new in found if found else (name,):
                 self.callbacks.setdefault((kind, new), {}).update(some)
         try:
             yield

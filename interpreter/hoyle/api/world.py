@@ -312,11 +312,11 @@ class World:
             raise unknown("there is no prop with stages called", prop, staged)
         return self._subscriptions.add([("stage", prop)], callback)
 
-    def on_error(self, callback: Callable[[Diagnostic], object]) -> Callable[[], None]:
+    def on_error(self, callback: Callable[[Diagnostic], Any]) -> Callable[[], None]:
         """Subscribes to every error in rules, each time. The logger `hoyle` then hears of none."""
         return self._subscriptions.add([ERRORS], callback)
 
-    def bind(self, name: str, function: Callable[..., object] | None) -> None:
+    def bind(self, name: str, function: Callable[..., Any] | None) -> None:
         """The host's function stands in for a top-level action, until `None` is bound."""
         self._host.bind(name, function)
 
