@@ -200,3 +200,17 @@ def test_any_line_may_be_cut_short_anywhere(name):
         text = "\n".join([*lines[:number], cut, *lines[number + 1 :]])
         answered += bool(offers(**{name.replace(".", "_"): text}))
     assert answered > len(lines) / 4
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("‸", "decision", "answer"),
+        ("decision tent(who: camper) from who.‸", "worn", "thickness"),
+        ("decision tent(who: camper) from who.worn = first(‸)", "options who", "thickness"),
+        ('scenario "s" { answer ‸ }', "bed_for", None),
+        ('scenario "s" { show ‸ }', "bed_for", "options"),
+    ],
+)
+def test_around_a_decision(text, wanted, unwanted):
+    holds(offers(more_hoyle=f"decision bed_for(n: number) from [1, n]\n{text}\n"), wanted, unwanted)

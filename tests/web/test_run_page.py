@@ -148,3 +148,12 @@ def test_a_run_with_no_result_says_why(write, report):
     page = report("run")
     assert page.inner_text("h1") == "This run gave no result"
     assert MARKUP in page.locator(".failure").first.inner_text()
+
+
+def test_a_run_with_no_time_is_read_by_step_or_by_an_event(write, report):
+    write({"a.hoyle": "event turn()\n" + BOX.format("on turn { n += 5 }", "repeat 12 { emit turn() }")})
+    expect(point(chart(report("run"), "b.n by step"), 1)).to_have_text("60 at step 13")
+    page = report("run", "--by", "turn")
+    expect(point(chart(page, "b.n by turn"), 0.5)).to_have_text("30 at turn 6")
+    page.get_by_label("Search the timeline").fill("turn 1")
+    expect(page.get_by_role("list", name="Timeline").get_by_role("listitem")).to_have_count(1)

@@ -75,7 +75,7 @@ export class Track {
     const line: Corner[] = [];
     for (const corner of [...corners, ...between].sort((a, b) => a[0] - b[0])) {
       const [before, old] = line.at(-1) ?? corner;
-      const isStep = corner[0] - before <= tick * 1.000001 || (corner[1] === null && known.has(corner[0]));
+      const isStep = corner[1] === null ? known.has(corner[0]) : corner[0] - before <= tick * 1.000001;
       if (isStep && corner[0] > before && corner[1] !== old) line.push([corner[0], old]);
       line.push(corner);
     }
