@@ -2,6 +2,8 @@
 
 import pytest
 
+from hoyle.repl.completion import complete
+
 RULES = """
 ## Worth {worth}.
 type coin { prop worth = 1 }
@@ -62,3 +64,7 @@ def test_an_answer_given_beforehand_comes_first_and_the_bot_can_do_the_rest(say)
 def test_replies_are_written_into_a_scenario(say):
     say("dine(ann)\n1\n2")
     assert "  answer pay with penny\n  answer tip with 20\n  expect dine(ann) == 20\n" in say(":scenario")
+
+
+def test_after_answer_the_decisions_are_offered(say):
+    assert [each.text for each in complete(say.session.live, "answer ")] == ["pay", "tip"]

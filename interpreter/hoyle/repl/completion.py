@@ -73,6 +73,9 @@ def _candidates(live: LiveWorld, head: str) -> Found:
         for name, full in sorted(program.names.items()):
             if full in program.types and bool(program.types[full].status) == (last == "apply"):
                 yield name, _first_line(live, program.types[full], program.types[full])
+    elif last == "answer":
+        decisions = (name for name, function in sorted(program.functions.items()) if function.decision)
+        yield from ((short_name(name), "decision") for name in decisions)
     elif last == "refused":
         yield from ((name, "reason") for name in sorted({*program.reasons, *ir.BUILT_IN_REASONS}))
     elif last == ":set":

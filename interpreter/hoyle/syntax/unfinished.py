@@ -10,7 +10,7 @@ from hoyle.syntax.tokens import END, NAME, STRAY, GiveUp, Token, TokenStream, sc
 # What a line is ended with, by preference. The operators come last, for they never bring the end nearer.
 _ENDINGS = (
     *(END, "{", ")", "]", "none", NAME, "into", "to", "from", "by", "within", "else", "=>"),
-    *("per", "tick", "+=", "=", ":", "of", "match", "keeps", "..", "in"),
+    *("per", "tick", "+=", "=", ":", "of", "match", "keeps", "with", "..", "in"),
 )
 _LONGEST_ENDING = 30
 

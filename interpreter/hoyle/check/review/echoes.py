@@ -132,7 +132,7 @@ def _is_near(value: ir.Expr) -> bool:
 
 def check_echoes(an: Analysis) -> None:
     echoes, told = _Echoes(an), set[str]()
-    for steps in cycles(filter(_is_ungated, echoes.holders), echoes.edges):
+    for steps in cycles([each for each in echoes.holders if _is_ungated(each)], echoes.edges):
         loop = [handler for handler, _ in steps if isinstance(handler, ir.Handler)]
         is_new = told.isdisjoint(handler.event for handler in loop)
         told.update(handler.event for handler in loop)
