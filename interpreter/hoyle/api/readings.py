@@ -3,6 +3,7 @@ that is handed straight back keep all its digits."""
 
 import operator
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Self
 
@@ -37,7 +38,7 @@ class Exact(float):
     steps: int
 
     def __new__(cls, steps: int) -> Self:
-        number = super().__new__(cls, steps / ONE)
+        number = float.__new__(cls, steps / ONE)
         number.steps = steps
         return number
 
@@ -82,12 +83,16 @@ class Changed(Reading):
 
 
 def plain_steps(value: object) -> int | None:
-    """The steps of a modest `int` or `float`, where float arithmetic cannot have missed the nearest."""
+    """The steps of an `int` or a `float` that is well within the limits."""
     if type(value) is float:
         size = abs(scaled := value * ONE)
-        if SMALLEST < size < 2e15 or not size:
+        if SMALLEST < size < 1e30 or not size:
             steps = round(scaled)
-            return steps if abs(scaled - steps) + size * 2.3e-16 < 0.5 else None
+            # Float arithmetic serves wherever its error cannot have missed the nearest step.
+            if abs(scaled - steps) + size * 2.3e-16 < 0.5:
+                return steps
+            top, bottom = Decimal(repr(value)).as_integer_ratio()
+            return rounded(top * ONE, bottom)
     elif type(value) is int and -1e15 < value < 1e15:
         return value * ONE
     return None
