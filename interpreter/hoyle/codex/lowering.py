@@ -85,6 +85,8 @@ def _text_like(context: Context, document: Document) -> list[n.Node]:
     for use in declarations[len(document.uses) :]:
         if isinstance(use, n.Use):
             context.report("misplaced", "in YAML, `use` is a key at the top of the file", use.place)
+        elif isinstance(use, n.Table):
+            context.report("misplaced", "a `table` is declared in a .hoyle file, and not in YAML", use.place)
     # The first reading only makes the records known, since a field's default may be another record.
     context.catalog.add_text([*declarations, *values.records(Context(), root)], document.pack)
     context.lost |= document.lost
