@@ -306,7 +306,7 @@ class Expressions:
         elif options and node.bot:
             chosen = self.value(node.bot, frame.plus(node.local, options))
         else:
-            return self.function_choose(options)
+            return self.function_choose(self.chance, options)
         if chosen not in options:
             raise RuleError
         return chosen
