@@ -142,10 +142,6 @@ def test_a_near_miss_is_one_error(body, span, fix):
 @pytest.mark.parametrize(
     ("text", "key", "words"),
     [
-        ("in_progress_tags: [a]", "in_progress_tags", "later version"),
-        ("object_defs: {a: {resists: []}}", "resists", "later version"),
-        ("traits: {a: {art: b}}", "art", "later version"),
-        ("traits: {a: {props: {p: {stages: [{name: s, situation: b}]}}}}", "situation", "later version"),
         ("traits: {a: {slots: {s: {accepts: []}}}}", "accepts", "retired"),
         ("traits: {a: {slots: {s: {auto_placement: false}}}}", "auto_placement", "retired"),
         ("traits: {a: {recipes: {}}}", "recipes", "trait"),

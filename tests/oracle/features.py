@@ -27,8 +27,8 @@ WORDS = {
 INERT_FIELDS = {"place", "doc", "metadata"}
 INERT_KEYS = {
     *("doc", "property_tags", "recipe_categories", "axes", "location_types", "generation_scopes", "unit"),
-    *("visible_slots", "storage", "art_by_stage", "stack_order", "covers", "layer", "gauge", "art", "icon"),
-    *("showMenu", "allow_multiple"),
+    *("visible_slots", "storage", "art_by_stage", "stack_order", "gauge", "art", "icon"),
+    *("showMenu", "allow_multiple", "card_filters", "worsens", "situation"),
 }
 NEVER = {
     "written Broken",  # A syntax error.

@@ -211,7 +211,8 @@ class World:
         for name, node in inner.kind.node.interactions.items():
             tool = None if node.accepts is None else self._maybe(instrument)
             roles = {node.instrument: tool, node.agent: self._maybe(agent)}
-            with self._calling(acts=False):
+            party = inner, tool, roles[node.agent]
+            with self._calling(acts=False), interactions.taking_part(*party):
                 refusal = refusal_of(inner, name, *roles.values())
                 refused = self._refused(refusal) if refusal else None
                 takes = Scene(inner.world, inner, roles).value(node.takes) if node.takes else 0

@@ -109,6 +109,8 @@ def words_of(node: object) -> str:
             spelling = spelling.replace("after", "every")
         case n.Do(starts=True):
             spelling = spelling.replace("do", "start")
+        case n.Ref(negated=True):
+            spelling = f"not {spelling}"
         case n.Activate(on=False):
             spelling = f"de{spelling}"
 

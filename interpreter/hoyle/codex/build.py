@@ -1,6 +1,7 @@
 """Short ways to make the nodes that lowerings need again and again."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -45,7 +46,10 @@ def name_of(type: n.TypeExpr | None) -> str | None:
 
 
 def match(item: Item) -> n.Ref:
-    """Of `{tag: t}` or `{object: T}`."""
+    """Of `{tag: t}`, `{object: T}` or `{not: match}`."""
+    if "not" in item:
+        inner = match(item["not"])
+        return replace(inner, negated=not inner.negated)
     return ref(item["tag"], "tag") if "tag" in item else ref(item["object"], "type")
 
 
@@ -107,6 +111,10 @@ def joined(op: str, parts: Sequence[n.Expr], place: Place) -> n.Expr:
         return parts[0] if parts else n.Bool(op == "and", place=place)
     half = (len(parts) + 1) // 2
     return binary(op, joined(op, parts[:half], place), joined(op, parts[half:], place), place)
+
+
+def let(name: str, value: n.Expr, place: Place, mutable: bool = False) -> n.Let:
+    return n.Let(n.Ident(name, place=place), value, None, mutable, place=place)
 
 
 def block(statements: Iterable[n.Statement], place: Place) -> n.Block:

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from hoyle.codex import metadata, values
+from hoyle.codex import build, metadata, values
 from hoyle.codex.catalog import TypeSource
 from hoyle.codex.members.conditions import requires
 from hoyle.codex.members.definitions import definition
 from hoyle.codex.members.props import enum_of, note_special_props
 from hoyle.codex.members.recipes import MEMBERS, unfinished
 from hoyle.codex.patches import Patcher, path_of
+from hoyle.codex.reading.data import Item
 from hoyle.codex.reading.document import Document
 from hoyle.codex.reading.shape import Shape
 from hoyle.codex.scope import Context, Scope
 from hoyle.codex.variants import variants_of
-from hoyle.diagnostics import CheckError, Diagnostic, Place, in_order
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, in_order
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
 
@@ -58,10 +59,16 @@ def _lower(context: Context, documents: Sequence[Document]) -> list[n.Module]:
     if not any(source.body.entries("recipes") for source in catalog.sources):
         requires(Scope(context, "").at("`crafting_conditions`", "agent"), context.crafting_conditions)
 
+    _require_props(context, documents, [*catalog.sources, *(v for made in variants.values() for v in made)])
+    if common := tuple(context.everywhere.values()):
+        place = common[0].place
+        context.extensions["any"] = n.Extend(build.named_type("any", place).ref, common, place=place)
+
     by_file = {document.file: found for document, found in zip(documents, declared, strict=True)}
     for node in (
         *_symbol_enums(context, documents),
         *filter(None, context.destinations.values()),
+        *context.extensions.values(),
         *context.mentions,
     ):
         by_file.get(node.place.file, declared[0]).append(node)
@@ -128,6 +135,10 @@ def _survey(context: Context, documents: Sequence[Document], sources: list[TypeS
     context.catalog.note_members()
     for document in documents:
         context.crafting_conditions += document.root.each("crafting_conditions")
+        if tags := document.root.get("in_progress_tags"):
+            context.in_progress_tags = {*(context.in_progress_tags or ()), *(tag.value for tag in tags.value)}
+            for tag in tags.value:
+                context.mention(build.ident(tag), "tag")
         for section in ("traits", "object_defs", "statuses", "skills", "consts", "enums", "records"):
             if named := document.root.get(section):
                 context.lost.update(name for name, item in (named.value or {}).items() if item.is_broken)
@@ -137,6 +148,27 @@ def _survey(context: Context, documents: Sequence[Document], sources: list[TypeS
             context.lost.update(f"{source.name}__{name}" for name in recipes.value if not recipes.get(name))
             for kind, names in MEMBERS.items():
                 context.catalog.members[kind].update(names)
+
+
+def _require_props(context: Context, documents: Sequence[Document], sources: list[TypeSource]) -> None:
+    """Holds each type to `required_props`. An unfinished object has its product's tags, and is let off."""
+    catalog = context.catalog
+    required: dict[str, list[Item]] = {}
+    for tag, names in (entry for document in documents for entry in document.root.entries("required_props")):
+        context.mention(n.Ident(tag, place=names.key), "tag")
+        required.setdefault(tag, []).extend(names.value)
+    for source in sources if required else ():
+        if source.form != "type" or not catalog.knows_traits(source):
+            continue
+        tags = [tag.text for tag in catalog.tags_of(source)]
+        extended = [member for name in ("any", *tags) for member in catalog.extensions.get(name, ())]
+        has = {name for kind, name in catalog.mixed(source) if kind in ("prop", "derived")}
+        has.update(member.name.text for member in extended if isinstance(member, n.Prop | n.Derived))
+        for tag, name in [(each, prop) for each in tags for prop in required.get(each, ())]:
+            if name.value not in has and name.value not in context.lost:
+                message = f"`{source.name}` has the tag `{tag}`, so it needs the prop `{name.value}`"
+                notes = (Note("`required_props` asks for it here", name.place),)
+                context.report("missing-key", message, source.place, notes=notes)
 
 
 def _symbol_enums(context: Context, documents: Sequence[Document]) -> list[n.Node]:

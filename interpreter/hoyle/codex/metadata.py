@@ -10,13 +10,24 @@ from hoyle.codex.reading.data import Item
 from hoyle.codex.scope import Context
 from hoyle.syntax import nodes as n
 
-_OF_FILES = ("property_tags", "recipe_categories", "axes", "location_types", "generation_scopes")
-_OF_BODIES = ("visible_slots", "storage", "art_by_stage", "stack_order", "covers", "layer")
+_OF_FILES = (
+    "property_tags",
+    "recipe_categories",
+    "card_filters",
+    "axes",
+    "location_types",
+    "generation_scopes",
+)
+_OF_BODIES = ("visible_slots", "storage", "art", "art_by_stage", "stack_order", "covers", "layer")
 _ALERTS = ("safe", "watch", "caution", "danger", "fatal")
 
 
 def metadata_of(item: Item, *keys: str) -> dict[str, Any] | None:
     return {key: value.json() for key, value in item.entries() if key in keys} or None
+
+
+def has_start(stage: Item) -> bool:
+    return "min" in stage and stage["min"].value is not None
 
 
 def _merged(parts: Sequence[dict[str, Any] | None]) -> dict[str, Any] | None:
@@ -87,6 +98,9 @@ def of_body(context: Context, source: TypeSource) -> dict[str, Any] | None:
                 if lacks and name.value in catalog.members[kind] and name.value not in context.lost:
                     _warn(context, f"`{source.name}` has no {kind} `{name.value}`", name)
     metadata = _merged([metadata_of(body, *_OF_BODIES) for body in parts])
+    if metadata and "visible_slots" in metadata:
+        removed = {name.value for body in parts for name in body.each("remove_slots")}
+        metadata["visible_slots"] = [name for name in metadata["visible_slots"] if name not in removed]
     for entry in catalog.yaml_props(source) if entries else ():
         if "stages" in entry.data and not entry.data.damaged:
             _check_stages(context, entry, (metadata or {}).get("art_by_stage"), entries or {})
@@ -104,9 +118,9 @@ def _check_stages(context: Context, prop: Entry, pictured: str | None, known: En
             _warn(context, f"`art` is never shown, since `art_by_stage` does not name `{prop.name}`", art)
     if "range" not in prop.data or any(stage.damaged for stage in stages):
         return
-    if not stages or any("min" in stage and not stage["min"].is_number for stage in stages):
+    if not stages or any(has_start(stage) and not stage["min"].is_number for stage in stages):
         return
-    ordered = sorted(stages, key=lambda stage: ("min" in stage, stage.plain("min", 0)))
+    ordered = sorted(stages, key=lambda stage: (has_start(stage), stage.plain("min") or 0))
     levels = [_ALERTS.index(stage.plain("alert", "safe")) for stage in ordered]
     worsens = {"max" if high > low else "min" for low, high in pairwise(levels) if high != low}
     place = prop.data["stages"].key

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal, TypeVar
 
-from hoyle import limits
+from hoyle import ir, limits
 from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
 from hoyle.codex.embedded import Parser, String, parse_inside
@@ -17,6 +17,7 @@ from hoyle.syntax import parser
 
 NEWER = {"actor": "agent", "dragged": "instrument"}
 AROUND = ("self", "parent", "ancestor")
+PARTY = ("patient", "instrument", "agent")  # In the order of `ir.PARTIES`.
 T = TypeVar("T")
 
 
@@ -32,8 +33,10 @@ class Symbols:
 class Context:
     """What is shared by all the lowerings of one program.
 
-    `holders` are the props that hold an object. A family is a type with axes, under None, and each of its
-    variants, under its axis and value. `destinations` holds the table of each distinct `become`.
+    `holders` are the props that hold an object, and `type_holders` those that hold a type. A family is a type
+    with axes, under None, and each of its variants, under its axis and value. `destinations` holds the table
+    of each distinct `become`, and `everywhere` the members that all types need, by name. `extensions` are
+    for those with a tag.
     """
 
     catalog: Catalog = field(default_factory=Catalog)
@@ -42,6 +45,10 @@ class Context:
     mentions: list[n.Mention] = field(default_factory=list)
     symbols: dict[str, Symbols] = field(default_factory=dict)
     holders: set[str] = field(default_factory=set)
+    type_holders: set[str] = field(default_factory=set)
+    everywhere: dict[str, n.Node] = field(default_factory=dict)
+    extensions: dict[str, n.Extend] = field(default_factory=dict)
+    in_progress_tags: set[str] | None = None
     axes: set[str] = field(default_factory=set)
     families: list[dict[tuple[str, str] | None, str]] = field(default_factory=list)
     crafting_conditions: list[Item] = field(default_factory=list)
@@ -76,6 +83,21 @@ class Context:
 
     def mention(self, name: n.Ident, kind: Literal["type", "tag", "prop", "slot"]) -> None:
         self.mentions.append(n.Mention(name, kind, place=name.place))
+
+    def common(self, member: n.Named, owner: n.Expr) -> n.Member:
+        """`owner`'s prop, which is given to all types."""
+        self.everywhere.setdefault(member.name.text, member)
+        return build.prop(owner, replace(member.name))
+
+    def partner(self, role: str, place: Place) -> n.Expr:
+        """Who has that role in the latest interaction that `self` is still taking part in."""
+        type = n.ListType(n.ListType(build.named_type("any", place), place=place), place=place)
+        parties = n.Prop(n.Ident(ir.PARTIES, place=place), n.ListOf((), place=place), type, place=place)
+        latest = build.call("last", place, self.common(parties, build.this(place)))
+        who = n.Subscript(latest, build.number(PARTY.index(role), place), place=place)
+        return self.common(
+            n.Derived(n.Ident(f"the {role}", place=place), who, place=place), build.this(place)
+        )
 
     def unreadable(self, place: Place) -> n.Name:
         self.lost.add(build.UNREADABLE)
@@ -116,22 +138,30 @@ class Context:
 
 @dataclass(slots=True)
 class Scope:
-    """A place in a rule. `names` takes a role to the local or prop that stands for it there."""
+    """A place in a rule. `names` takes a role to the local or prop that stands for it there.
+
+    In a range end, effects are `near_only`. In a passive, the roles of an interaction are `partners`.
+    """
 
     context: Context
     what: str
     pack: str | None = None
     roles: tuple[str, ...] = AROUND
     names: Mapping[str, str] = field(default_factory=dict)
-    self_only: bool = False
+    near_only: bool = False
+    partners: bool = False
 
-    def at(self, what: str, *roles: str, self_only: bool = False, **names: str) -> "Scope":
+    def at(self, what: str, *roles: str, near_only: bool = False, **names: str) -> "Scope":
         """Another place, with those roles beside the ones that every object has around it."""
-        return Scope(self.context, what, self.pack, (*AROUND, *roles, *names), names, self_only)
+        return Scope(self.context, what, self.pack, (*AROUND, *roles, *names), names, near_only)
 
     def naming(self, role: str, name: str) -> "Scope":
         roles = self.roles if role in self.roles else (*self.roles, role)
-        return Scope(self.context, self.what, self.pack, roles, {**self.names, role: name}, self.self_only)
+        return replace(self, roles=roles, names={**self.names, role: name})
+
+    def with_partners(self) -> "Scope":
+        """For a passive. One of an interaction has that interaction's roles already."""
+        return self if "agent" in self.roles else replace(self, roles=(*self.roles, *PARTY), partners=True)
 
     def role(self, word: str, place: Place) -> n.Expr:
         role: Any = NEWER.get(word, word)
@@ -139,21 +169,28 @@ class Scope:
             hint = f"it has {listed((f'`{name}`' for name in self.roles), 'and', None)}"
             self.context.report("unknown-role", f"{self.what} has no role `{word}`", place, hint)
             return self.context.unreadable(place)
-        return n.Name(self.names[role], place=place) if role in self.names else n.Role(role, place=place)
+        if self.partners and role in PARTY:
+            return self.context.partner(role, place)
+        if role in self.names:
+            return n.Name(self.names[role], place=place)
+        return n.Role("self" if role == "patient" else role, place=place)
+
+    def object(self, item: Item) -> n.Expr:
+        """A role, or the object that `{subject, prop}` holds."""
+        if item.is_broken:
+            return self.context.unreadable(item.place)
+        if item.is_map:
+            return self.reading(item) if "prop" in item else self.subject(item)
+        return self.role(item.value, item.inner)
 
     def subject(self, item: Item, key: str = "subject") -> n.Expr:
-        """The role under `key`, which is `self` unless given."""
-        if key not in item:
-            return self.role("self", item.place)
-        given = item[key]
-        return (
-            self.context.unreadable(given.place) if given.is_broken else self.role(given.value, given.inner)
-        )
+        """The object under `key`, which is `self` unless given."""
+        return self.object(item[key]) if key in item else self.role("self", item.place)
 
     def changed(self, role: n.Expr) -> n.Expr:
         """A role that an effect acts on."""
-        if self.self_only and isinstance(role, n.Role) and role.name != "self":
-            message = f"{self.what} has effects on `self` only, and not on `{role.name}`"
+        if self.near_only and build.is_role(role, "ancestor"):
+            message = f"{self.what} has effects on `self` and `parent` only, and not on `ancestor`"
             self.context.report("unknown-role", message, role.place)
         return role
 
@@ -180,6 +217,8 @@ class Scope:
     def value_for(self, prop: str, item: Item) -> n.Expr:
         """What a prop is set to or compared with, where a bare word is most often a symbol."""
         context, word = self.context, item.value
+        if item.is_map:
+            return context.unreadable(item.place) if item.damaged else self.subject(item)
         if item.is_number and word == 0 and prop in context.holders:
             return n.Nothing(place=item.place)
         if item.is_text and word.isidentifier():

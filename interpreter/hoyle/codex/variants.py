@@ -42,12 +42,15 @@ def variants_of(context: Context, source: TypeSource) -> list[TypeSource]:
 
 def _matching(context: Context, source: TypeSource, match: Item) -> list[TypeSource]:
     catalog, wanted = context.catalog, build.match(match)
-    context.mention(wanted.name, "tag" if "tag" in match else "type")
-    if "tag" in match:
+    context.mention(wanted.name, "tag" if wanted.kind == "tag" else "type")
+    if wanted.kind == "tag":
         found = catalog.tagged.get(wanted.name.text, [])
     else:
-        named = catalog.find(match["object"].value, source.pack)
+        named = catalog.find(".".join(part.text for part in (wanted.pack, wanted.name) if part), source.pack)
         found = [named] if named else []
+    if wanted.negated:
+        left_out = {source, *found}
+        found = [each for each in catalog.sources if each.form == "type" and each not in left_out]
     for value in found:
         extra = [item.key for key, item in value.body.entries() if key not in ("traits", "doc")]
         if extra := extra or [member.place for member in value.members]:

@@ -143,6 +143,11 @@ def refusal_of(thing: Object, name: str, instrument: Object | None, agent: Objec
 def why_interaction(
     thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
 ) -> Why:
+    with interactions.taking_part(thing, instrument, agent):
+        return _why_interaction(thing, name, instrument, agent)
+
+
+def _why_interaction(thing: Object, name: str, instrument: Object | None, agent: Object | None) -> Why:
     refusal = refusal_of(thing, name, instrument, agent)
     if refusal is not None:
         return why_refused(thing.world, refusal)

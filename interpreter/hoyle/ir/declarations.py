@@ -18,6 +18,13 @@ MUTATIONS = "mutations"
 # A status that counts turns has these: a number or `none`, and whether a turn that will count has begun.
 TURNS_LEFT, IN_TURN = "turns_left", "in turn"
 
+# Where rules ask who takes part in an interaction, each type has this prop. It lists the subject, instrument
+# and agent of each one that the object is in, oldest first, and only the runtime writes it.
+PARTIES = "parties under way"
+
+# While an object has this prop and it is true, `put` can only set it down in something that it is inside.
+RESISTS = "resists carrying"
+
 
 def total_of(memory: str) -> str:
     """The name of the made-up prop that counts all that a memory was ever given."""
@@ -270,6 +277,7 @@ class TypeDef(Described):
 
     Extensions, like top-level handlers, are in an order that does not depend on how files were loaded.
     `reactions` holds each `When`, and each prop with stages at the point where it is written.
+    `claims` are pairs of a slot's name and a word: no slot of that name holds two objects that share one.
     """
 
     traits: frozenset[str] = frozenset()
@@ -278,6 +286,7 @@ class TypeDef(Described):
     bound: bool = False
     stackable: bool = True
     usable: bool = True
+    claims: frozenset[tuple[str, str]] = frozenset()
     props: dict[str, Prop] = field(default_factory=dict)
     slots: dict[str, Slot] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)

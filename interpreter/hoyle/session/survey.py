@@ -11,7 +11,7 @@ from hoyle.output.rounding import brief_duration, brief_number
 from hoyle.output.terminal import ALERTS, Style
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.builtins.docs import filled
-from hoyle.runtime.features.interactions import check_put
+from hoyle.runtime.features.interactions import check_put, taking_part
 from hoyle.runtime.props import reading
 from hoyle.runtime.state.asking import Asked
 from hoyle.runtime.state.objects import Object, Slot
@@ -108,7 +108,10 @@ class Survey:
             for tool in tools or [None]:
                 words = f"do {handle}.{name}{f' with {self.handle(tool)}' if tool else ''}{by}"
                 scene = Scene(self.world, thing, {interaction.instrument: tool, interaction.agent: agent})
-                yield self._attempt(words, refusal_of(thing, name, tool, agent), scene, interaction.takes)
+                with taking_part(thing, tool, agent):
+                    refusal = refusal_of(thing, name, tool, agent)
+                    offer = self._attempt(words, refusal, scene, interaction.takes)
+                yield offer
         for name, slot in node.slots.items():
             if slot.put_in is not None and slot.accepts is not None:
                 others = (

@@ -41,7 +41,8 @@ class Entries(Declarations):
         return OLDER.get(role, role) if self.maybe(0.5) else role
 
     def match(self):
-        return self.one({"tag": "shiny"}, {"tag": "handy"}, {"object": self.one(*self.types)})
+        match = self.one({"tag": "shiny"}, {"tag": "handy"}, {"object": self.one(*self.types)})
+        return {"not": match} if self.maybe(0.15) else match
 
     def amount(self, scope):
         return self.one(1, 2, 0.5, 3) if self.maybe(0.7) else self.number(scope.but(things=()), 0)
@@ -94,6 +95,8 @@ class Entries(Declarations):
                 scope.making(aimed),
                 self.role(scope, "ancestor", *["child"] * (scope.me == "thing")),
             )
+            if scope.me == "thing" and self.maybe(0.15):
+                role = self.one("agent", "patient", *["instrument"] * (scope.things != ("agent",)))
             line = self.weighted(
                 (4, lambda: {self.one("modify", "boost", "multiply"): self.amounts(gates, role, aimed)}),
                 (3, lambda: {"add": {role: {self.one(*NUMBERS): self.one(1, -1, 0.5, -0.3)}}}),
@@ -111,13 +114,14 @@ class Entries(Declarations):
 
     def effect(self, scope, self_only=False, depth=1):
         def role(*more):
-            return "self" if self_only else self.role(scope, *more)
+            return self.one("self", "self", "parent") if self_only else self.role(scope, *more)
 
         def move():
             what = self.one(
                 *({"subject": name} for name in ("self", *scope.things)), {"subject_prop": "mate"}
             )
             to = self.one({"to": "self"}, {"to": "parent"}, {"to_prop": "mate"}, {"to_object": "yard"})
+            to = {"to": {"subject": "parent", "prop": "mate"}} if self.maybe(0.1) else to
             if self.has("piles") and self.maybe(0.5):
                 return what | {"to": "self", "to_slot": "bag", "at": self.count(0, 1)}
             return what | to | self.entries((0.4, "to_slot", lambda: self.one(*self.slots)))
@@ -141,6 +145,7 @@ class Entries(Declarations):
                 0.5,
                 lambda: {"destroy": role() if self_only or not own else self.one(role(), {"prop": "mate"})},
             ),
+            (0.2, lambda: {"destroy": {"subject": role(), "reason": "worn"}}),
             (2 * bool(self.dyes), lambda: {"become": {"subject": role(), "tint": dye}}),
             (1, lambda: {"signal": self.one("beep", {role(): "boop"})}),
             (2 * depth, lambda: {"pick": [branch(), branch()]}),
@@ -150,7 +155,7 @@ class Entries(Declarations):
     def effects(self, scope, self_only=False):
         made = self.effect(scope, self_only) | (self.effect(scope, self_only) if self.maybe(0.3) else {})
         if scope.me == "thing" and self.maybe(0.25):
-            into = self.one("same_slot", "self", "child")
+            into = self.one("same_slot", "self", "child", "parent", {"prop": "mate"})
             what = {"copy_of": {"prop": "mate"}} if self.maybe(0.25) else {"object": self.one(*self.types)}
             spawn = what | {"into": into, "count": self.count(1, 2)}
             return {"conditions": "cast.born < 4", **made, "run": "cast.born += 2", "spawn": spawn}
@@ -202,20 +207,25 @@ class Codex(Entries):
         def step():
             matches = self.several(lambda: self.one({"tag": "handy"}, self.match()))
             needs = [match | {"count": self.one(1, 1, 1, 2), "consume": self.maybe(0.6)} for match in matches]
-            return {"requires": needs, "duration": 0.05}
+            return self.entries((0.85, "requires", lambda: needs)) | {"duration": 0.05}
 
-        return {"made": {"steps": self.several(step)}}
+        deftness = {"skill": "state", "from_stage": "busy", "minutes": self.one(-0.025, 0.05)}
+        return {"made": {"steps": self.several(step)} | self.entries((0.5, "deftness", lambda: deftness))}
 
     def type_entry(self, name):
         first, own = name == self.types[0], [prop for prop in NUMBERS if prop not in self.shared]
         props = {prop: self.prop_entry(prop) for prop in own} | {"rare": {"value": 2}}
         return {"traits": ["thing", "tool"], "props": props} | self.entries(
-            (first, "tags", lambda: ["shiny"]),
+            (first, "tags", lambda: ["shiny", *self.one([], ["location"], ["character"])]),
             (1, "values", lambda: {"size": self.count(0, 3)}),
             (1, "slots", lambda: {slot: self.slot_entry(slot) for slot in self.slots}),
             (1, "passives", lambda: self.passives(THING)),
             (0.15 * (not first), "bound_to_owner", lambda: True),
             (0.2, "stackable", lambda: False),
+            (0.3, "remove_slots", lambda: ["equipment"]),
+            (0.5, "covers", lambda: self.several(lambda: self.one("head", "feet"))),
+            (0.8, "layer", lambda: "outer"),
+            (0.2, "resists", lambda: self.conditions(THING)),
             (0.2, "interactions", lambda: {"tend": {"duration": self.span()}}),
             (0.4, "hoyle", lambda: text_of(self.members(THING, 1, 1))),
             (0.3, "on_spawn", lambda: self.effects(THING.but(tier=2))),
@@ -259,6 +269,7 @@ class Codex(Entries):
         made = {"tags": ["handy"], "props": props, "derived": {"bulk": "volume * size"}} | self.one(
             {"interactions": newer}, older
         )
+        made["slots"] = {"equipment": {"cell": {"accept": {"tag": "handy"}}}}
         if self.has("mutations"):
             marks = {"keeps": 2} | self.one({"fields": {"deep": "bool"}}, {"record": "notch"})
             made |= {"memory": {"marks": marks}, "mutations": {"m3": self.mutation_entry()}}
@@ -324,6 +335,8 @@ class Codex(Entries):
         base = {
             "anchors": [knob],
             "clock": clock,
+            "required_props": {"handy": ["volume"]},
+            "in_progress_tags": ["handy", "shiny"],
             "consts": {"knob": knob},
             "enums": {"grain": ["fine", "coarse"]},
             "records": {"notch": {"deep": "bool", "grain": {"type": "grain", "default": "fine"}}},

@@ -33,6 +33,7 @@ class NaiveWorld(Expressions, Functions, Grid, Statements, Props, Objects, Event
         self.born = 0
         self.things = []  # Those alive, oldest first.
         self.tasks = []
+        self.parties = []  # Of all interactions under way, oldest first.
         self.timers = []  # In the order that they were first set.
         self.events = []  # Those in progress.
         self.used = set()  # The top-level `once` handlers that have run.

@@ -72,17 +72,22 @@ class Objects:
         self.reached["cells: none is free"] += 1
         return None
 
-    def has_space(self, thing, holder, slot):
+    def limits(self, holder, slot):
+        return self.quietly(slot.holds, Frame(holder)), self.quietly(slot.capacity, Frame(holder))
+
+    def has_space(self, thing, holder, slot, limits=None):
         together = (*self.items(holder, slot.name), thing)
-        most = self.quietly(slot.holds, Frame(holder))
+        most, capacity = limits or self.limits(holder, slot)
         if most is not None and len(together) * ONE > most:
             return False
-        capacity = self.quietly(slot.capacity, Frame(holder))
         if (
             capacity is not None
             and sum(self.read(t, slot.capacity_of, "base") or 0 for t in together) > capacity
         ):
             self.reached["slot: past its capacity"] += 1
+            return False
+        shared = [claim for other in together[:-1] for claim in other.type.claims & thing.type.claims]
+        if any(name == slot.name for name, _ in shared):
             return False
         return self.cell_for(thing, holder, slot) is not None
 
@@ -251,6 +256,8 @@ class Objects:
             raise Refusal("inside_itself")
         if self.is_tied(thing, holder):
             raise Refusal("bound")
+        if holder not in thing.ancestors() and self.read(thing, ir.RESISTS):
+            raise Refusal("not_accepted")
         home = thing.parent and thing.parent.type.slots.get(thing.slot)
         if home and home.locked:
             if thing.parent is holder and (name == home.name or (name is None and home.manual)):
@@ -321,9 +328,16 @@ class Objects:
         """Puts what it holds into the slots of its new type, and gives what no longer fits."""
         contents = [content for content in self.inside(thing) if content.slot is not None]
         contents.sort(key=lambda content: before.index(content) if content in before else len(before))
+        slots = thing.type.slots
+        limits = {name: self.limits(thing, slot) for name, slot in slots.items() if self.items(thing, name)}
         for content in contents:
             content.loose = True
         for content in contents:
-            if slot := self.find_room(content, thing, content.slot):
+            slot = slots.get(content.slot)
+            if (
+                slot
+                and self.accepts(slot, content)
+                and self.has_space(content, thing, slot, limits[slot.name])
+            ):
                 self.enter(content, thing, slot)
         return sorted((content for content in contents if content.loose), key=lambda t: t.number)

@@ -74,7 +74,9 @@ class Props:
         if thing.gone and facet != "base":
             self.reached["a value of what is gone"] += 1
             return thing.frozen[name, facet]
-        if name in thing.unborn:
+        if name == ir.PARTIES and facet in ("value", "base") and not thing.gone:
+            return tuple(tuple(party) for party in self.parties if thing in party)
+        if name in thing.unborn and facet not in ("min", "max"):
             self.give_first_value(thing, name)
         if facet == "base":
             return self.base(thing, prop)

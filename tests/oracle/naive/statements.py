@@ -1,6 +1,6 @@
 """Runs statements: one method for each class of node."""
 
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from hoyle import ir, numbers
@@ -187,7 +187,7 @@ class Statements:
 
     def execute_Do(self, node, frame, tried=False):
         party = [self.maybe(part, frame) for part in (node.subject, node.instrument, node.agent)]
-        subject, instrument, agent = party
+        subject, instrument, _ = party
         if subject is None:
             return
         interaction = subject.type.interactions.get(node.name)
@@ -201,6 +201,22 @@ class Statements:
             fits = instrument.type.usable and instrument.type.name in (interaction.accepts or ())
         if not fits:
             raise Refusal("wrong_instrument")
+        with self.taking_part(party):
+            self.carry_out(node, interaction, party, tried)
+
+    @contextmanager
+    def taking_part(self, party):
+        self.parties.append(own := list(party))
+        try:
+            yield
+        finally:
+            self.leave(own)
+
+    def leave(self, party):
+        self.parties = [other for other in self.parties if other is not party]
+
+    def carry_out(self, node, interaction, party, tried):
+        subject, instrument, agent = party
         inner = Frame(subject, {interaction.instrument: instrument, interaction.agent: agent})
         for require in interaction.requires:
             self.execute(require, inner)
@@ -210,6 +226,7 @@ class Statements:
         if node.starts:
             task = Task(party, interaction, self.now + max(0, span or 0))
             self.tasks.append(task)
+            self.parties.append(party)
             self.reached["task"] += 1
             if task.due == self.now:
                 self.finish(task, self.tried if tried else self.guarded)
@@ -240,8 +257,10 @@ class Statements:
         self.tasks.remove(task)
         self.reached["task: done" if goes_on else "task: interrupted"] += 1
         self.perform(task, task.interaction.closing, self.guarded)
+        self.leave(task.party)
         if goes_on and self.can_go_on(task):
-            self.perform(task, task.interaction.body, run)
+            with self.taking_part(task.party):
+                self.perform(task, task.interaction.body, run)
 
     def tasks_by_time(self):
         return sorted(self.tasks, key=lambda task: task.due)

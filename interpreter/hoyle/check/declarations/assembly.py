@@ -44,6 +44,10 @@ class Assembler:
             **described(entry),
         )
         self._fill_tables(shape, made)
+        for body in (holder.node for holder in shape.holders if isinstance(holder.node, nodes.Definition)):
+            made.claims |= body.claims if body is node or not node.claims else frozenset()
+            for name in body.without:
+                made.slots.pop(name, None)
         whole = Pieces(hooks={"start": [], "end": []})
         reactions: list[ir.When | ir.Prop] = []
         for member in filter(self.active.__contains__, shape.entries):

@@ -74,7 +74,7 @@ class Kinds:
         name = ref.name.text
         if ref.kind == "tag":
             out.loose.append(Loose("tag", name, ref.name.place))
-            return NO_KINDS
+            return self.all if ref.negated else NO_KINDS
         if ref.kind:
             self.names.missing(ref, (ref.kind,), ref.kind, pack, out)
         else:
@@ -89,6 +89,8 @@ class Kinds:
         if not ref.pack and ref.kind in (None, "tag") and name in self.tags:
             out.refer(ref.name.place, self.tags[name])
             found.append(self.groups.get(tag_key(name), NO_KINDS))
+        if found and ref.negated:
+            return self.all.difference(*found)
         if found:
             return found[0] if len(found) == 1 else NO_KINDS.union(*found)
         return self.all if name == ANY and not ref.pack and not ref.kind else None

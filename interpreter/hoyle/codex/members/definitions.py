@@ -2,12 +2,13 @@
 
 from hoyle.codex import build, metadata
 from hoyle.codex.catalog import Entry, TypeSource
+from hoyle.codex.members import carrying
 from hoyle.codex.members.conditions import gate, requires
 from hoyle.codex.members.effects import handlers
 from hoyle.codex.members.interactions import interaction
 from hoyle.codex.members.passives import passives
 from hoyle.codex.members.props import prop, report_missing_range
-from hoyle.codex.members.slots import slot
+from hoyle.codex.members.slots import removed_slots, slot
 from hoyle.codex.reading.data import Item
 from hoyle.codex.scope import Context, Scope
 from hoyle.codex.values import datum, fields, type_of_prop
@@ -36,10 +37,11 @@ def definition(context: Context, source: TypeSource) -> n.Definition:
     members += context.members(body, "stacking", "stacking ")
     members += context.members(body, "counts", "counts ")
     members += _skill(scope, body) if source.form == "skill" else []
-    members += context.members(body)
+    members += carrying.resistance(scope, body) + context.members(body)
     if source.form != "trait" and complete:
         for entry in catalog.yaml_props(source):
             report_missing_range(context, entry, source)
+    described = metadata.of_body(context, source)
     return n.Definition(
         n.Ident(source.name, place=source.place),
         source.form,
@@ -47,9 +49,11 @@ def definition(context: Context, source: TypeSource) -> n.Definition:
         tuple(members),
         body.plain("singleton", False),
         body.plain("kind"),
+        removed_slots(context, source),
+        carrying.claims(described or {}),
         doc=body.plain("doc"),
         override=body.plain("override", False),
-        metadata=metadata.of_body(context, source),
+        metadata=described,
         place=source.place,
     )
 

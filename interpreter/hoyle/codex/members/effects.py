@@ -1,6 +1,7 @@
 """Effects, which run in written order."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 from hoyle.codex import build
@@ -24,15 +25,15 @@ def effects(scope: Scope, owner: Item) -> list[n.Statement]:
         return statements
     place = owner.key
     start = build.call("place_of", place, build.this(place))
-    return [n.Let(n.Ident(_START, place=place), start, place=place), *statements]
+    return [build.let(_START, start, place), *statements]
 
 
-def handlers(scope: Scope, owner: Item, *events: str, self_only: bool = False) -> list[n.Node]:
+def handlers(scope: Scope, owner: Item, *events: str, near_only: bool = False) -> list[n.Node]:
     """A handler for each `on_EVENT` of `owner` that does something."""
     made: list[n.Node] = []
     for event in events:
         if item := owner.get(f"on_{event}"):
-            inner = scope.at(f"`on_{event}`", self_only=self_only)
+            inner = scope.at(f"`on_{event}`", near_only=near_only)
             statements = effects(inner, item)
             if test := gate(inner, item):
                 statements = [n.If(test, build.block(statements, item.key), place=item.key)]
@@ -77,24 +78,16 @@ def held(name: Item) -> n.Expr:
     return build.prop(build.this(name.place), build.ident(name))
 
 
-def object_of(scope: Scope, item: Item) -> n.Expr:
-    """A role, or `{prop: p}`."""
-    return held(item["prop"]) if item.is_map else scope.changed(scope.role(item.value, item.inner))
-
-
-def becoming(scope: Scope, item: Item) -> n.Expr:
-    """The subject of a `become`."""
-    if "subject" not in item:
-        return build.this(item.key)
-    return object_of(scope, item["subject"]) if item.get("subject") else scope.context.unreadable(item.key)
-
-
 def move_target(scope: Scope, item: Item) -> n.Expr:
     if "to" in item:
         return scope.subject(item, "to")
     if "to_prop" in item:
         return held(item["to_prop"])
     name = item["to_object"]
+    if name.is_map:
+        value, place = scope.object(name), name.place
+        is_type = name["prop"].value in scope.context.type_holders
+        return build.call("first", place, build.call("instances", place, value)) if is_type else value
     found = scope.context.catalog.find(name.value, scope.pack)
     if found and not (found.singleton or found.body.plain("singleton") or found.body.damaged):
         message = f"`to_object` needs a singleton, and `{name.value}` is not one"
@@ -114,8 +107,7 @@ class _Effects:
             if key not in EFFECTS:
                 continue
             if key == "pick":
-                branches = tuple(self.branch(scope, branch) for branch in item.value)
-                yield from [n.Pick(branches, or_first=True, place=item.key)] if branches else ()
+                yield from self.pick(scope, item)
                 continue
             for one in item.each():
                 yield from self.effect(scope, key, one)
@@ -138,15 +130,22 @@ class _Effects:
             count = context.optional(item, "count")
             yield n.Repeat(count, build.block([once], place), place=place) if count else once
         elif key == "destroy":
-            yield n.Destroy(object_of(scope, item), place=place)
+            if reason := item.get("reason"):
+                at = reason.place
+                cause, type = n.Ident("destroy_reason", place=at), build.named_type("text", at)
+                target = context.common(
+                    n.Prop(cause, n.Nothing(place=at), type, place=at), scope.object(item)
+                )
+                yield n.Assign(target, "=", n.Text(reason.value, place=at), place=at)
+            yield n.Destroy(scope.object(item), place=place)
         elif key == "move":
             what = scope.subject(item) if "subject" in item else held(item["subject_prop"])
             into = move_target(scope, item)
             into = build.slot(into, build.ident(item["to_slot"])) if "to_slot" in item else into
             yield n.Move("move", what, into, context.optional(item, "at"), place=place)
         elif key == "become":
-            subject = becoming(scope, item)
-            if variant := destination(scope, item, becoming(scope, item)):
+            subject = scope.subject(item)
+            if variant := destination(scope, item, scope.subject(item)):
                 yield n.Become(variant, None if build.is_role(subject, "self") else subject, place=place)
         elif key == "signal":
             for role, name in item.entries():
@@ -161,7 +160,7 @@ class _Effects:
 
         def into(target: n.Expr | None) -> n.Expr:
             if "copy_of" in item:
-                return n.Copy(object_of(scope, item["copy_of"]), target, place=item.place)
+                return n.Copy(scope.object(item["copy_of"]), target, place=item.place)
             return n.Spawn(build.ref(item["object"], "type"), (), target, place=item.place)
 
         if word == "same_slot" and self.may_have_moved:
@@ -170,15 +169,48 @@ class _Effects:
             was_held = build.present(n.Name(_START, place=place))
             return n.Conditional(into(n.Name(_START, place=place)), was_held, into(None), place=place)
         if word != "child":
-            return into(None if word == "same_slot" else scope.role(word, place))
+            return into(None if word == "same_slot" else scope.subject(item, "into"))
         kind: n.Expr
         if "copy_of" in item:
-            kind = build.call("type_of", place, object_of(scope, item["copy_of"]))
+            kind = build.call("type_of", place, scope.object(item["copy_of"]))
         else:
             kind = build.ref(item["object"], "type")
         fits = build.call("has_room", place, n.Name(_CANDIDATE, place=place), kind)
         takers = build.query(_CANDIDATE, build.call("every_content", place, build.this(place)), fits)
         return into(build.binary("??", build.call("first", place, takers), build.this(place)))
+
+    def pick(self, scope: Scope, item: Item) -> list[n.Statement]:
+        branches, place = tuple(self.branch(scope, branch) for branch in item.value), item.key
+        if not any(branch.get("among") for branch in item.value):
+            return [n.Pick(branches, or_first=True, place=place)] if branches else []
+
+        def number(value: int) -> n.Number:
+            return build.number(value, place)
+
+        def local(name: str) -> n.Name:
+            return n.Name(name, place=place)
+
+        # A branch with no candidate has no weight, and is not the first, which runs if none has any.
+        weights, positions = list[n.Expr](), list[n.Expr]()
+        for index, (branch, written) in enumerate(zip(branches, item.value, strict=True)):
+            is_open: n.Expr = n.Bool(True, place=place)
+            if among := written.get("among"):
+                is_open = build.present(build.call("first", place, _candidates(scope, among)))
+            weights.append(n.Conditional(branch.weight, is_open, number(0), place=place))
+            positions.append(n.Conditional(number(index), is_open, number(len(branches)), place=place))
+            own = n.Subscript(local("all weights"), number(index), place=place)
+            is_first = build.binary("==", local("first left"), number(index))
+            branch.weight = n.Conditional(number(1), is_first, own, place=place)
+        heaviest = build.call("max", place, local("all weights"))
+        first = build.call("min", place, n.ListOf(tuple(positions), place=place))
+        any_weight = build.binary(">", heaviest, number(0))
+        return [
+            build.let("all weights", n.ListOf(tuple(weights), place=place), place),
+            build.let(
+                "first left", n.Conditional(n.Nothing(place=place), any_weight, first, place=place), place
+            ),
+            n.Pick(branches, place=place),
+        ]
 
     def branch(self, scope: Scope, item: Item) -> n.Branch:
         weight = scope.quantity(item["weight"])
@@ -189,21 +221,22 @@ class _Effects:
         return n.Branch(weight, build.block([*draw, *self.of(scope, item)], item.place), place=item.place)
 
 
-def _draw(scope: Scope, among: Item) -> list[n.Statement]:
-    """Statements that leave one object of a slot, or `none`, in the local `picked`."""
-    place = among.key
+def _candidates(scope: Scope, among: Item) -> n.Expr:
+    wanted, each = among.get("matches"), n.Name(_CANDIDATE, place=among.key)
+    fits = n.Is(each, build.match(wanted), place=wanted.place) if wanted else None
+    return build.query(_CANDIDATE, build.slot(scope.subject(among), build.ident(among["slot"])), fits)
 
-    def let(name: str, value: n.Expr, mutable: bool = False) -> n.Let:
-        return n.Let(n.Ident(name, place=place), value, None, mutable, place=place)
+
+def _draw(scope: Scope, among: Item) -> list[n.Statement]:
+    """Statements that leave one object of a slot in the local `picked`."""
+    place, let = among.key, partial(build.let, place=among.key)
 
     def local(name: str) -> n.Name:
         return n.Name(name, place=place)
 
     if among.is_broken:
         return [let("picked", scope.context.unreadable(place))]
-    wanted = among.get("matches")
-    fits = n.Is(local(_CANDIDATE), build.match(wanted), place=wanted.place) if wanted else None
-    pool = build.query(_CANDIDATE, build.slot(scope.subject(among), build.ident(among["slot"])), fits)
+    pool = _candidates(scope, among)
     if not among.get("weight"):
         return [let("picked", build.call("choose", place, pool))]
 

@@ -7,10 +7,10 @@ from typing import Any
 from hoyle.codex import build
 from hoyle.codex.catalog import Entry
 from hoyle.codex.members.conditions import requires
-from hoyle.codex.members.effects import EFFECTS, becoming, effects, move_target, signals, transfer_end
+from hoyle.codex.members.effects import EFFECTS, effects, move_target, signals, transfer_end
 from hoyle.codex.members.passives import passives
 from hoyle.codex.reading.data import Item
-from hoyle.codex.scope import NEWER, Scope
+from hoyle.codex.scope import Scope
 from hoyle.codex.variants import destination
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes as n
@@ -28,7 +28,7 @@ def _takes_instrument(entry: Entry) -> bool:
 
 
 def _is_instrument(item: Item, key: str) -> bool:
-    return NEWER.get(item.plain(key), item.plain(key)) == "instrument"
+    return item.plain(key) in ("instrument", "dragged")
 
 
 def interaction(scope: Scope, entry: Entry, owner: str, sure: bool) -> list[n.Node]:
@@ -119,7 +119,7 @@ def _worth_doing(scope: Scope, data: Item) -> list[n.Require]:
             tests.append(build.negated(build.binary("<=", _space(scope, first), build.number(0, place))))
         made.append(n.Require(build.joined("and", tests, first.place), place=place))
     if become := data.get("become"):
-        variant = destination(scope, become, becoming(scope, become))
+        variant = destination(scope, become, scope.subject(become))
         test = build.present(variant) if variant else n.Bool(False, place=become.key)
         made.append(n.Require(test, place=become.key))
     return made
@@ -167,7 +167,7 @@ def _while_underway(
         begin.append(n.Assign(n.Name(name, place=place), "=", scope.role(role, place), place=place))
         end.append(n.Assign(n.Name(name, place=place), "=", n.Nothing(place=place), place=place))
     underway = build.present(n.Name(names.pop("self"), place=place))
-    inner = scope.at("this passive", self_only=False, **names)
+    inner = scope.at("this passive", "patient", near_only=False, **names)
     lines = passives(inner, entry.data, during=underway)
     return members + [_with_roles_as(line, names) for line in lines], begin, end
 

@@ -14,7 +14,7 @@ _MODIFIERS: dict[str, Any] = {"modify": "+=", "boost": "boost", "multiply": "*="
 
 def passives(scope: Scope, owner: Item, key: str = "passives", during: n.Expr | None = None) -> list[n.Node]:
     """The passives under `key`, which with `during` hold only while that does too."""
-    return [node for item in owner.each(key) for node in _passive(scope, item, during)]
+    return [node for item in owner.each(key) for node in _passive(scope.with_partners(), item, during)]
 
 
 def _passive(scope: Scope, item: Item, during: n.Expr | None) -> list[n.Node]:

@@ -6,12 +6,14 @@ from hoyle.codex import build
 from hoyle.codex.catalog import Entry, TypeSource
 from hoyle.codex.members.effects import handlers
 from hoyle.codex.members.passives import passives
-from hoyle.codex.metadata import metadata_of
+from hoyle.codex.metadata import has_start, metadata_of
 from hoyle.codex.reading.data import Item
 from hoyle.codex.scope import Context, Scope, Symbols
 from hoyle.codex.values import datum, type_of_prop
 from hoyle.diagnostics import Note
 from hoyle.syntax import nodes as n
+
+_OBJECTS = ("destroy", "subject", "into", "from", "to", "to_object")  # Keys whose `{prop}` holds an object.
 
 
 def enum_of(prop: str) -> str:
@@ -38,6 +40,8 @@ def note_special_props(context: Context, source: TypeSource) -> None:
             symbols.open |= not names
             for name in names or [first]:
                 symbols.members.setdefault(name.value, build.ident(name))
+        if entry.kind == "prop" and (value := entry.data.get("value")) and "object" in value:
+            context.type_holders.add(entry.name)
     context.holders |= _holders_in(source.body)
 
 
@@ -48,12 +52,10 @@ def _holders_in(body: Item) -> frozenset[str]:
     stack = [body]
     while stack:
         for key, item in stack.pop().entries():
-            if key in ("move", "destroy", "become"):
-                for effect in item.each():
-                    holder = effect.get("subject") if key == "become" else effect
-                    keys = ("subject_prop", "to_prop") if key == "move" else ("prop",)
-                    named = [holder[k] for k in keys if holder and k in holder]
-                    found.update(held.value for held in named if held.is_text)
+            keys = ("subject_prop", "to_prop") if key == "move" else ("prop",) if key in _OBJECTS else ()
+            found.update(one[k].value for one in item.each() for k in keys if k in one and one[k].is_text)
+            for _, settings in item.entries() if key == "set" else ():
+                found.update(name for name, to in settings.entries() if "subject" in to and not to.damaged)
             if key != "values" and isinstance(item.value, (dict, list)):
                 stack += [inner for inner in item.each() if inner.is_map]
     return frozenset(found)
@@ -84,7 +86,7 @@ def prop(scope: Scope, entry: Entry, in_trait: bool, complete: bool) -> n.Node:
     body = [member for member in base.body if _key_of(member) not in data]
     body += _stages(scope, data, symbolic)
     # A trait may leave the range to its types, whose overlays then carry its range ends.
-    ends_handled = handlers(scope, data, "min", "max", self_only=True)
+    ends_handled = handlers(scope, data, "min", "max", near_only=True)
     body += ends_handled if low else []
     body += passives(scope.at("a passive"), data) + _bases(scope, entry) + context.members(data)
     return n.Prop(
@@ -97,7 +99,7 @@ def prop(scope: Scope, entry: Entry, in_trait: bool, complete: bool) -> n.Node:
         body=tuple(body),
         doc=data.plain("doc", base.doc),
         override=entry.under is not None,
-        metadata=metadata_of(data, "tags", "unit", "gauge") or base.metadata,
+        metadata=metadata_of(data, "tags", "unit", "gauge", "worsens", "situation") or base.metadata,
         place=data.key,
     )
 
@@ -117,11 +119,12 @@ def _special(context: Context, entry: Entry) -> n.TypeExpr | None:
     data, value = entry.data, entry.data.get("value")
     if entry.base or "range" in data:
         return None
-    if entry.name in context.holders and (value is None or (value.is_number and value.value == 0)):
+    is_none = value.is_number and value.value == 0 if value else entry.name not in context.type_holders
+    if entry.name in context.holders and is_none:
         return build.named_type("any", data.key)
     if value is not None and "object" in value:
         return n.TypeType(place=value.place)
-    unbanded = not any("min" in stage for stage in data.each("stages"))
+    unbanded = not any(map(has_start, data.each("stages")))
     if _symbol(context, entry) or (entry.name in context.symbols and "value" not in data and unbanded):
         return build.named_type(enum_of(entry.name), data.key)
     return None
@@ -161,7 +164,7 @@ def _bases(scope: Scope, entry: Entry) -> list[n.Node]:
         added.append((build.prop(n.Role("ancestor", place=place), entry.ident), place))
     if base := data.get("base"):
         name = build.ident(base["prop"]) if base.get("prop") else entry.ident
-        added.append((build.prop(scope.subject(base), name), base.key))
+        added.append((build.prop(scope.with_partners().subject(base), name), base.key))
     return [
         n.Modify(build.prop(build.this(place), entry.ident), "+=", value, place=place)
         for value, place in added
@@ -172,10 +175,10 @@ def _stages(scope: Scope, data: Item, symbolic: bool) -> list[n.Stage]:
     context, stages = scope.context, data.each("stages")
     made: list[n.Stage] = []
     for stage in stages:
-        if symbolic and "min" in stage:
+        if symbolic and has_start(stage):
             hint = "it holds while the prop's value is its name"
             context.report("key-conflict", "a stage of a symbol prop has no `min`", stage["min"].key, hint)
-        start = None if symbolic else context.optional(stage, "min")
+        start = context.expression(stage["min"]) if has_start(stage) and not symbolic else None
         if not (symbolic or start) and any(other.start is None for other in made):
             if not any(other.damaged for other in stages):
                 message = f"the stage `{stage['name'].value}` needs a `min`: only the lowest has none"
@@ -189,7 +192,7 @@ def _stages(scope: Scope, data: Item, symbolic: bool) -> list[n.Stage]:
                 build.ident(stage["alert"]) if stage.get("alert") else None,
                 (*body, *context.members(stage)),
                 doc=stage.plain("doc"),
-                metadata=metadata_of(stage, "art"),
+                metadata=metadata_of(stage, "art", "worsens", "situation"),
                 place=stage.place,
             )
         )

@@ -63,6 +63,8 @@ class _Recipe:
     def definition(self, name: str) -> n.Definition:
         place, product = self.place, self.product
         tags = [tag for tag in self.scope.context.catalog.tags_of(product) if tag.text != "wip"]
+        if (taken := self.scope.context.in_progress_tags) is not None:
+            tags = [tag for tag in tags if tag.text in taken]
         done = n.Become(build.type_ref(product.name, place), place=place)
         finish: list[n.Statement] = [done]
         if ("slot", "materials") in self.scope.context.catalog.mixed(product):
@@ -90,15 +92,15 @@ class _Recipe:
             body=(*body, self.work(), *self.offer()),
             doc=self.recipe.plain("doc"),
             metadata={"product": product.name, "recipe": name}
-            | (metadata_of(self.recipe, "icon", "conditions", "steps") or {}),
+            | (metadata_of(self.recipe, "icon", "conditions", "steps", "deftness") or {}),
             place=place,
         )
 
     def slot(self) -> n.Slot:
-        alike: dict[tuple[str | None, str | None], list[Item]] = {}
+        alike: dict[str, list[Item]] = {}
         for step in self.steps:
             for need in step.each("requires"):
-                alike.setdefault((need.plain("tag"), need.plain("object")), []).append(need)
+                alike.setdefault(repr(metadata_of(need, "tag", "object", "not")), []).append(need)
         cells = tuple(
             n.SlotCell(
                 (build.match(needs[0]),), self.total(list(map(self.count, needs))), place=needs[0].place
@@ -131,17 +133,28 @@ class _Recipe:
 
     def work(self) -> n.Interaction:
         place, context = self.place, self.scope.context
-        enough = self.by_step([build.present(self.allotted(step)) for step in self.steps])
+        enough = self.by_step([self.is_supplied(step) for step in self.steps])
         opening = requires(self.scope.at("`crafting_conditions`", "agent"), context.crafting_conditions)
         opening.append(n.Require(enough, self.ident("missing_materials"), place=place))
         statements = self.finish_step(len(self.steps) - 1)
         for index in reversed(range(len(self.steps) - 1)):
             then, otherwise = build.block(self.finish_step(index), place), build.block(statements, place)
             statements = [n.If(self.is_current(index), then, otherwise, place=place)]
-        takes = self.by_step([build.minutes(self.duration(step)) for step in self.steps])
+        takes = self.by_step([build.minutes(self.time_for(step)) for step in self.steps])
         return n.Interaction(
             self.ident("work"), build.block(opening + statements, place), (), takes, place=place
         )
+
+    def time_for(self, step: Item) -> n.Expr:
+        """In minutes, and in the agent's hands."""
+        deftness = self.recipe.get("deftness")
+        if deftness is None:
+            return self.duration(step)
+        place, zero = deftness.key, build.number(0, deftness.key)
+        skill = build.prop(n.Role("agent", place=place), build.ident(deftness["skill"]))
+        is_deft = n.Is(skill, build.ref(deftness["from_stage"], "stage"), "is at least", place=place)
+        change = n.Conditional(self.scope.context.expression(deftness["minutes"]), is_deft, zero, place=place)
+        return build.call("max", place, build.binary("+", self.duration(step), change), zero)
 
     def meets(self, need: Item) -> n.Expr:
         return n.Is(self.name(_EACH), build.match(need), place=need.place)
@@ -157,6 +170,9 @@ class _Recipe:
     def allotted(self, step: Item) -> n.Expr:
         counts = n.ListOf(tuple(map(self.count, step.each("requires"))), place=step.place)
         return build.call("allot", step.place, self.lists(step), counts)
+
+    def is_supplied(self, step: Item) -> n.Expr:
+        return build.present(self.allotted(step)) if step.each("requires") else n.Bool(True, place=step.place)
 
     def finish_step(self, index: int) -> list[n.Statement]:
         step = self.steps[index]
@@ -176,7 +192,8 @@ class _Recipe:
                 n.Assign(self.prop("finished_steps"), "+=", build.number(1, place), place=place)
             )
         statements.append(n.Assign(self.prop("progress"), "+=", self.duration(step), place=place))
-        if later := [need for after in self.steps[index + 1 :] for need in after.each("requires")]:
+        if rest := self.steps[index + 1 :]:
+            later = [need for after in rest for need in after.each("requires")]
             # What the slot that holds `self` will not take falls instead.
             beside = build.call("place_of", place, build.this(place))
             statements += [self.clear_out(later, "move", beside), self.let_fall(later)]

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from hoyle.codex import build
-from hoyle.codex.catalog import Entry
+from hoyle.codex.catalog import Entry, TypeSource
 from hoyle.codex.reading.data import Item
-from hoyle.codex.scope import Scope
+from hoyle.codex.scope import Context, Scope
 from hoyle.syntax import nodes as n
 
 # The prop that the format fixes as the measure of `capacity`.
@@ -45,6 +45,21 @@ def slot(scope: Scope, entry: Entry) -> n.Slot:
     if put_in := data.get("put_in"):
         made.put_in = scope.at("`put_in`", "instrument").time(put_in["duration"], whole=False)
     return made
+
+
+def removed_slots(context: Context, source: TypeSource) -> tuple[str, ...]:
+    """A trait may name a slot of another trait that it is mixed with."""
+    catalog, names = context.catalog, source.body.each("remove_slots")
+    for name in names:
+        context.mention(build.ident(name), "slot")
+        if name.value in dict(source.body.entries("slots")):
+            message = f"`{source.name}` both declares the slot `{name.value}` and removes it"
+            context.report("key-conflict", message, name.place)
+        elif source.form == "type" and catalog.knows_traits(source) and name.value in catalog.members["slot"]:
+            slots = {slot for kind, slot in catalog.inherited(source) if kind == "slot"}
+            message = f"`{source.name}` inherits no slot `{name.value}`"
+            context.refer(build.ident(name), slots, "undeclared-name", message, "warning")
+    return tuple(name.value for name in names)
 
 
 def _cell(scope: Scope, cell: Item) -> n.SlotCell:

@@ -38,12 +38,8 @@ _TYPE_WORDS = {
 }
 _NEEDS_SPACE = "a key's `:` needs a space after it"
 _MOST_LISTED = 16
-_LATER = "belongs to a later version of the codex format, which Hoyle does not support"
 # Keys that the schema leaves out on purpose, by the title of their place.
 _REFUSED = {
-    ("a codex file", "in_progress_tags"): _LATER,
-    **{(body, key): _LATER for body in ("a type", "a trait") for key in ("resists", "art")},
-    ("a stage", "situation"): _LATER,
     ("a slot", "accepts"): "is retired: write `cell: {accept: …}`",
     ("a slot", "unit_capacity"): "is retired: write `cell_count`, or `cell: {max: …}`",
     ("a slot", "fixed_positions"): "is retired: write `cell_count` or `cells`",
@@ -277,7 +273,8 @@ def _nearest_ones(word: str, known: list[str]) -> list[str]:
 def _wrong_type(item: Item, choices: dict[str, Schema], label: str) -> Diagnostic:
     wanted = listed((_wanted(*choice) for choice in choices.items() if choice[0] != "null"), most=None)
     hint = fix = None
-    first = next(iter(choices.get("object", {}).get("properties", ())), "")
+    map = choices.get("object", {})
+    first = next(iter(map.get("required") or map.get("properties", ())), "")
     is_word = item.is_number or (item.is_text and item.value.isidentifier())
     if item.is_text and re.fullmatch(r"[^\s:]+:\S.*", item.value):
         hint = _NEEDS_SPACE

@@ -1,5 +1,9 @@
 """What a player does, which may take time and may be refused: `do` and `put`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hoyle import ir
 from hoyle.diagnostics import did_you_mean
 from hoyle.model.specs import Compiled, InteractionSpec, Runnable
 from hoyle.runtime.errors import RuleError
@@ -10,6 +14,31 @@ from hoyle.runtime.state.refusals import Refusal, attempting
 from hoyle.runtime.state.world import World
 from hoyle.runtime.time.clock import advance
 from hoyle.runtime.time.settling import catch_up
+
+Party = tuple[Object, Object | None, Object | None]  # The subject, the instrument and the agent.
+
+
+def take_part(party: tuple[Object | None, ...], joining: bool) -> None:
+    """Lets each of them know that it has joined the party, or left it, if any rule asks."""
+    for thing in dict.fromkeys(party):
+        if thing and ir.PARTIES in thing.kind.props and not thing.gone and (cell := thing.cell(ir.PARTIES)):
+            parties = list(cell.base)
+            if joining:
+                parties.append(party)
+            elif party in parties:
+                del parties[-1 - parties[::-1].index(party)]
+            cell.set_base(tuple(parties))
+            thing.world.relink()
+
+
+@contextmanager
+def taking_part(*party: *Party) -> Iterator[None]:
+    take_part(party, True)
+    try:
+        yield
+    finally:
+        if not party[0].world.suspended:
+            take_part(party, False)
 
 
 def _anyone_gone(*participants: Object | None) -> bool:
@@ -33,7 +62,8 @@ def check(thing: Object, name: str, instrument: Object | None, agent: Object | N
             raise Refusal("wrong_instrument", detail=f"it takes {'no' if instrument else 'an'} instrument")
         if instrument and not (instrument.kind.node.usable and instrument.kind.name in (node.accepts or ())):
             raise Refusal("wrong_instrument", detail=f"{instrument} is not of a kind that it takes")
-        spec.requires(thing.world, thing, instrument, agent)
+        with taking_part(thing, instrument, agent):
+            spec.requires(thing.world, thing, instrument, agent)
     return spec
 
 
@@ -43,8 +73,15 @@ def do(
     """Gives the first error in the interaction's own statements, which has been recorded."""
     if thing is None:
         return None
-    world = thing.world
     spec = check(thing, name, instrument, agent)
+    with taking_part(thing, instrument, agent):
+        return _carry_out(spec, thing, instrument, agent, tried)
+
+
+def _carry_out(
+    spec: InteractionSpec, thing: Object, instrument: Object | None, agent: Object | None, tried: bool
+) -> Exception | None:
+    world, name = thing.world, spec.node.name
 
     def run(runnable: Runnable | None, refusable: bool = False) -> Exception | None:
         return world.run(runnable, thing, instrument, agent, refusable=refusable) if runnable else None
@@ -79,6 +116,8 @@ def _slot_for_put(thing: Object, owner: Object, name: str | None) -> Slot:
         raise Refusal("inside_itself")
     if is_tied(thing, owner):
         raise Refusal("bound")
+    if ir.RESISTS in thing.kind.props and owner not in thing.lineage() and thing.values[ir.RESISTS]:
+        raise Refusal("not_accepted", detail=f"{thing} resists being carried")
     locked = thing.slot is not None and thing.slot.spec is not None and thing.slot.spec.node.locked
     reason = "locked" if locked else "not_accepted"
     for slot in slots_of(owner, name, manual=True):

@@ -4,13 +4,11 @@ from hoyle import limits
 from hoyle.model.specs import Runnable
 from hoyle.numbers import SLACK
 from hoyle.runtime.errors import LimitPassed
-from hoyle.runtime.features.interactions import check
+from hoyle.runtime.features.interactions import Party, check, take_part, taking_part
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.state.watchers import Step
 from hoyle.runtime.state.world import World
-
-Party = tuple[Object, Object | None, Object | None]  # The subject, the instrument and the agent.
 
 
 class Task(Step):
@@ -56,6 +54,7 @@ class Task(Step):
         del world.tasks[self.id]
         world.host.ended(self)
         self.perform(self.spec.closing)
+        take_part(self.party, False)
 
     def run(self, tried: bool = False) -> None:
         self.refresh()
@@ -67,7 +66,9 @@ class Task(Step):
             return
         if self.world.journal is not None:
             self.world.journal.interacted(self.party[0], self.name, *self.party[1:])
-        if isinstance(refusal := self.perform(self.spec.body, tried), Refusal):
+        with taking_part(*self.party):
+            refusal = self.perform(self.spec.body, tried)
+        if isinstance(refusal, Refusal):
             self.reason = str(refusal.reason)
 
 
@@ -78,11 +79,13 @@ def start(
         return None
     world = thing.world
     spec = check(thing, name, instrument, agent)
-    takes = max(0, (spec.takes(world, thing, instrument, agent) if spec.takes else 0) or 0)
+    with taking_part(thing, instrument, agent):
+        takes = max(0, (spec.takes(world, thing, instrument, agent) if spec.takes else 0) or 0)
     if len(world.tasks) >= limits.OBJECTS:
         raise LimitPassed(f"the world passed the limit on the number of tasks, {limits.OBJECTS:_}")
     world.tasks_made += 1
     task = Task(world.tasks_made, name, (thing, instrument, agent), world.now, world.now + takes)
+    take_part(task.party, True)
     task.perform(spec.opening)
     if not takes:
         task.run(tried)

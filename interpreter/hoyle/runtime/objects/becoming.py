@@ -2,9 +2,9 @@
 
 from hoyle import ir
 from hoyle.model.specs import Kind
-from hoyle.runtime.errors import RuleError
+from hoyle.runtime.errors import FAULTS, RuleError
 from hoyle.runtime.objects import lifecycle
-from hoyle.runtime.objects.placement import objection
+from hoyle.runtime.objects.placement import Limits, limits_of, objection
 from hoyle.runtime.props.writing import fit
 from hoyle.runtime.reactive.graph import tell
 from hoyle.runtime.state.objects import STATUSES, Object
@@ -70,6 +70,7 @@ def become(thing: Object | None, name: str | None) -> None:
             watcher.state = states.get(watcher.member(), watcher.state)
     lifecycle.take_part(thing)
     tell(thing)
+    world.relink()
     misfits = _refit_slots(thing)
     world.relink()
     # Only now do the passives of others reach the ends that the carried values must lie between.
@@ -87,9 +88,24 @@ def become(thing: Object | None, name: str | None) -> None:
         lifecycle.fall_from(home.owner, thing)
 
 
+def _limits(thing: Object, name: str) -> Limits:
+    """An error in one must not leave the object half changed, so it is then no limit."""
+    try:
+        return limits_of(thing.kind.slots[name], thing)
+    except FAULTS as fault:
+        thing.world.record(fault)
+        return None, None
+
+
 def _refit_slots(thing: Object) -> list[Object]:
-    """Gives its slots the new type's rules, and returns what no longer fits, out of any slot."""
-    misfits = []
+    """Gives its slots the new type's rules, and returns what no longer fits, out of any slot.
+
+    The limits are read first, with all still in place, since what it holds may be what makes the room.
+    """
+    misfits, slots = [], thing.slots
+    limits = {
+        name: _limits(thing, name) for name in thing.kind.slots if name in slots and slots[name].members
+    }
     for name, slot in list(thing.slots.items()):
         if name == STATUSES:
             continue
@@ -103,7 +119,7 @@ def _refit_slots(thing: Object) -> list[Object]:
             slot.spec, slot.in_order = spec, spec.node.ordered
         tell(slot)
         for each in members:
-            if spec is None or objection(slot, each.kind, each):
+            if spec is None or objection(slot, each.kind, each, limits=limits[name]):
                 misfits.append(each)
             else:
                 lifecycle.enter(each, slot)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from hoyle import limits
+from hoyle import ir, limits
 from hoyle.model.specs import Kind
 from hoyle.runtime.errors import LimitPassed, RuleError
 from hoyle.runtime.objects.placement import find_slot, free_cell, target_of
@@ -31,7 +31,7 @@ def likeness(thing: Object | None) -> tuple[str | None, Given]:
     if thing is None:
         return None, {}
     names = thing.kind.props if thing.gone else thing.cells
-    given = _Copied({name: read_base(thing, name, None) for name in names})
+    given = _Copied({name: read_base(thing, name, None) for name in names if name != ir.PARTIES})
     given.unwritten = () if thing.gone else unwritten(thing)
     return thing.kind.name, given
 

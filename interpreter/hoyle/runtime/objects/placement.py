@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 
-from hoyle.model.specs import Kind
+from hoyle.model.specs import Kind, SlotSpec
 from hoyle.numbers import ONE
 from hoyle.runtime.props.reading import read_base
 from hoyle.runtime.reactive.graph import Node
 from hoyle.runtime.reactive.lines import Number
 from hoyle.runtime.state.objects import Object, Slot
+
+Limits = tuple[int | None, int | None]  # A slot's `holds` and `capacity`.
+
+
+def limits_of(spec: SlotSpec, owner: Object, watched: bool = False) -> Limits:
+    holds, capacity = spec.holds, spec.capacity
+    return holds and holds[watched](owner.world, owner), capacity and capacity[watched](owner.world, owner)
 
 
 def free_cell(slot: Slot, kind: Kind) -> int | None:
@@ -87,7 +94,9 @@ def _load(slot: Slot, name: str, reader: Node | None) -> Number:
     return load.read(name)
 
 
-def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None = None) -> str | None:
+def objection(
+    slot: Slot, kind: Kind, thing: Object | None, reader: Node | None = None, limits: Limits | None = None
+) -> str | None:
     """Why the slot would not take the object, or without one, a new object of that type."""
     spec = slot.spec
     if spec is None or kind.status is not None or not spec.accepts(kind.name):
@@ -95,11 +104,9 @@ def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None 
     node = spec.node
     if reader is not None:
         slot.readers[reader] = None
-    world, watched = slot.owner.world, reader is not None
-    holds = spec.holds[watched](world, slot.owner) if spec.holds else None
+    holds, capacity = limits or limits_of(spec, slot.owner, reader is not None)
     if holds is not None and (len(slot.members) + 1) * ONE > holds:
         return "slot_full"
-    capacity = spec.capacity[watched](world, slot.owner) if spec.capacity else None
     if capacity is not None and node.capacity_of is not None:
         measure = kind.props.get(node.capacity_of)
         size = read_base(thing, node.capacity_of, reader) if thing else measure and measure.initial
@@ -107,6 +114,10 @@ def objection(slot: Slot, kind: Kind, thing: Object | None, reader: Node | None 
             return "slot_full"
     if spec.cells is not None and free_cell(slot, kind) is None:
         return "slot_full"
+    if kind.node.claims and (claims := {claim for claim in kind.node.claims if claim[0] == spec.name}):
+        slot.owner.world.spend(len(slot.members) >> 1)
+        if any(not claims.isdisjoint(each.kind.node.claims) for each in slot.members):
+            return "slot_full"
     return None
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from hoyle.runtime.reactive.graph import Node
-from hoyle.runtime.state.cells import Cell, watch
+from hoyle.runtime.state.cells import Cell, make_cell, watch
 from hoyle.runtime.state.objects import Object
 from hoyle.values import STAGE, Symbol, symbol
 
@@ -12,26 +12,32 @@ def read(thing: Object, name: str, reader: Node | None) -> Any:
     return thing.values[name] if reader is None else watch(thing, name, reader)
 
 
-def _cell(thing: Object | None, name: str, reader: Node | None) -> Cell | None:
+def read_base(thing: Object | None, name: str, reader: Node | None) -> Any:
     if thing is None:
         return None
     if reader is not None:
         thing.readers[reader] = None
-    return thing.cell(name)
-
-
-def read_base(thing: Object | None, name: str, reader: Node | None) -> Any:
-    cell = _cell(thing, name, reader)
+    cell = thing.cell(name)
     if cell is None or reader is None:
         return cell and cell.stored()
     return cell.watch_base(reader)
 
 
 def _ends(thing: Object | None, name: str, reader: Node | None) -> tuple[int | None, int | None]:
-    cell = _cell(thing, name, reader)
-    if cell is None:
+    """A first value may ask for these, even its own, so they never ask for one."""
+    if thing is None:
         return None, None
-    return cell.ends.read(reader) if cell.ends else (cell.low, cell.high)
+    if reader is not None:
+        thing.readers[reader] = None
+    spec, early = thing.kind.props.get(name), thing.world.early
+    if spec is None or not spec.ends:
+        return (spec.low, spec.high) if spec else (None, None)
+    if spec.first is None or name in thing.cells or thing.gone:
+        cell = thing.cells.get(name) or make_cell(thing, spec)
+    else:
+        cell = early[thing, name] = early.get((thing, name)) or Cell(thing, spec, None)
+    assert cell.ends is not None
+    return cell.ends.read(reader)
 
 
 def read_min(thing: Object | None, name: str, reader: Node | None) -> int | None:

@@ -12,6 +12,7 @@ from hoyle.model.model import Model
 from hoyle.numbers import FINE, SECOND
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import FAULTS, LimitPassed, describe
+from hoyle.runtime.features.interactions import take_part
 from hoyle.runtime.features.tasks import Task
 from hoyle.runtime.objects import lifecycle
 from hoyle.runtime.objects.placement import find_slot
@@ -359,6 +360,7 @@ class _Restorer:
             Task(id, name, (thing, instrument, agent), began, due)
         else:
             self.missing[f"the interaction `{old}` that is under way on {thing or 'what is left out'}"] = None
+            take_part(tuple(party), False)
 
     def _timer(self, entry: Entry) -> None:
         world, key = self.world, part(entry, "block", str)

@@ -438,8 +438,8 @@ class Countdown(Cell):
 def make_cell(owner: "Object", spec: PropSpec, given: object = OMITTED) -> Cell:
     """Gives the object that prop, with `given` or else its first value; if it is gone, its last."""
     if owner.gone:
-        cell = owner.cells[spec.name] = Cell(owner, spec, owner.values[spec.name])
-        return cell
+        owner.cells[spec.name] = Cell(owner, spec, owner.values[spec.name])
+        return owner.cells[spec.name]
     if given is not OMITTED:
         owner.values.pop(spec.name, None)
         value = clamped(given, spec.low, spec.high)
@@ -451,7 +451,11 @@ def make_cell(owner: "Object", spec: PropSpec, given: object = OMITTED) -> Cell:
         except FAULTS as fault:
             owner.world.record(fault)
             value = None
-    cell = owner.cells[spec.name] = (Countdown if spec.countdown else Cell)(owner, spec, value)
+    if spec.ends and (cell := owner.world.early.pop((owner, spec.name), None)):
+        cell.base = cell.value = value
+    else:
+        cell = (Countdown if spec.countdown else Cell)(owner, spec, value)
+    owner.cells[spec.name] = cell
     if cell.ends and given is OMITTED:
         cell.low, cell.high = cell.ends.read()
         cell.base = clamped(value, cell.low, cell.high)

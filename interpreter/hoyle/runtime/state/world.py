@@ -124,6 +124,9 @@ class World(Sandbox):
         self.turns = limits.WORK
         self.settling = self.suspended = False
         self.unborn = 0  # Objects that are getting their first values.
+        self.early: dict[
+            tuple[Object, str], Cell
+        ] = {}  # Their props whose ends are known before their values.
         self.skills_ending: set[Object] = set()
         self.deaf_since: dict[Object, int] = {}  # The fuel left when a skill ended, or a count began anew.
         self._skips = self._buried = 0

@@ -77,13 +77,18 @@ class Event(Named):
 
 @node
 class Definition(Named):
-    """`trait`, `singleton type`, `status` or `KIND skill`, then `name: traits { body }`."""
+    """`trait`, `singleton type`, `status` or `KIND skill`, then `name: traits { body }`.
+
+    From YAML: `without` are inherited slots that it lacks, and `claims` is as in `ir.TypeDef`.
+    """
 
     form: Literal["trait", "type", "status", "skill"]
     traits: tuple[Ref, ...] = ()
     body: Body = ()
     singleton: bool = False
     skill: SkillKind | None = None
+    without: tuple[str, ...] = ()
+    claims: frozenset[tuple[str, str]] = frozenset()
 
 
 @node

@@ -35,11 +35,15 @@ class TypeExpr(Node):
 
 @node
 class Ref(Expr):
-    """`name` or `pack.name`, where only a declaration can be meant: a type, trait, tag, event or stage."""
+    """`name` or `pack.name`, where only a declaration can be meant: a type, trait, tag, event or stage.
+
+    From YAML: one that is `negated` matches every type that the name does not.
+    """
 
     name: Ident
     pack: Ident | None = None
     kind: Literal["type", "trait", "tag", "stage"] | None = None
+    negated: bool = False
 
 
 @node
