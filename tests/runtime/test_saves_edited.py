@@ -267,11 +267,12 @@ def test_the_words_of_every_construct_stay_as_saves_have_them():
 
 
 def test_every_statement_and_expression_of_a_rule_has_a_spelling():
-    literals = {nodes.Number, nodes.Duration, nodes.Text, nodes.Bool}
+    literals = {nodes.Number, nodes.Duration, nodes.Text, nodes.Template, nodes.Bool}
+    outside_blocks = {nodes.Unread, nodes.TableRows, nodes.TableCell}
     in_scenarios = {nodes.Wait, nodes.Expect, nodes.ExpectRefused, nodes.Measure, nodes.Show}
     forms = {
         *nodes.Expr.__subclasses__(),
         *nodes.Statement.__subclasses__(),
         *nodes.TypeExpr.__subclasses__(),
     }
-    assert forms - SPELLINGS.keys() == {*literals, *in_scenarios, nodes.Broken}
+    assert forms - SPELLINGS.keys() == {*literals, *in_scenarios, *outside_blocks, nodes.Broken}

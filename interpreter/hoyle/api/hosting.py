@@ -22,8 +22,6 @@ from hoyle.values import short_name
 if TYPE_CHECKING:
     from hoyle.api.world import World
 
-READ_ONLY = "a bound function may read its world, but not change it"
-
 
 class Hosting(Host):
     """While a bound function `is_running`, the rules are in the middle of a block."""

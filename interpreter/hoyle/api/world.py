@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from hoyle import explain, ir, limits, numbers
+from hoyle import explain, ir, numbers
 from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
 from hoyle.api.calls import replayable
+from hoyle.api.door import READ_ONLY, Door
 from hoyle.api.errors import Question, Refused, RuleError, unknown
 from hoyle.api.feeds import Feed
-from hoyle.api.hosting import READ_ONLY, Hosting
+from hoyle.api.hosting import Hosting
 from hoyle.api.objects import Object, Option
 from hoyle.api.questions import Questions
 from hoyle.api.subscriptions import ERRORS, Callback, Subscriptions, announced
@@ -28,24 +29,21 @@ from hoyle.runtime.objects import becoming, lifecycle
 from hoyle.runtime.props.writing import write, write_sum
 from hoyle.runtime.reactive.graph import Condition, Node
 from hoyle.runtime.state import world as runtime
-from hoyle.runtime.state.asking import Suspended
 from hoyle.runtime.state.objects import Object as Thing
-from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.time import clock, events
 from hoyle.runtime.time.events import snapshot
-from hoyle.runtime.time.settling import catch_up
 
 if TYPE_CHECKING:
     from hoyle.api.rules import Rules
 
-T = TypeVar("T")
 
-
-class World:
+class World(Door):
     """Made by `Rules.world` or `Rules.restore`. Worlds share no state."""
 
     rules: "Rules"
     changes: list[str]  # What the latest restore or reload dropped, or changed to fit.
+    _host: Hosting
+    _subscriptions: Subscriptions
 
     def __init__(self, rules: "Rules", start: Callable[..., runtime.World], work_limit: int | None) -> None:
         self.rules = rules
@@ -419,83 +417,6 @@ class World:
         if not self._batches:
             self._subscriptions.deliver()
         return changes
-
-    @contextmanager
-    def _calling(self, acts: bool = True) -> Iterator[None]:
-        """Subscribers hear of what happened even if the call ends in `Refused` or `RuleError`."""
-        inner = self._inner
-        if self._host.is_running:
-            if acts:
-                raise RuntimeError(READ_ONLY)
-            yield
-            return
-        failure: Exception | None = None
-        driver.begin(inner)
-        try:
-            try:
-                with driver.running(inner):
-                    if acts:
-                        catch_up(inner)
-                    yield
-            except driver.Stopped as stop:
-                if stop.passed_limit:
-                    raise
-                with driver.running(inner):  # Explaining a failure runs rules too.
-                    failure = self._refused(stop.refusal) if stop.refusal else RuleError(stop.diagnose())
-            if not self._batches:
-                driver.settle(inner)
-        except driver.Stopped as stop:
-            failure = RuleError(stop.diagnose())
-            self._broken_off()
-        except Suspended:
-            raise
-        except BaseException:
-            self._broken_off()
-            raise
-        finally:
-            inner.refuel()
-            failure = self._host.outcome(failure)
-            if not self._batches:
-                self._subscriptions.deliver()
-        if failure is not None:
-            raise failure from failure.__cause__
-
-    def _refused(self, refusal: Refusal) -> Refused:
-        return Refused(str(refusal.reason), explain.why_refused(self._inner, refusal))
-
-    def _act(self, function: Callable[..., T], *arguments: Any, acts: bool = True) -> T:
-        with self._calling(acts):
-            return function(*arguments)
-
-    def _read(self, thing: Thing, name: str) -> Any:
-        """As under `_calling`, which costs more than most reads do, and so gets only what is left to do."""
-        try:
-            value = thing.values[name]
-        except BaseException:
-            with self._calling(acts=False):
-                raise
-        if thing.world.fuel != limits.WORK or self._subscriptions.waiting:
-            self._finish()
-        return value
-
-    def _finish(self) -> None:
-        """Ends a call that went its own way: the world gets new fuel, and those who wait are told."""
-        if not self._host.is_running:
-            self._inner.refuel()
-            failure = self._host.outcome(None)
-            if not self._batches:
-                self._subscriptions.deliver()
-            if failure is not None:
-                raise failure
-
-    def _broken_off(self) -> None:
-        """A call has stopped anywhere, so no cache or queue can be trusted. The next use rebuilds them."""
-        if "_inner" in vars(self):
-            self._torn: runtime.World = vars(self).pop("_inner")
-
-    @cached_property
-    def _inner(self) -> runtime.World:
-        return driver.rebuilt(self._torn)
 
     @property
     def _importer(self) -> Importer:

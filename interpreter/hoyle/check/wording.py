@@ -68,6 +68,7 @@ SPELLINGS: dict[type, str] = {
     n.Let: "let $name<: $type> = $value",
     n.Timer: "after $delay $body",
     n.Activate: "activate $skill",
+    n.Answer: "answer $decision with $value",
 }
 
 _OPTIONAL = re.compile(r"<([^>$]*\$(\w+)[^>]*)>")

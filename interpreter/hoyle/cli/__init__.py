@@ -9,6 +9,7 @@ import click
 
 from hoyle.cli import output
 
+_BALANCE = ("sim", "solve", "diff", "explore")  # In a folder of their own.
 # Each is a module of `commands` with a `command`, imported only when it is called.
 COMMANDS = (
     "check",
@@ -17,10 +18,7 @@ COMMANDS = (
     "run",
     "open",
     "repl",
-    "sim",
-    "solve",
-    "diff",
-    "explore",
+    *_BALANCE,
     "doc",
     "serve",
     "build",
@@ -39,7 +37,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            found: click.Command = import_module(f"hoyle.cli.commands.{cmd_name}").command
+            folder = "balance." * (cmd_name in _BALANCE)
+            found: click.Command = import_module(f"hoyle.cli.commands.{folder}{cmd_name}").command
             if any(parameter.name == "paths" for parameter in found.params):
                 found.epilog = _PATHS if cmd_name == "repl" else f"{_PATHS} {_NO_PATH}"
             return found
