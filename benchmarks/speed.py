@@ -1,6 +1,8 @@
 """Prints the table of docs/speed.md: each figure is a ratio to a baseline measured in the same run.
 
-python benchmarks/speed.py [ROW...] [--rounds N]
+python benchmarks/speed.py [ROW...] [--rounds N] [--compiled]
+
+`--compiled` first builds the runtime with mypyc, in a folder of its own, and times that.
 """
 
 import argparse
@@ -24,8 +26,11 @@ from worlds import busy, slow
 
 import hoyle
 from hoyle.bundle import SCHEMAS
+from hoyle.runtime.state import cells
 
 WORLDS = Path(__file__).parent / "worlds"
+INSTALLED = Path(hoyle.__file__).parents[1]
+IS_COMPILED = not cells.__file__.endswith(".py")
 HOYLE = str(Path(sys.executable).with_name("hoyle"))
 ONE_SCENARIO = """
 type t { prop n = 9; n -= 1 per tick }
@@ -67,16 +72,16 @@ def race(ours, baseline, rounds, same=True, measure=timed):
 def against_release(play, target, rounds, same=True):
     """Each has a process, and its own packs. One round more is played, since the first loads the rules."""
 
-    def player(root):
+    def player(folder):
         command = [sys.executable, Path(__file__).with_name("plays.py")]
-        env = {**os.environ, "PYTHONPATH": str(root / "interpreter")}
+        env = {**os.environ, "PYTHONPATH": str(folder)}
         return subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def measure(process):
         print(play, file=process.stdin, flush=True)
         return json.loads(process.stdout.readline())
 
-    with unpacked() as release, player(CHECKOUT) as ours, player(release) as theirs:
+    with unpacked() as release, player(INSTALLED) as ours, player(release / "interpreter") as theirs:
         return at_least(target, *race(ours, theirs, rounds + 1, same, measure))
 
 
@@ -126,7 +131,7 @@ def fine_clock(rounds):
 def busy_world(rounds):
     rules = hoyle.load(WORLDS / "busy.hoyle")
     return at_most(
-        2 if sys.version_info < (3, 12) else 3,
+        1 if IS_COMPILED else 2 if sys.version_info < (3, 12) else 3,
         *race(
             lambda: played(rules, "muster", 200, "30s").call("totals"), lambda: busy.run(200, 300), 2 * rounds
         ),
@@ -257,14 +262,37 @@ ROWS = {
 }
 
 
+def run_compiled(*arguments):
+    with tempfile.TemporaryDirectory() as folder:
+        install = [
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--no-deps",
+            "--target",
+            folder,
+            CHECKOUT,
+        ]
+        subprocess.run(install, env=os.environ | {"HATCH_BUILD_HOOK_ENABLE_CUSTOM": "1"}, check=True)
+        return subprocess.call(
+            [sys.executable, __file__, *arguments], env=os.environ | {"PYTHONPATH": folder}
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--compiled", action="store_true")
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):
         parser.error(f"no such row: {', '.join(sorted(unknown))}")
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+    if options.compiled:
+        sys.exit(run_compiled(*options.rows, f"--rounds={options.rounds}"))
+    build = "compiled" if IS_COMPILED else "plain"
+    print(f"Python {platform.python_version()}, {build}, {platform.machine()}, {os.cpu_count()} cores\n")
     print("| Work | Target | Measured | | CPU time |\n|---|---|---|---|---|")
     for name in options.rows or ROWS:
         title, measure = ROWS[name]

@@ -6,18 +6,17 @@ over 12 times the YAML's time or memory.
 """
 
 import argparse
-import io
 import os
 import random
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
+from release import RELEASE, unpacked
+
 from hoyle import bundle
 
-RELEASE = "d4d4026"
 ROWS = 5_000
 COLUMNS = [f"stat_{number}" for number in range(19)]  # And one for the name.
 TRAIT = "trait beast {\n" + "".join(f"  prop {column} = 0\n" for column in COLUMNS) + "}\n"
@@ -59,17 +58,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, unpacked() as release:
         top = Path(name)
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=bundle.ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as release:
-            release.extractall(top / RELEASE, filter="data")
         cases = {
-            f"{ROWS:,} types in YAML, on {RELEASE}": (top / RELEASE, write_program(top / "yaml", ROWS, True)),
+            f"{ROWS:,} types in YAML, on {RELEASE}": (release, write_program(top / "yaml", ROWS, True)),
             f"{ROWS:,} rows": (bundle.ROOT, write_program(top / "small", ROWS, False)),
             f"{10 * ROWS:,} rows": (bundle.ROOT, write_program(top / "large", 10 * ROWS, False)),
         }
-        for in_yaml, root in (True, top / RELEASE), (False, bundle.ROOT):  # For the bytecode and the grammar.
+        for in_yaml, root in (True, release), (False, bundle.ROOT):  # For the bytecode and the grammar.
             cost(root, write_program(top / f"first {in_yaml}", 1, in_yaml))
         taken = [[cost(*case) for case in cases.values()] for _ in range(rounds)]
     base, small, large = least = [[*map(min, zip(*each, strict=True))] for each in zip(*taken, strict=True)]
