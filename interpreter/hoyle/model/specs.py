@@ -79,7 +79,7 @@ class StageSpec(NamedTuple):
     on_exit: tuple[Runnable, ...]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class PropSpec:
     """Without `first`, every object starts at `initial`; without `ends`, `low` and `high` are fixed."""
 
@@ -118,7 +118,7 @@ class PropSpec:
         )
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class SlotSpec:
     """`cells` has the match and height of each cell; a slot of like cells has one there, and `cell_count`."""
 
@@ -137,7 +137,7 @@ class SlotSpec:
         return self.cells is None or any(match is None or name in match for match, _ in self.cells)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class HandlerSpec:
     """Its functions take the event. If that must name `self` in `field`, or its parent, it is found so.
 
@@ -154,7 +154,7 @@ class HandlerSpec:
     applies: Callable[..., bool]  # Whether it would run.
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class TimerSpec:
     """`body` takes a list of the values of `kept`, and an `every`'s `period` the values themselves."""
 
@@ -182,7 +182,7 @@ class MutationSpec(NamedTuple):
     on_lost: tuple[Runnable, ...]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class StatusSpec:
     stacking: Stacking
     most: int | None  # How many can stand side by side, if there is a limit.
@@ -192,7 +192,7 @@ class StatusSpec:
     starts_plain: bool  # No rule runs to give it its first values.
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class SkillSpec:
     """A skill is `bare` if no modifier or rate aims at `active` or `stored`."""
 
@@ -207,7 +207,7 @@ class SkillSpec:
     on_end: tuple[Runnable, ...]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Kind:
     """A type."""
 

@@ -1,7 +1,6 @@
 """The seeded generator: SplitMix64, whose whole state is one number that no Python release can change."""
 
 from collections.abc import Iterable
-from hashlib import blake2b
 from typing import TypeVar
 
 from hoyle import limits
@@ -29,6 +28,8 @@ class Chance:
             if len(self.streams) >= limits.STREAMS or len(name) > limits.STREAM_NAME:
                 most = f"{limits.STREAMS:_} of them, each named in {limits.STREAM_NAME} characters"
                 raise NumberError(f"streams of chance passed their limit: {most}")
+            from hashlib import blake2b  # It would add a fiftieth to every start.
+
             key = f"{self.seed} {name}".encode("utf-8", "surrogatepass")
             self.streams[name] = Chance(int.from_bytes(blake2b(key, digest_size=8).digest()))
         return self.streams[name]
