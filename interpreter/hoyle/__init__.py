@@ -63,7 +63,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         for home, names in _HOMES.items():
             if name in names:
-                return getattr(import_module(f"hoyle.{home}"), name)
+                return globals().setdefault(name, getattr(import_module(f"hoyle.{home}"), name))
         raise AttributeError(f"module 'hoyle' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -17,6 +17,16 @@ export interface Reply {
   error?: { message: string; data?: unknown };
 }
 
+// Pyodide's own library is zipped source, and zipimport compiles each module twice: once just to name it.
+const sitecustomize = `
+import zipimport
+
+def get_filename(self, name):
+    return f"{self.archive}/{self.prefix}{name.rpartition('.')[2]}{'/__init__' * self.is_package(name)}.py"
+
+zipimport.zipimporter.get_filename = get_filename
+`;
+
 // Modules come straight from the archive, which is far quicker than through Pyodide's file system.
 const boot = `
 import gc, sys
@@ -50,7 +60,13 @@ async function unpack(): Promise<Record<string, string>> {
 }
 
 export async function startEngine(options: Options, hear: (message: Incoming) => Reply | undefined) {
-  const [pyodide, files] = await Promise.all([loadPyodide(options), unpack()]);
+  const loading = loadPyodide({
+    async fsInit(files, { sitePackages }) {
+      files.writeFile(`${sitePackages}/sitecustomize.py`, sitecustomize);
+    },
+    ...options,
+  });
+  const [pyodide, files] = await Promise.all([loading, unpack()]);
   pyodide.globals.set("read", (name: string) => files[name]);
   const replies: string[] = [];
   const send = (text: string) => {
