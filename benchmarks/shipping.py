@@ -40,7 +40,7 @@ const world = {{
 """
 PLAY = f"""
 for (let n = 0; n < {ORCS}; n++) await world.spawn("orc");
-globalThis.feed = await world.watch("hp");
+await world.watch("hp");
 for (let n = 0; n < {FRAMES}; n++) {{
   const writes = Array.from({{ length: {ORCS} }}, (_, at) => [[at + 1, "x", n / 4], [at + 1, "y", n]]).flat();
   const began = performance.now();

@@ -72,6 +72,13 @@ await ahead.destroy(await ahead.object(fire));
 await ahead.release();
 same(await fire.gone, false);
 
+declare function gc(): void;
+const bare = await rules.world();
+await bare.watch("fill");
+await bare.spawn("flask");
+for (const _ of [1, 2]) await new Promise((resolve) => setTimeout(resolve)).then(gc);
+same((await bare.frame()).changes, [[1, "fill", 500]]);
+
 const why = (await world.why(camp, "temperature")).text;
 const save = await world.save();
 same(await (await rules.restore(save)).save(), save);

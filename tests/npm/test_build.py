@@ -14,6 +14,7 @@ import hoyle
 from hoyle.npm import package
 from hoyle.serve.session import OWN, members
 from tests.npm.helpers import MODULES, ROOT, needs_pyodide, run
+from tests.test_docs import BLOCKS
 
 HERE = Path(__file__).parent
 ORC = {"game/a.hoyle": 'type orc { prop hp = 3 }\nscenario "a spoiler" { spawn orc }'}
@@ -102,6 +103,21 @@ def test_each_method_has_its_types():
     assert {*members(), *OWN} - declared == {*of_files, "world.end_batch"}
 
 
+def test_no_table_or_mod_names_its_folder(write, cli):
+    top = write({"imps/a.hoyle": "const bonus = 1\ntype imp_king { prop bite = bonus }"})
+    shutil.copytree(ROOT / "examples/bestiary", "game")
+    assert cli("build", top / "game", "--mod", top / "imps", "--web", "out").status == 0
+    assert top.name not in archived("out")["program.json"] + Path("out/names.d.ts").read_text()
+
+
+@needs_pyodide
+def test_the_game_on_the_page(write, cli):
+    write(BLOCKS["docs/games.md"][-1].files)
+    Path("node_modules").symlink_to(MODULES)
+    cli("build", "orcs.hoyle", "--web", "rules")
+    assert run("node", "game.mjs") == "hp 7\nnot_tired\n"
+
+
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     """The rules, and what game.ts printed."""
@@ -115,7 +131,9 @@ def played(tmp_path_factory):
     (folder / "node_modules").symlink_to(MODULES)
     (folder / "package.json").write_text('{"type": "module"}')
     run("tsc", "--strict", "--module", "nodenext", "--target", "es2023", "game.ts", cwd=folder)
-    return hoyle.load(folder), json.loads(run("node", "game.js", json.dumps(NESTED), cwd=folder))
+    return hoyle.load(folder), json.loads(
+        run("node", "--expose-gc", "game.js", json.dumps(NESTED), cwd=folder)
+    )
 
 
 @needs_pyodide

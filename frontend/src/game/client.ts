@@ -186,7 +186,8 @@ export class Client {
       const owner = sort === "world" || sort === "rules" ? undefined : world;
       handle = new (classes[sort] ?? Handle)(this, owner, sort, id);
       this.#handles.set(key, new WeakRef(handle));
-      this.#unheld.register(handle, sort === "thing" ? { key } : { key, handle: { [sort]: id } });
+      const stays = sort === "thing" || sort === "feed"; // `frame` drains a feed that nobody holds, too.
+      this.#unheld.register(handle, stays ? { key } : { key, handle: { [sort]: id } });
     }
     return handle;
   }

@@ -33,7 +33,7 @@ def archive(loaded: Loaded) -> bytes:
 def _stored(loaded: Loaded) -> str:
     """Players get no scenarios, and no names of the folders that the rules were built in."""
     packs = {source.file: source.pack for source in loaded.snapshot.sources if source.pack}
-    own = {file: real(file) for file in loaded.texts if file not in packs}
+    own = {file: real(file) for file in loaded.snapshot.contents() if file not in packs}
     top = os.path.commonpath([path.parent for path in own.values()] or [Path()])
     names = {file: path.relative_to(top).as_posix() for file, path in own.items()}
     names |= {file: f"{pack}/{Path(file).name}" for file, pack in packs.items()}
