@@ -1,7 +1,7 @@
 // The frame round the views: the tabs, the state of the files, and the state of the server.
 
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { useAddress } from "../ui/address";
+import { setAddress, useAddress } from "../ui/address";
 import type { Project } from "./data";
 import { Problems } from "./Notices";
 import { Source } from "./Source";
@@ -14,6 +14,7 @@ import { Reference } from "./views/Reference";
 import { Tune } from "./views/Tune";
 
 const VIEWS = { Tune, Look, Play, Balance, Reference };
+const show = (view: string) => setAddress({ view: view.toLowerCase(), case: "" });
 const NAMES = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
 
 function Lost() {
@@ -85,7 +86,7 @@ function NoScenario() {
 
 export function App() {
   const { project, lost } = useServer();
-  const [chosen, setView] = useAddress("view");
+  const [chosen] = useAddress("view");
   const { settings } = useTuning();
   const name = NAMES.find((each) => each.toLowerCase() === chosen) ?? "Tune";
   const [View, tuned] = [VIEWS[name], Object.keys(settings).length];
@@ -97,7 +98,7 @@ export function App() {
     function press({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent) {
       const isTyping = (target as Element).matches("input:not([type=range]), select, dialog *");
       const view = NAMES[Number(key) - 1];
-      if (view && !(isTyping || ctrlKey || metaKey || altKey)) setView(view.toLowerCase());
+      if (view && !(isTyping || ctrlKey || metaKey || altKey)) show(view);
     }
     addEventListener("keydown", press);
     return () => removeEventListener("keydown", press);
@@ -117,14 +118,14 @@ export function App() {
               title={`Key ${at + 1}`}
               aria-keyshortcuts={`${at + 1}`}
               aria-current={each === name ? "page" : undefined}
-              onClick={() => setView(each.toLowerCase())}
+              onClick={() => show(each)}
             >
               {each}
             </button>
           ))}
         </nav>
         {tuned > 0 && (
-          <button type="button" class="badge tuned" title={spelled(settings)} onClick={() => setView("tune")}>
+          <button type="button" class="badge tuned" title={spelled(settings)} onClick={() => show("Tune")}>
             {tuned} tuned
           </button>
         )}

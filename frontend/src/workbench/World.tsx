@@ -122,7 +122,7 @@ export function Reasons({ scene: { why }, children }: Omit<Props, "focus">) {
 export function Happening({ moment }: { moment: Moment }) {
   return (
     <>
-      <span class="time">{timeOf(moment)}</span> <span class="faint">{moment.kind}</span>{" "}
+      <span class="time">{timeOf(moment)}</span> <span class="kind">{moment.kind}</span>{" "}
       <span class={moment.alert}>
         <Words text={moment.text ?? ""} />
       </span>

@@ -1,6 +1,6 @@
 // What the server sends, as hoyle/workbench writes it.
 
-import type { Decimal, Series } from "../charts/data";
+import type { Decimal } from "../charts/data";
 import type { Block } from "../report/Blocks";
 import type { Moment } from "../run/moments";
 
@@ -64,13 +64,16 @@ export interface Check {
   failure: Problem | null;
 }
 
+/** A prop over time; or in a run that takes none, from event to event. */
+export type Chart = Extract<Block, { is: "series" | "curves" }>;
+
 export interface Tuned {
   passed: boolean;
   problems: Problem[];
   figures: Figure[];
   lasts: Figure;
   checks: Check[];
-  charts: (Series & { ghost?: Series })[];
+  charts: Chart[];
   moved: number;
   more: number;
 }
@@ -112,7 +115,7 @@ export interface Looked extends Scene {
   moments: number;
   near: (Moment & { number: number })[];
   shown: Moment | null;
-  chart: Series | null;
+  chart: Chart | null;
   measures: [name: string, value: string][];
   problems: Problem[];
 }
@@ -129,6 +132,8 @@ export interface Turn {
 export interface Action {
   name: string;
   doc: string | null;
+  /** A name for the object that it gives, if it gives one. */
+  gives: string;
   parameters: { name: string; choices: [words: string, title: string][] | null }[];
 }
 

@@ -45,7 +45,8 @@ class Knobs:
         self.all = {
             knob.name: knob
             for knob in self._declared()
-            if (knob.type in _SCALARS or isinstance(knob.type, ir.EnumType)) and " " not in knob.name
+            if (knob.type in _SCALARS or isinstance(knob.type, ir.EnumType | ir.TypeType))
+            and " " not in knob.name
         }
 
     def _declared(self) -> Iterator[Knob]:
@@ -97,12 +98,15 @@ class Knobs:
             heirs = (f"{short_name(owner.name)}.{knob.node.name}" for owner in knob.owners)
             return matches(" ".join([knob.name, *heirs, knob.node.doc or ""]), search)
 
-        def rank(knob: Knob) -> tuple[bool, bool, int]:
-            at = nearness.get(knob.given.place)
-            return at is None, not self.is_literal(knob), at or 0
+        def rank(knob: Knob) -> tuple[int, ...]:
+            """A first value of 0 is most often a counter's, and a trait's a default."""
+            at, is_zero = nearness.get(knob.given.place), getattr(knob.given, "value", 1) == 0
+            is_default = bool(knob.owners) and knob.owners[0].name in self.program.traits
+            is_minor = not self.is_literal(knob) or (is_zero and bool(knob.owners))
+            return knob.name != search.strip(), at is None, is_minor, is_default, at or 0
 
         ranked = sorted(filter(has_words, self.all.values()), key=rank)
-        found = (knob for knob in ranked if self.value(knob) is not None)
+        found = (knob for knob in ranked if isinstance(knob.given, ir.Value) or self.value(knob) is not None)
         named = (self.all[name] for name in names if name in self.all)
         return {
             "found": [self.data(knob) for knob in islice(found, most)],
@@ -112,14 +116,13 @@ class Knobs:
 
     def data(self, knob: Knob) -> Data:
         value, node, kind = self.value(knob), knob.node, knob.type
-        options = self.program.enums[kind.name].members if isinstance(kind, ir.EnumType) else None
         data: Data = {
             "name": knob.name,
             "doc": filled(self.model, node.doc, node.place.file, *knob.owners[:1]),
             "value": show(value, kind, self.program),
             "formula": None if self.is_literal(knob) else self.written(knob),
             "place": place_data(self.place(knob), self.loaded.texts),
-            "options": ("false", "true") if kind == ir.BOOL else options,
+            "options": choices(kind, self.program),
         }
         return data | self._slider(knob, value) if type(value) is int else data
 
@@ -136,7 +139,7 @@ class Knobs:
         figure = rounded(value * ONE, size)
         is_whole = not figure % ONE and unit in ("", "%", " ticks")
         reach = round_size(max(2 * abs(figure), 10 * ONE if is_whole or not figure else 0))
-        reach = 100 * ONE if unit == "%" and 0 <= figure <= 100 * ONE and reach > 20 * ONE else reach
+        reach = 100 * ONE if unit == "%" and 0 <= figure < 100 * ONE and reach > 20 * ONE else reach
         low, high = -reach if figure < 0 else 0, reach
         if isinstance(prop := knob.node, ir.Prop):
             ends = [self._end(knob, "min", prop.low, size), self._end(knob, "max", prop.high, size)]
@@ -151,6 +154,15 @@ class Knobs:
             steps = self.model.first_value(knob.owners[0].name, knob.node.name, facet) if end else None
             return None if steps is None else rounded(steps * ONE, size)
         return None
+
+
+def choices(kind: ir.Type, program: ir.Program) -> list[str] | None:
+    """The words for each value of a bool, an enum or a `type …`."""
+    if isinstance(kind, ir.TypeType):
+        return sorted(visible_name(program, name) for name in kind.kinds if name in program.types)
+    if isinstance(kind, ir.EnumType):
+        return list(program.enums[kind.name].members)
+    return ["false", "true"] if kind == ir.BOOL else None
 
 
 def _reached(scenario: ir.Scenario | None, program: ir.Program) -> dict[Place, None]:

@@ -26,21 +26,39 @@ from hoyle.session.typed import PROMPT
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_input
 from hoyle.tables.sheets import type_name
+from hoyle.timeline.recording import Moment
 from hoyle.values import short_name
 from hoyle.web.run_page import moment_data
 from hoyle.workbench import scenes
+from hoyle.workbench.knobs import choices
 from hoyle.workbench.places import Data, problem, why_data
 from hoyle.workbench.project import Project, Settings
 from hoyle.workbench.runs import Heed
 
 _MOST = 200  # Of any list of things to choose from.
-_TOLD = 40  # The last moments of one turn.
+_TOLD = 12  # The last moments of one turn.
 _WAITS = ("1s", "10s", "1min", "10min", "1h", "6h", "1d", "7d")
 
 
 class _Turn(NamedTuple):
+    """`told` is what came of it, apart from its `moments`."""
+
     before: State
     told: Data
+    moments: list[Moment]
+
+    def with_outcome(self, session: Session, outcome: Outcome) -> "_Turn":
+        steps, program = outcome.steps, session.rules.program
+        refusal = session.refusal if any(step.refusal for step in steps) else None
+        moments = [*self.moments, *outcome.moments, *(moment for step in steps for moment in step.moments)]
+        told = {
+            "values": [show(step.value, step.kind, program, 200) for step in steps if step.kind],
+            "refusal": refusal and why_data(refusal, session.texts),
+            "problems": [problem(each, session.texts) for each in outcome.errors],
+            "moments": [moment_data(moment) for moment in moments[-_TOLD:]],
+            "earlier": len(moments[:-_TOLD]),
+        }
+        return _Turn(self.before, self.told | told, moments if outcome.asks else [])
 
 
 class Playing:
@@ -68,8 +86,13 @@ class Playing:
         session.heed = heed
         return session
 
-    def act(self, heed: Heed, settings: Settings, seed: str, verb: str, text: str = "") -> str:
-        """`verb` is `run`, `spawn`, `answer`, `undo`, `restart` or `save`. It may give something to say."""
+    def act(
+        self, heed: Heed, settings: Settings, seed: str, verb: str, text: str = "", name: str = ""
+    ) -> str:
+        """`verb` is `run`, `answer`, `undo`, `restart` or `save`. It may give something to say.
+
+        With a `name`, what is run gives an object, which is called after that, so that a scenario reads well.
+        """
         with self._lock:
             if verb == "restart":
                 self._turns.clear()
@@ -86,7 +109,7 @@ class Playing:
             elif verb == "answer":
                 self._answer(session, int(text) if text else None)
             else:
-                self._run(session, _spawning(session, text) if verb == "spawn" else text)
+                self._run(session, f"let {_free_name(session, name)} = {text}" if name else text)
             return ""
 
     def _run(self, session: Session, words: str) -> None:
@@ -100,19 +123,17 @@ class Playing:
         except BaseException:
             session.go_back_to(before)
             raise
-        self._turns.append(_Turn(before, {"words": words} | _told(session, outcome)))
+        self._turns.append(_Turn(before, {"words": words}, []).with_outcome(session, outcome))
         self._notes = []
 
     def _answer(self, session: Session, position: int | None) -> None:
         question = session.question
         try:
-            told = _told(session, session.reply(position))
+            outcome = session.reply(position)
         except BaseException:
             session.question = question
             raise
-        before, earlier = self._turns.pop()
-        moments = [each for part in (earlier, told) for each in _list(part["moments"])][-_TOLD:]
-        self._turns.append(_Turn(before, earlier | told | {"moments": moments}))
+        self._turns[-1] = self._turns[-1].with_outcome(session, outcome)
 
     def _save(self, session: Session, title: str) -> str:
         session.require_no_question()
@@ -166,29 +187,9 @@ def _steps(span: str) -> int:
     return int(span.removesuffix(unit)) * UNITS[unit]
 
 
-def _list(value: object) -> list[object]:
-    assert isinstance(value, list)
-    return value
-
-
-def _spawning(session: Session, what: str) -> str:
-    """`what` follows the word `spawn`. The object gets a name, so that a scenario reads well."""
-    stem = short_name(what.partition(" ")[0])
-    names = (f"{stem}_{number}" for number in count(1))
-    name = next(n for n in names if n not in session.state.locals and n not in session.rules.program.names)
-    return f"let {name} = spawn {what}"
-
-
-def _told(session: Session, outcome: Outcome) -> Data:
-    moments = [*outcome.moments, *(moment for step in outcome.steps for moment in step.moments)]
-    is_refused, program = any(step.refusal for step in outcome.steps), session.rules.program
-    return {
-        "moments": [moment_data(moment) for moment in moments[-_TOLD:]],
-        "earlier": len(moments[:-_TOLD]),
-        "values": [show(step.value, step.kind, program, 200) for step in outcome.steps if step.kind],
-        "refusal": why_data(session.refusal, session.texts) if is_refused and session.refusal else None,
-        "problems": [problem(each, session.texts) for each in outcome.errors],
-    }
+def _free_name(session: Session, stem: str) -> str:
+    names = (f"{short_name(stem)}_{number}" for number in count(1))
+    return next(n for n in names if n not in session.state.locals and n not in session.rules.program.names)
 
 
 def _question(survey: Survey, asked: Asked) -> Data:
@@ -207,22 +208,23 @@ def _question(survey: Survey, asked: Asked) -> Data:
     }
 
 
+def _stem(result: ir.Type) -> str:
+    kinds = sorted(result.kinds or ()) if isinstance(result, ir.ObjectType) else []
+    return "" if not kinds else "thing" if kinds[1:] or " " in kinds[0] else kinds[0]
+
+
 def _actions(survey: Survey) -> Iterator[Data]:
     """Those of the top level, with what each parameter that has no default can be."""
     program = survey.world.program
 
-    def choices(kind: ir.Type) -> list[tuple[str, str]] | None:
+    def offered(kind: ir.Type) -> list[tuple[str, str]] | None:
         if isinstance(kind, ir.ObjectType):
             things = (
                 x for x in survey.world.objects.values() if kind.kinds is None or x.kind.name in kind.kinds
             )
             return [(survey.handle(x), scenes.title(survey, x)) for x in islice(things, _MOST)]
-        if isinstance(kind, ir.TypeType):
-            names = (visible_name(program, name) for name in kind.kinds or program.types)
-            return [(name, name) for name in sorted(names) if " " not in name]
-        if isinstance(kind, ir.EnumType):
-            return [(name, name) for name in program.enums[kind.name].members]
-        return [("true", "true"), ("false", "false")] if kind == ir.BOOL else None
+        words = choices(kind, program)
+        return None if words is None else [(word, word) for word in words]
 
     for action in program.functions.values():
         if not action.pure and " " not in action.name:
@@ -230,5 +232,6 @@ def _actions(survey: Survey) -> Iterator[Data]:
             yield {
                 "name": visible_name(program, action.name),
                 "doc": filled(survey.world.model, action.doc, action.place.file),
-                "parameters": [{"name": local.name, "choices": choices(local.type)} for local in needed],
+                "gives": _stem(action.result),
+                "parameters": [{"name": local.name, "choices": offered(local.type)} for local in needed],
             }

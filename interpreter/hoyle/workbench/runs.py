@@ -44,17 +44,50 @@ class Run(NamedTuple):
     series: list[Series]
     moments: list[Moment]
     names: dict[int, str]
+    writes: "dict[tuple[int, str], Writes]"
+
+
+class Writes(NamedTuple):
+    """A number's stored values, by how many moments there had been. They chart a run that takes no time."""
+
+    title: str
+    values: dict[int, int]
+
+
+class _Following(Recorder):
+    def __init__(self, program: ir.Program, heed: Heed) -> None:
+        super().__init__(program, heed)
+        self.written: dict[tuple[Object, str], dict[int, int]] = {}
+
+    def wrote(self, thing: Object, prop: str, old: object, new: object) -> None:
+        if (
+            not thing.world.now
+            and type(old) is type(new) is int
+            and thing.kind.props[prop].node.type == ir.NUMBER
+        ):
+            values = self.written.setdefault((thing, prop), {len(self.moments): old})
+            values[len(self.moments) + 1] = new
+
+    def writes(self, names: dict[int, str]) -> dict[tuple[int, str], Writes]:
+        """Those of named objects first, and then the most varied."""
+        ranked = sorted(self.written.items(), key=lambda w: (w[0][0].id not in names, -len({*w[1].values()})))
+        return {
+            (thing.id, prop): Writes(f"{names.get(thing.id) or thing}.{prop}", values)
+            for (thing, prop), values in ranked
+            if " " not in prop
+        }
 
 
 def play(model: Model, scenario: ir.Scenario, seed: int, heed: Heed) -> Run:
-    recorder = Recorder(model.program, heed)
+    recorder = _Following(model.program, heed)
     world = driver.start(model, seed, history=True, journal=recorder)
     checks, last = _through(world, scenario, heed)
     recorder.look(world)
     names, problems = recorder.names(), [*world.errors.values(), *last] or list(left_over(world))
     result = Result("", scenario.place, True, None, None, world.measures, [], 0, world.measure_types)
     series, moments = recorder.tracks.series(names), recorder.with_names(names)
-    return Run(world.now, checks, problems, result.shown_measures(), series, moments, names)
+    writes = {} if world.now else recorder.writes(names)
+    return Run(world.now, checks, problems, result.shown_measures(), series, moments, names, writes)
 
 
 class _Halting(Recorder):

@@ -5,9 +5,9 @@ from collections import OrderedDict
 from hoyle import ir
 from hoyle.model.model import Model
 from hoyle.numbers import from_decimal, show_duration, show_number
+from hoyle.output.terminal import counted
 from hoyle.session.survey import Survey
 from hoyle.testing.results import matches
-from hoyle.timeline.recording import Series
 from hoyle.web import charts
 from hoyle.web.run_page import moment_data
 from hoyle.workbench import scenes
@@ -45,14 +45,21 @@ class Tuning:
         version = self.project.good
         texts, first = version.texts, self._run(version, scenario, seed, {}, heed)[2]
         run = self._run(version, scenario, seed, settings, heed)[2]
-        before, after = ({series.title: series for series in each.series} for each in (first, run))
+        by_events = not (first.end or run.end)
+        before, after = (
+            {title: key for key, title in _charted(each, by_events).items()} for each in (first, run)
+        )
         titles = [title for title in before | after if matches(title, words)]
 
         def chart(title: str) -> Data:
-            drawn = charts.over_time(after.get(title) or _without_line(before[title]), run.end)
-            if settings and title in before:
-                return charts.with_ghost(drawn, charts.over_time(before[title], first.end))
-            return drawn
+            if not (settings and title in before):
+                return _chart(run, after[title], by_events)
+            ghost = _chart(first, before[title], by_events)
+            # Of a prop that no longer moves, only the ghost is drawn.
+            blank: Data = {"points": [["0", None]], "spans": [], "curves": []}
+            return charts.with_ghost(
+                _chart(run, after[title], by_events) if title in after else ghost | blank, ghost
+            )
 
         return {
             "passed": not run.problems and all(check.held for check in run.checks),
@@ -65,7 +72,7 @@ class Tuning:
                 }
                 for name in first.measures | run.measures
             ],
-            "lasts": {"name": "lasts", "value": show_duration(run.end), "was": show_duration(first.end)},
+            "lasts": {"name": "lasts", "value": _length(run), "was": _length(first)},
             "checks": [
                 {
                     "place": place_data(check.place, texts),
@@ -100,8 +107,7 @@ class Tuning:
         world, count = world_at(model, node, int(seed), heed, horizon, moment)
         survey, first = Survey(world, run.names), max(0, count - _BEFORE)
         subject = scenes.chosen(survey, thing)
-        number = subject.id if subject else thing
-        series = next((each for each in run.series if (each.subject, each.prop) == (number, prop)), None)
+        key = subject.id if subject else thing or 0, prop
         frame = next((each for each in reversed(run.moments[:count]) if each.shown), None)
         failures = [check.failure for check in run.checks if check.failure]
         return scenes.scene(survey, version.texts, thing, prop, find) | {
@@ -115,12 +121,24 @@ class Tuning:
                 for number, each in enumerate(run.moments[first : first + _BEFORE + _AFTER], first + 1)
             ],
             "shown": frame and moment_data(frame),
-            "chart": series and charts.over_time(series, run.end),
+            "chart": _chart(run, key, not run.end) if key in _charted(run, not run.end) else None,
             "measures": list(run.measures.items()),
             "problems": [problem(each, version.texts) for each in (*failures, *run.problems)],
         }
 
 
-def _without_line(series: Series) -> Series:
-    """For a prop that no longer moves, so that only its ghost is drawn."""
-    return series._replace(points=((0, None),), spans=())
+def _length(run: Run) -> str:
+    return show_duration(run.end) if run.end else counted(len(run.moments), "event")
+
+
+def _charted(run: Run, by_events: bool) -> dict[tuple[int, str], str]:
+    """The title of each prop that moved, by its object's number and its name."""
+    if by_events:
+        return {key: each.title for key, each in run.writes.items()}
+    return {(each.subject, each.prop): each.title for each in run.series}
+
+
+def _chart(run: Run, key: tuple[int, str], by_events: bool) -> Data:
+    if by_events:
+        return charts.by_event(*run.writes[key])
+    return charts.over_time(next(each for each in run.series if (each.subject, each.prop) == key), run.end)

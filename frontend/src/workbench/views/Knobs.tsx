@@ -48,7 +48,12 @@ function Row({ knob }: { knob: Knob }) {
     <li class={isTuned ? "knob changed" : "knob"}>
       <b>{knob.name}</b>
       {knob.options ? (
-        <Choice label={knob.name} value={value} options={knob.options} onPick={onValue} />
+        <Choice
+          label={knob.name}
+          value={value}
+          options={[...new Set([knob.value, ...knob.options])]}
+          onPick={onValue}
+        />
       ) : (
         <Entry label={`Value of ${knob.name}`} value={value} onEnter={onValue} />
       )}

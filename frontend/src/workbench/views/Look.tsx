@@ -1,11 +1,9 @@
 // Look: drag through a run, and ask why of anything in it.
 
 import { fromFloat, rounded, showNumber, showTime, toSteps } from "../../charts/exact";
-import { TimeChart } from "../../charts/TimeChart";
-import { useZoom } from "../../report/RunView";
 import { Frame, isKey } from "../../run/Frame";
 import type { Moment } from "../../run/moments";
-import { setAddress, useAddress } from "../../ui/address";
+import { useAddress } from "../../ui/address";
 import { Table } from "../../ui/Table";
 import { useAnswer } from "../answers";
 import type { Looked, Project } from "../data";
@@ -13,10 +11,9 @@ import { RunChoice } from "../Fields";
 import { Problems, Unanswered, Working } from "../Notices";
 import { spelled, useFocus, useMapping, useRun, wholeNumber } from "../state";
 import { Happening, Reasons, Sheet, Tree } from "../World";
+import { RunChart, toMoment, toTime } from "./RunChart";
 
 const NOTCHES = 2_000;
-const toTime = (time: string) => setAddress({ time, moment: "" });
-const toMoment = (moment: number) => setAddress({ time: "", moment: `${Math.max(1, moment)}` });
 
 /** A run in which no time passes, as in a game of turns, is dragged through by its events. */
 function Scrubber({ seen, time, moment }: { seen: Looked; time: string; moment: number | null }) {
@@ -76,7 +73,6 @@ export function Look({ project }: { project: Project }) {
   const run = useRun(project);
   const [point, setPoint] = useMapping("case");
   const [[timeText], [momentText]] = [useAddress("time"), useAddress("moment")];
-  const [zoom, onZoom] = useZoom();
   const time = /^\d{1,20}(\.\d{1,20})?$/.test(timeText) ? timeText : "0";
   const moment = wholeNumber(momentText) || null;
   const focus = useFocus("");
@@ -127,17 +123,7 @@ export function Look({ project }: { project: Project }) {
             <Sheet scene={seen} focus={focus} />
             <div>
               <Reasons scene={seen} />
-              {seen.chart && (
-                <div class="card">
-                  <TimeChart
-                    series={seen.chart}
-                    zoom={zoom}
-                    onZoom={onZoom}
-                    now={seen.time}
-                    onTime={toTime}
-                  />
-                </div>
-              )}
+              {seen.chart && <RunChart chart={seen.chart} now={seen.time} />}
               {seen.shown && <Shown moment={seen.shown} />}
               <Problems problems={seen.problems} />
             </div>

@@ -7,7 +7,7 @@ import { Choice } from "../Fields";
 import { Words } from "../Notices";
 
 /** It says whether that went well. */
-export type Act = (verb: string, text?: string) => Promise<boolean>;
+export type Act = (verb: string, text?: string, name?: string) => Promise<boolean>;
 
 export const submitting = (work: () => unknown) => (event: Event) => {
   event.preventDefault();
@@ -46,11 +46,11 @@ function Spawn({ played: { types, sheet }, act }: { played: Played; act: Act }) 
   return (
     <div class="inline">
       <Choice label="Type to spawn" value={type} options={types} onPick={setPicked} />
-      <button type="button" disabled={!type} onClick={() => act("spawn", type)}>
+      <button type="button" disabled={!type} onClick={() => act("run", `spawn ${type}`, type)}>
         Spawn
       </button>
       {sheet && (
-        <button type="button" onClick={() => act("spawn", `${type} into ${sheet.handle}`)}>
+        <button type="button" onClick={() => act("run", `spawn ${type} into ${sheet.handle}`, type)}>
           Spawn into {sheet.title}
         </button>
       )}
@@ -70,7 +70,7 @@ function Call({ actions, act }: { actions: Action[]; act: Act }) {
       : (given.get(name) ?? ""),
   );
   return (
-    <form onSubmit={submitting(() => act("run", `${action.name}(${values.join(", ")})`))}>
+    <form onSubmit={submitting(() => act("run", `${action.name}(${values.join(", ")})`, action.gives))}>
       <h3 class="caption">Actions</h3>
       <div class="inline">
         <Choice

@@ -1,12 +1,11 @@
 // How a run went: its measures, its expectations and its charts, each beside what the files give.
 
-import { TimeChart } from "../../charts/TimeChart";
-import { useZoom } from "../../report/RunView";
 import { useAddress } from "../../ui/address";
 import type { Check, Tuned } from "../data";
 import { Search } from "../Fields";
 import { Problems, Words } from "../Notices";
 import { PlaceLink } from "../Source";
+import { RunChart } from "./RunChart";
 
 const verdict = (held: boolean | null) => (held === null ? "not reached" : held ? "holds" : "fails");
 
@@ -20,26 +19,29 @@ function Expectation({ check: { place, held, seen, was, failure } }: { check: Ch
       <span class={held ? "good" : held === null ? "" : "bad"} role="img" aria-label={verdict(held)}>
         {held ? "✓" : held === null ? "·" : "✕"}
       </span>
-      <code>{place.parts[1]}</code>
+      {failure ? (
+        <details>
+          <summary class="bad">
+            <code>{place.parts[1]}</code>
+          </summary>
+          <p>
+            <Words text={failure.message} />
+          </p>
+          <pre>{failure.notes.join("\n")}</pre>
+        </details>
+      ) : (
+        <code>{place.parts[1]}</code>
+      )}
       <span class="seen">
         <b>{held === null ? verdict(held) : seen}</b>{" "}
         {before.some(Boolean) && <small>(before: {before.filter(Boolean).join(", ")})</small>}
       </span>
       <PlaceLink place={place} />
-      {failure && (
-        <details>
-          <summary class="bad">
-            <Words text={failure.message} />
-          </summary>
-          <pre>{failure.notes.join("\n")}</pre>
-        </details>
-      )}
     </li>
   );
 }
 
-export function Outcome({ run, onTime }: { run: Tuned; onTime(time: string): void }) {
-  const [zoom, onZoom] = useZoom();
+export function Outcome({ run }: { run: Tuned }) {
   const [words, setWords] = useAddress("charts");
   return (
     <>
@@ -62,7 +64,7 @@ export function Outcome({ run, onTime }: { run: Tuned; onTime(time: string): voi
         </ul>
       )}
       <div class="strip">
-        <h2>Props over time</h2>
+        <h2>Props that move</h2>
         <small>
           {!run.moved
             ? "No prop moves in this run."
@@ -73,10 +75,8 @@ export function Outcome({ run, onTime }: { run: Tuned; onTime(time: string): voi
         )}
       </div>
       <div class="cards">
-        {run.charts.map((series) => (
-          <div key={series.title} class="card">
-            <TimeChart series={series} ghost={series.ghost} zoom={zoom} onZoom={onZoom} onTime={onTime} />
-          </div>
+        {run.charts.map((chart) => (
+          <RunChart key={chart.title} chart={chart} />
         ))}
       </div>
     </>

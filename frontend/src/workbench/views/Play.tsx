@@ -56,8 +56,8 @@ export function Play() {
   const stops = useRef<(() => void)[]>([]);
   const played = answer.result;
 
-  const act: Act = async (verb, text = "") => {
-    const sent = request("act", { settings, seed, verb, text });
+  const act: Act = async (verb, text = "", name = "") => {
+    const sent = request("act", { settings, seed, verb, text, name });
     stops.current.push(sent.stop);
     setActing(stops.current.length);
     const got = await sent.reply;

@@ -1,7 +1,7 @@
 // Tune: drag a value, and watch a scenario change.
 
 import { useState } from "preact/hooks";
-import { setAddress, useAddress } from "../../ui/address";
+import { useAddress } from "../../ui/address";
 import { useAnswer } from "../answers";
 import type { Project } from "../data";
 import { RunChoice } from "../Fields";
@@ -23,7 +23,6 @@ export function Tune({ project }: { project: Project }) {
   });
   const answer = useAnswer("tune", { ...run, words });
   const { result } = answer;
-  const lookAt = (time: string) => setAddress({ view: "look", time, moment: "", case: "" });
 
   return (
     <div class="tune">
@@ -41,9 +40,7 @@ export function Tune({ project }: { project: Project }) {
           )}
         </div>
         <Unanswered answer={answer} />
-        <div class={answer.stale ? "old" : undefined}>
-          {result && <Outcome run={result} onTime={lookAt} />}
-        </div>
+        <div class={answer.stale ? "old" : undefined}>{result && <Outcome run={result} />}</div>
       </div>
       <Working {...answer} />
     </div>
