@@ -41,7 +41,7 @@ function Files({ project: { old, version, problems, more } }: { project: Project
     <>
       {shown.length > 0 && (
         <section class="files" aria-label="Problems in the files">
-          <Problems problems={shown} />
+          <Problems problems={shown} latest />
           {more > 0 && <p class="faint">There are {more} more, which hoyle check lists.</p>}
         </section>
       )}
@@ -139,7 +139,7 @@ export function App() {
           </div>
         )}
       </main>
-      {project.version > 0 && <Source />}
+      <Source />
     </>
   );
 }

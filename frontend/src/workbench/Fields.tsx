@@ -72,8 +72,8 @@ export function Search({ label, value, onEnter }: EntryProps) {
   );
 }
 
-export function Seed() {
-  const [seed, setSeed] = useSeed();
+export function Seed({ under }: { under?: string | undefined }) {
+  const [seed, setSeed] = useSeed(under);
   return (
     <span class="labelled seed">
       Seed <Entry label="Seed" value={seed} onEnter={setSeed} />
@@ -81,7 +81,7 @@ export function Seed() {
   );
 }
 
-export function RunChoice({ project }: { project: Project }) {
+export function RunChoice({ project, seedUnder }: { project: Project; seedUnder?: string }) {
   const [, setTitle] = useAddress("scenario");
   const titles = project.scenarios.map((each) => each.title);
   return (
@@ -89,7 +89,7 @@ export function RunChoice({ project }: { project: Project }) {
       <span class="scenario">
         <Choice label="Scenario" value={useRun(project).scenario} options={titles} onPick={setTitle} />
       </span>
-      <Seed />
+      <Seed under={seedUnder} />
     </>
   );
 }

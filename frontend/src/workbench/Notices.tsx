@@ -10,14 +10,14 @@ export function Words({ text }: { text: string }) {
   return text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
-export function Problems({ problems }: { problems: Problem[] }) {
+export function Problems({ problems, latest }: { problems: Problem[]; latest?: boolean }) {
   return problems.map(({ severity, message, help, place, notes }, at) => (
     <div key={at} class={`problem ${severity}`} role={severity === "error" ? "alert" : undefined}>
       <p>
         <b>
           <Words text={message} />
         </b>{" "}
-        <PlaceLink place={place} />
+        <PlaceLink place={place} latest={latest} />
       </p>
       {place && <Excerpt place={place} />}
       {help && (

@@ -5,11 +5,21 @@ import { useAddress } from "../ui/address";
 import { useAnswer } from "./answers";
 import type { Place } from "./data";
 
-export function PlaceLink({ place }: { place: Place | null | undefined }) {
+export function PlaceLink({
+  place,
+  latest,
+}: {
+  place: Place | null | undefined;
+  latest?: boolean | undefined;
+}) {
   const [, setOpen] = useAddress("source");
   if (!place?.parts.join("")) return place ? <span class="place">{place.label}</span> : null;
   return (
-    <button type="button" class="place" onClick={() => setOpen(`${place.line}:${place.file}`)}>
+    <button
+      type="button"
+      class="place"
+      onClick={() => setOpen(`${latest ? "!" : ""}${place.line}:${place.file}`)}
+    >
       {place.label}
     </button>
   );
@@ -25,9 +35,20 @@ export function Excerpt({ place: { parts } }: { place: Place }) {
   ) : null;
 }
 
-function Lines({ file, line, onClose }: { file: string; line: number; onClose(): void }) {
+/** An error is in the `latest` text of its file, and all else in the last that had no error. */
+function Lines({
+  file,
+  line,
+  latest,
+  onClose,
+}: {
+  file: string;
+  line: number;
+  latest: boolean;
+  onClose(): void;
+}) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const { result } = useAnswer("source", { file, line });
+  const { result } = useAnswer("source", { file, line, latest });
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-label={`${file}, line ${line}`} closedby="any" onClose={onClose}>
@@ -50,6 +71,8 @@ function Lines({ file, line, onClose }: { file: string; line: number; onClose():
 
 export function Source() {
   const [open, setOpen] = useAddress("source");
-  const [, line, file] = open.match(/^(\d{1,9}):(.+)/) ?? [];
-  return file ? <Lines file={file} line={Number(line)} onClose={() => setOpen("")} /> : null;
+  const [, latest, line, file] = open.match(/^(!?)(\d{1,9}):(.+)/) ?? [];
+  return file ? (
+    <Lines file={file} line={Number(line)} latest={!!latest} onClose={() => setOpen("")} />
+  ) : null;
 }

@@ -4,7 +4,7 @@ import { inAddress, useAddress } from "../ui/address";
 import type { Project, Settings } from "./data";
 
 /** A mapping of texts, kept as `a=1&b=2` under one key. */
-export function useMapping(key: string): [Settings, (next: Settings) => void] {
+function useMapping(key: string): [Settings, (next: Settings) => void] {
   const [text, setText] = useAddress(key);
   return [Object.fromEntries(new URLSearchParams(text)), (next) => setText(`${new URLSearchParams(next)}`)];
 }
@@ -28,8 +28,9 @@ export function useTuning() {
   return { settings, was, set, reset };
 }
 
-export function useSeed(): [string, (seed: string) => void] {
-  const [seed, setSeed] = useAddress("seed");
+/** Balance has a key of its own, since the seed of a run that it leads to is not the one that it starts from. */
+export function useSeed(key = "seed"): [string, (seed: string) => void] {
+  const [seed, setSeed] = useAddress(key);
   return [/^-?\d{1,18}$/.test(seed) ? seed : "0", setSeed];
 }
 

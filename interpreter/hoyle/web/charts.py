@@ -57,6 +57,7 @@ def by_event(title: str, values: Mapping[int, int]) -> Block:
     note = "its stored value, from event to event"
     return curves(title, "number", "event", {}, {}) | {
         "note": note,
+        "bare": True,
         "curves": [{"name": "", "points": points}],
     }
 

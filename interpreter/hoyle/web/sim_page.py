@@ -64,14 +64,14 @@ def _curves(study: Study, name: str, target: int | None) -> Iterator[Block]:
     yield tables[0] if len(tables) == 1 else blocks.fold("The figures", *tables)
 
 
+def distribution(finding: Finding, name: str) -> Block:
+    summary = finding.measures[name]
+    spread = [blocks.text(wording.spread(summary), "faint")] * (summary.unit != "bool")
+    return blocks.card(charts.distribution(finding, name), *spread)
+
+
 def _point(finding: Finding) -> list[Block]:
-    cards = (
-        blocks.card(
-            charts.distribution(finding, name),
-            *[blocks.text(wording.spread(summary), "faint")] * (summary.unit != "bool"),
-        )
-        for name, summary in finding.measures.items()
-    )
+    cards = (distribution(finding, name) for name in finding.measures)
     return [blocks.group("cards", cards), blocks.text(f"Replay one: {finding.job.replay('SEED')}", "faint")]
 
 

@@ -16,7 +16,7 @@ from hoyle.sim.studies import Study, conclude, samples_for
 from hoyle.sim.sweeps import Axis
 from hoyle.sim.workers import WorkersLost, cores, local_pool
 from hoyle.web import blocks, charts
-from hoyle.web.sim_page import findings
+from hoyle.web.sim_page import distribution, findings
 from hoyle.workbench.places import Data, Texts, problem
 from hoyle.workbench.project import Project, Settings
 from hoyle.workbench.runs import Heed
@@ -59,11 +59,12 @@ def simulate(
             "failures": [],
         }
         for study in conclude(samples, axes, Goal(runs)):
-            if not axes:
+            cautions = [blocks.text(each, "notice") for each in wording.cautions(study)]
+            if axes:
+                data["blocks"] = [*cautions, *findings(study, "point")]
+            else:
                 history[done] = {name: each.estimate for name, each in study.findings[0].measures.items()}
-            cautions = (blocks.text(each, "notice") for each in wording.cautions(study))
-            narrowing = blocks.group("cards", _narrowing(study, history))
-            data["blocks"] = [*cautions, narrowing, *findings(study, "point")]
+                data["blocks"] = [*cautions, blocks.group("cards", _narrowing(study, history))]
             data["failures"] = list(_failures(study, version.texts))
         return data
 
@@ -89,12 +90,14 @@ def simulate(
 
 
 def _narrowing(study: Study, history: dict[int, dict[str, Estimate]]) -> Iterator[Data]:
-    """Each measure's mean and interval, against the number of runs."""
-    kept = {f"{runs:,}": runs for runs in list(history)[:: -(len(history) // 40 + 1)] if runs >= _FIRST_ROUND}
-    for name, unit in study.units.items() if kept else ():
+    """Each measure's mean and interval, against the number of runs, and then its distribution."""
+    least = min(_FIRST_ROUND, max(history))
+    kept = {f"{runs:,}": runs for runs in list(history)[:: -(len(history) // 40 + 1)] if runs >= least}
+    for name, unit in study.units.items():
         line = [(label, history[runs][name]) for label, runs in kept.items() if name in history[runs]]
         places = {label: runs * ONE for label, runs in kept.items()}
         yield blocks.card(charts.curves(name, unit, "runs", places, {"": line}))
+        yield distribution(study.findings[0], name)
 
 
 def _failures(study: Study, texts: Texts) -> Iterator[Data]:

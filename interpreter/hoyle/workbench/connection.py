@@ -32,7 +32,7 @@ class Connection:
         self.peer, self.project, tuning = peer, project, Tuning(project)
         self._methods: dict[str, tuple[str, Callable[..., object]]] = {
             "knobs": ("files", self._knobs),
-            "source": ("files", lambda heed, file, line: places.source(file, line, project.good.texts)),
+            "source": ("files", self._source),
             "write": ("files", lambda heed, name, was, value: write_back(project, name, was, value)),
             "tune": ("runs", tuning.tune),
             "look": ("runs", tuning.look),
@@ -94,6 +94,9 @@ class Connection:
             reply["problems"] = [places.problem(_diagnose(error), {})]
         self._stops.pop(ticket, None)
         self._notify("done", reply)
+
+    def _source(self, heed: Heed, file: str, line: int, latest: bool) -> places.Data:
+        return places.source(file, line, self.project.texts(latest))
 
     def _knobs(self, heed: Heed, search: str, names: list[str], scenario: str, most: int) -> places.Data:
         version = self.project.good

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from hoyle import ir
 from hoyle.api.values import visible_name
 from hoyle.diagnostics import CellPlace, Place
+from hoyle.model.first_values import holds_objects
 from hoyle.numbers import ONE, UNITS, rounded, show_number
 from hoyle.program import Loaded
 from hoyle.program.settings import read_settings
@@ -22,7 +23,7 @@ from hoyle.trees import Placed, walk
 from hoyle.values import TYPE, Symbol, short_name
 from hoyle.workbench.places import Data, place_data, written_at
 
-_SCALARS = (ir.NUMBER, ir.DURATION, ir.BOOL, ir.DICE)
+_LONGEST = 60  # Of a value that is offered, in characters. A table is tuned by its rows.
 
 
 class Knob(NamedTuple):
@@ -42,12 +43,7 @@ class Knobs:
     def __init__(self, loaded: Loaded) -> None:
         self.loaded, self.program, self.model = loaded, loaded.program, loaded.model()
         self._settings = read_settings(loaded.snapshot.settings).by_file
-        self.all = {
-            knob.name: knob
-            for knob in self._declared()
-            if (knob.type in _SCALARS or isinstance(knob.type, ir.EnumType | ir.TypeType))
-            and " " not in knob.name
-        }
+        self.all = {k.name: k for k in self._declared() if " " not in k.name and not holds_objects(k.type)}
 
     def _declared(self) -> Iterator[Knob]:
         program = self.program
@@ -83,12 +79,18 @@ class Knobs:
 
     def written(self, knob: Knob) -> str:
         setting = self.setting(knob)
-        return (setting.value if setting else written_at(knob.given.place, self.loaded.texts)).strip("\"' ")
+        return (setting.value if setting else written_at(knob.given.place, self.loaded.texts)).strip()
 
     def is_literal(self, knob: Knob) -> bool:
-        is_plain = all(isinstance(part, ir.Value | ir.Unary) for part in walk(knob.given))
-        is_word = re.fullmatch(r"[-+]?[\w.%]+( [\w.]+)*", self.written(knob))
-        return isinstance(knob.given.place, CellPlace) or bool(is_plain and is_word)
+        """Whether it is plain data on one line, so that to replace it loses nothing."""
+        place, parts = knob.given.place, walk(knob.given)
+        is_plain = all(isinstance(part, ir.Value | ir.Unary | ir.ListOf) for part in parts)
+        return isinstance(place, CellPlace) or (is_plain and place.line == place.end_line)
+
+    def _is_offered(self, knob: Knob) -> bool:
+        value = self.value(knob)
+        is_known = value is not None or isinstance(knob.given, ir.Value)
+        return is_known and len(show(value, knob.type, self.program, 2 * _LONGEST)) <= _LONGEST
 
     def find(self, search: str, names: Collection[str], scenario: ir.Scenario | None, most: int) -> Data:
         """Those of `names`, and the first that have the words. What the scenario is nearest to is first."""
@@ -102,11 +104,12 @@ class Knobs:
             """A first value of 0 is most often a counter's, and a trait's a default."""
             at, is_zero = nearness.get(knob.given.place), getattr(knob.given, "value", 1) == 0
             is_default = bool(knob.owners) and knob.owners[0].name in self.program.traits
-            is_minor = not self.is_literal(knob) or (is_zero and bool(knob.owners))
+            is_number = knob.type in (ir.NUMBER, ir.DURATION)
+            is_minor = not (is_number and self.is_literal(knob)) or (is_zero and bool(knob.owners))
             return knob.name != search.strip(), at is None, is_minor, is_default, at or 0
 
         ranked = sorted(filter(has_words, self.all.values()), key=rank)
-        found = (knob for knob in ranked if isinstance(knob.given, ir.Value) or self.value(knob) is not None)
+        found = filter(self._is_offered, ranked)
         named = (self.all[name] for name in names if name in self.all)
         return {
             "found": [self.data(knob) for knob in islice(found, most)],
@@ -130,7 +133,10 @@ class Knobs:
         """In the unit that the author wrote."""
         if knob.type == ir.DURATION:
             sizes = {**UNITS, " ticks": self.program.clock}
-            words = (self.written(knob).replace(" tick", " ticks"), str(Quantity(value, is_duration=True)))
+            words = (
+                self.written(knob).strip("\"'").replace(" tick", " ticks"),
+                str(Quantity(value, is_duration=True)),
+            )
             found = (re.fullmatch(r"-?[\d.,_]+([a-z]+| ticks)s?", each) for each in words)
             unit = next(each[1] for each in found if each and each[1] in sizes)
             size = sizes[unit]

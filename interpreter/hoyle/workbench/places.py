@@ -36,6 +36,11 @@ def written_at(place: Place, texts: Texts) -> str:
     return _parts(place, texts)[1]
 
 
+def _cell(place: CellPlace) -> str:
+    """Without its heading."""
+    return place.cell.removesuffix(f" `{place.of.heading[:60]}`") if not place.of.in_json else place.cell
+
+
 def place_data(place: Place | None, texts: Texts) -> Data | None:
     if place is None or not place.file:
         return None
@@ -44,7 +49,7 @@ def place_data(place: Place | None, texts: Texts) -> Data | None:
     return {
         "file": place.file,
         "line": place.in_text().line,
-        "label": f"{name}, {place.cell}" if isinstance(place, CellPlace) else f"{name}:{place.line}",
+        "label": f"{name}, {_cell(place)}" if isinstance(place, CellPlace) else f"{name}:{place.line}",
         "parts": [before.lstrip()[-_LONGEST:], span[:_LONGEST], after[:_LONGEST]],
     }
 

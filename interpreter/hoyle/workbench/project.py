@@ -74,6 +74,10 @@ class Project:
     def is_old(self) -> bool:
         return self._good is None or self._good.loaded is not self._latest
 
+    def texts(self, latest: bool) -> Mapping[str, str]:
+        """An error is in the `latest` texts, and a result is of the good ones."""
+        return self._latest.texts if latest and self._latest else self.good.texts
+
     def reread(self) -> None:
         """Raises `WrongCall` only the first time; later that is one more problem to show."""
         with self.lock:

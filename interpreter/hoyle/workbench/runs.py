@@ -57,7 +57,19 @@ class Writes(NamedTuple):
 class _Following(Recorder):
     def __init__(self, program: ir.Program, heed: Heed) -> None:
         super().__init__(program, heed)
+        self.births: dict[Object, int] = {}
+        self.ends: dict[Object, int] = {}
         self.written: dict[tuple[Object, str], dict[int, int]] = {}
+
+    def spawned(self, thing: Object) -> None:
+        super().spawned(thing)
+        if not thing.world.now:
+            self.births[thing] = len(self.moments)
+
+    def destroyed(self, thing: Object) -> None:
+        super().destroyed(thing)
+        if not thing.world.now:
+            self.ends[thing] = len(self.moments)
 
     def wrote(self, thing: Object, prop: str, old: object, new: object) -> None:
         if (
@@ -65,12 +77,15 @@ class _Following(Recorder):
             and type(old) is type(new) is int
             and thing.kind.props[prop].node.type == ir.NUMBER
         ):
-            values = self.written.setdefault((thing, prop), {len(self.moments): old})
+            values = self.written.setdefault((thing, prop), {self.births.get(thing, 0): old})
             values[len(self.moments) + 1] = new
 
     def writes(self, names: dict[int, str]) -> dict[tuple[int, str], Writes]:
         """Those of named objects first, and then the most varied."""
         ranked = sorted(self.written.items(), key=lambda w: (w[0][0].id not in names, -len({*w[1].values()})))
+        for (thing, _), values in ranked:
+            last = max(values)
+            values[max(last, self.ends.get(thing, len(self.moments)))] = values[last]
         return {
             (thing.id, prop): Writes(f"{names.get(thing.id) or thing}.{prop}", values)
             for (thing, prop), values in ranked

@@ -35,7 +35,13 @@ def scene(survey: Survey, texts: Texts, number: int | None, prop: str, find: str
     why = None
     if thing and prop in thing.kind.props:
         node = thing.kind.props[prop].node
-        why = why_data(explain.why_member(thing, prop), texts) | {
+        answer, first = explain.why_member(thing, prop), node.first.place
+        is_elsewhere = first.file in texts and first[:2] != node.place[:2]
+        placed = (
+            r._replace(place=r.place or first) if r.role == "stored" and is_elsewhere else r
+            for r in answer.rows
+        )
+        why = why_data(answer._replace(rows=tuple(placed)), texts) | {
             "doc": filled(world.model, node.doc, node.place.file, thing.kind.node),
             "declared": place_data(node.place, texts),
         }

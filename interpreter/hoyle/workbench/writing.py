@@ -100,6 +100,8 @@ def _edited(text: str, place: Place, knobs: Knobs, knob: Knob, value: str) -> st
     parts = _QUOTED.fullmatch(text[start:end])
     assert parts is not None
     lead, quote, old, trail = parts.groups()
+    if value.startswith('"') and (quote or isinstance(place, CellPlace)):
+        value = value[1:-1]
     if is_setting or (isinstance(place, CellPlace) and place.of.in_json):
         quote = quote or '"' * (not _BARE.fullmatch(value))
     elif isinstance(place, CellPlace):

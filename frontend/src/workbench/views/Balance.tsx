@@ -7,7 +7,7 @@ import { useAnswer } from "../answers";
 import type { Knob, Project } from "../data";
 import { Choice, RunChoice } from "../Fields";
 import { Problems } from "../Notices";
-import { useRun } from "../state";
+import { useRun, useSeed } from "../state";
 import { submitting } from "./Moves";
 import { type Asked, simulate, useSimulation } from "./simulation";
 
@@ -26,9 +26,8 @@ function around({ value, options, slider }: Knob): string {
     .join(", ");
 }
 
-function lookAt({ scenario, settings }: Asked, { seed, values }: Pick<Run, "seed" | "values">, now: Asked) {
-  const differing = Object.entries(settings).filter(([name, value]) => now.settings[name] !== value);
-  const point = `${new URLSearchParams([...differing, ...values])}`;
+function lookAt({ scenario, settings }: Asked, { seed, values }: Pick<Run, "seed" | "values">) {
+  const point = `?${new URLSearchParams([...Object.entries(settings), ...values])}`;
   setAddress({ view: "look", scenario, seed, case: point, time: "", moment: "", object: "" });
 }
 
@@ -39,10 +38,11 @@ export function Balance({ project }: { project: Project }) {
     useAddress("sweep"),
     useAddress("over"),
   ];
+  const [seed] = useSeed("seeds");
   const runs = RUNS.includes(+runsText) ? +runsText : 1_000;
   const knobs = useAnswer("knobs", { search: name, names: [name], scenario: run.scenario, most: 100 }).result;
   const suggested = knobs?.named[0]?.name === name ? around(knobs.named[0]) : "";
-  const asking = { ...run, runs, sweep: name ? { [name]: values || suggested } : {} };
+  const asking = { ...run, seed, runs, sweep: name ? { [name]: values || suggested } : {} };
   const last = useSimulation();
   const result = last?.result;
   const isOld =
@@ -54,10 +54,10 @@ export function Balance({ project }: { project: Project }) {
   return (
     <>
       <form
-        class="strip"
+        class="strip asking"
         onSubmit={submitting(() => (last?.stop ? last.stop() : simulate(asking, project.version)))}
       >
-        <RunChoice project={project} />
+        <RunChoice project={project} seedUnder="seeds" />
         <span class="labelled">
           Runs{" "}
           <Choice
@@ -128,7 +128,7 @@ export function Balance({ project }: { project: Project }) {
       )}
       {last && result && (
         <div class={isOld ? "findings old" : "findings"}>
-          <PickRun.Provider value={(picked) => lookAt(last.asked, picked, asking)}>
+          <PickRun.Provider value={(picked) => lookAt(last.asked, picked)}>
             <Blocks blocks={result.blocks} />
           </PickRun.Provider>
           {result.failures.map(({ problem, runs, at, values, seeds }, index) => (
@@ -138,11 +138,7 @@ export function Balance({ project }: { project: Project }) {
               <div class="inline">
                 <span class="faint">Look at one{at && `, at ${at}`}:</span>
                 {seeds.map((seed) => (
-                  <button
-                    key={seed}
-                    type="button"
-                    onClick={() => lookAt(last.asked, { seed, values }, asking)}
-                  >
+                  <button key={seed} type="button" onClick={() => lookAt(last.asked, { seed, values })}>
                     seed {seed}
                   </button>
                 ))}

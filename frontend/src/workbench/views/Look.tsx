@@ -9,7 +9,7 @@ import { useAnswer } from "../answers";
 import type { Looked, Project } from "../data";
 import { RunChoice } from "../Fields";
 import { Problems, Unanswered, Working } from "../Notices";
-import { spelled, useFocus, useMapping, useRun, wholeNumber } from "../state";
+import { spelled, useFocus, useRun, wholeNumber } from "../state";
 import { Happening, Reasons, Sheet, Tree } from "../World";
 import { RunChart, toMoment, toTime } from "./RunChart";
 
@@ -71,12 +71,13 @@ function Shown({ moment: { frame, tables = [] } }: { moment: Moment }) {
 
 export function Look({ project }: { project: Project }) {
   const run = useRun(project);
-  const [point, setPoint] = useMapping("case");
+  // A run that Balance led to has all its own settings, whatever is tuned now.
+  const [point, setPoint] = useAddress("case");
   const [[timeText], [momentText]] = [useAddress("time"), useAddress("moment")];
   const time = /^\d{1,20}(\.\d{1,20})?$/.test(timeText) ? timeText : "0";
   const moment = wholeNumber(momentText) || null;
   const focus = useFocus("");
-  const settings = { ...run.settings, ...point };
+  const settings = point ? Object.fromEntries(new URLSearchParams(point)) : run.settings;
   const answer = useAnswer("look", { ...run, settings, time, moment, ...focus.params });
   const seen = answer.result;
 
@@ -84,14 +85,14 @@ export function Look({ project }: { project: Project }) {
     <div aria-busy={answer.busy}>
       <div class="strip">
         <RunChoice project={project} />
-        {spelled(point) && (
+        {point && spelled(settings) !== spelled(run.settings) && (
           <button
             type="button"
             class="badge tuned"
-            title="Leave this point of the sweep"
-            onClick={() => setPoint({})}
+            title="Go back to what is tuned"
+            onClick={() => setPoint("")}
           >
-            {spelled(point)} ✕
+            {spelled(settings) || "as in the files"} ✕
           </button>
         )}
         <span class="measures faint">{seen && spelled(Object.fromEntries(seen.measures))}</span>
@@ -100,7 +101,7 @@ export function Look({ project }: { project: Project }) {
       {seen && (
         <div class={answer.stale ? "old" : undefined}>
           <Scrubber seen={seen} time={time} moment={moment} />
-          <div class="panes">
+          <div class={+seen.end ? "panes" : "panes timeless"}>
             <div>
               <Tree scene={seen} focus={focus} />
               <section class="card" aria-label="Events">

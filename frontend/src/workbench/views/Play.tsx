@@ -108,7 +108,7 @@ export function Play() {
       </div>
       <Unanswered answer={answer} />
       {played && (
-        <div class="panes play">
+        <div class={played.now === "0s" ? "panes timeless" : "panes"}>
           <div>
             {played.question ? (
               <Question question={played.question} act={act} />
