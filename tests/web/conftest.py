@@ -1,4 +1,4 @@
-"""Opens pages in the Chromium on the PATH, with no network."""
+"""Opens pages in the Chromium on the PATH, with no network beyond this machine's own."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -17,7 +17,7 @@ def browser():
         quiet = [
             "--disable-quic",
             "--disable-gpu",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.1",
         ]
         yield driver.chromium.launch(executable_path=chromium, args=quiet)
 

@@ -13,7 +13,7 @@ from hoyle.sim.jobs import Job, where
 from hoyle.sim.reports import wording
 from hoyle.sim.running import Goal, fill
 from hoyle.sim.studies import Study, conclude, samples_for
-from hoyle.sim.sweeps import Axis
+from hoyle.sim.sweeps import axis_for
 from hoyle.sim.workers import WorkersLost, cores, local_pool
 from hoyle.web import blocks, charts
 from hoyle.web.sim_page import distribution, findings
@@ -42,7 +42,7 @@ def simulate(
     version, fixed = project.good, {name: value for name, value in settings.items() if name not in sweep}
     loaded, call = version.tuned(fixed), Call(project.paths, fixed)
     node = version.scenario(scenario, loaded)
-    axes = [Axis.read(name, values, loaded.program.clock) for name, values in sweep.items()]
+    axes = [axis_for(name, values, loaded) for name, values in sweep.items()]
     samples = samples_for([Job.of(loaded, node, int(seed), call.line("run", node.name))], axes)
     swept = (part for name, values in sweep.items() for part in ("--sweep", f"{name}={values}"))
     command = call.line("sim", node.name, *swept, "--runs", str(runs), "--seed", seed)
