@@ -1,4 +1,4 @@
-"""Measures how soon the workbench answers a drag, in turn with what `hoyle run --set` does once it has started.
+"""Measures how soon the workbench answers a drag, in turn with loading and running the rules afresh.
 
 Run `python benchmarks/workbench.py`. It reads processor time, up to the text of the reply, and exits with 1
 if a drag of a small scenario takes over 200 ms.
@@ -13,7 +13,7 @@ from statistics import median
 from time import process_time
 
 from hoyle import bundle, program
-from hoyle.timeline.recorder import record
+from hoyle.timeline.runs import record
 from hoyle.web.page import legible
 from hoyle.workbench.project import Project
 from hoyle.workbench.tuning import Tuning
@@ -51,9 +51,8 @@ def measure(name: str, title: str, knob: str) -> float:
     drag(5)
     rounds = [[timed(partial(work, 6 + n)) for work in (drag, look, afresh)] for n in range(DRAGS)]
     tuned, looked, fresh = map(median, zip(*rounds, strict=True))
-    print(
-        f"{name:14} drag {tuned * 1000:4.0f} ms, {tuned / fresh:.2f} of a fresh run; look {looked * 1000:4.0f} ms"
-    )
+    drags = f"drag {tuned * 1000:4.0f} ms, {tuned / fresh:.2f} of a fresh run"
+    print(f"{name:14} {drags}; look {looked * 1000:4.0f} ms")
     return tuned
 
 

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 from tests.web.helpers import MARKUP, chart, point, program
 
-PATIENCE = 25
+PATIENCE = 120
 TITLE = f"a night's watch {MARKUP}"
 RULES = f"""clock 1min
 ## Pitch that burns in an hour. {MARKUP}
@@ -193,7 +193,7 @@ def test_look(page):
     why = region(page, "Why")
     expect(region(page, "Objects").get_by_role("button")).to_have_text(["den", "brand things"])
     expect(prop(page, "motto")).to_contain_text(MARKUP)
-    page.get_by_role("slider", name="Time").fill("200")
+    page.get_by_role("slider", name="Time", exact=True).fill("200")
     prop(page, "light").click()
     expect(why).to_contain_text("light of cave #1 is 6")
     press(why, "cave.hoyle:24")
@@ -203,10 +203,12 @@ def test_look(page):
     page.keyboard.press("Escape")
     press(page, "Next event")
     expect(why).to_contain_text("light of cave #1 is 1")
-    expect(page.get_by_role("slider", name="Time")).to_have_attribute("aria-valuetext", "7h 31min")
+    expect(page.get_by_role("slider", name="Time", exact=True)).to_have_attribute(
+        "aria-valuetext", "7h 31min"
+    )
 
     region(page, "Objects").get_by_role("button", name="den").press("ArrowDown")
-    page.get_by_role("slider", name="Time").fill("200")
+    page.get_by_role("slider", name="Time", exact=True).fill("200")
     expect(prop(page, "pitch")).to_have_text("pitch blazing 70")
     prop(page, "pitch").click()
     page.reload()

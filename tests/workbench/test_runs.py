@@ -1,4 +1,4 @@
-"""The workbench's runs are those of `hoyle run`, and a world that is looked at is the one that the run had."""
+"""The workbench's runs are those of `hoyle run`, and a world that is looked at is as the run had it."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pytest
 
 from hoyle.numbers import SECOND, show_number
 from hoyle.program import load
-from hoyle.timeline.recorder import record
+from hoyle.timeline.runs import record
 from hoyle.workbench.knobs import Knobs
 from hoyle.workbench.runs import play, world_at
 from hoyle.workbench.tuning import Tuning
@@ -26,7 +26,7 @@ def test_a_run_is_that_of_the_command(name):
         run, told = play(model, scenario, 3, carry_on), record(model, scenario, 3)
         assert (run.moments, run.series, run.end) == (told.moments, told.series, told.end)
         assert (run.measures, run.problems) == (told.result.shown_measures(), told.result.errors)
-        for series in (each for each in run.series[:3] if not each.spans):
+        for series in (each for each in run.series[:3] if run.end and not each.spans):
             for time, value in list(dict(series.points).items())[:-1][:4]:
                 world, _ = world_at(model, scenario, 3, carry_on, time, None)
                 assert (world.now, world.peek(world.objects[series.subject], series.prop)) == (time, value)
@@ -73,8 +73,13 @@ def test_a_run_goes_on_past_a_failed_expectation_but_not_past_a_refusal(opened):
         (None, "", "1"),
     ]
     assert "refused with `poor`" in run["problems"][0]["message"]
-    (chart,) = run["charts"]  # No time passes, so it goes by events.
-    heights = [[point["y"] for point in each["curves"][0]["points"]] for each in (chart, chart["ghost"])]
-    assert [(each[0], each[-1]) for each in heights] == [(3, 1), (3, 1)]
-    assert (2 in heights[0], 2 in heights[1]) == (False, True)
-    assert tuning.tune(carry_on, "s", "0", {"fee": "0"})["charts"][0]["curves"] == []
+    (chart,) = run["charts"]  # No time passes, so it goes by steps.
+    assert [(each["by"], each["points"][-1]) for each in (chart, chart["ghost"])] == [
+        ("step", ["2", "1"]),
+        ("step", ["3", "1"]),
+    ]
+    assert tuning.tune(carry_on, "s", "0", {"fee": "0"})["charts"][0]["points"] == [["0", None]]
+    coins = [
+        tuning.look(carry_on, "s", "0", {}, step)["sheet"]["props"][0]["figure"] for step in ("1", "3", "")
+    ]
+    assert coins == ["3", "1", "1"]

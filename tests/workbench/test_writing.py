@@ -28,7 +28,7 @@ def contents():
     [
         ("a.hoyle", "\ufeffconst fee = @ # 5\r\nconst other = 5\r\n", "fee", "5", "7.5", "7.5"),
         ("a.hoyle", 'const 名 = "😀"\ntype 樽 {\tprop 水 = @ in -9..9 }', "樽.水", "-3", "4", "4"),
-        ("a.hoyle", "const rest = @\n", "rest", "1h 30min", "45min", "45min"),
+        ("a.hoyle", "const rest = @\n", "rest", "90min", "45min", "45min"),
         ("a.hoyle", "const gear = @\n", "gear", "[1, 2]", "[3]", "[3]"),
         ("a.hoyle", "const title = @\n", "title", '"rat"', '"bog troll"', '"bog troll"'),
         ("a.hoyle", "enum mood { calm, cross }\nconst usual = @", "usual", "calm", "cross", "cross"),

@@ -68,7 +68,7 @@ export function CurveChart({ data, ghost, onPick }: Props) {
   function draw(points: CurvePoint[], curve: number) {
     const path = (piece: (point: CurvePoint, at: number) => string) =>
       points.map((point) => piece(point, x(point, curve))).join("");
-    const isDense = data.bare || (!names && points.length * 12 > right - left);
+    const isDense = !names && points.length * 12 > right - left;
     const cap = isDense ? "" : "m-3,0h6m-3,0";
     return (
       <>

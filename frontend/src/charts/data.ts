@@ -41,8 +41,6 @@ export interface Curves {
   names: string[] | null;
   unit: Unit;
   target: number | null;
-  /** Its points are only corners, and have no marks. */
-  bare?: boolean;
   curves: { name: string; points: CurvePoint[] }[];
 }
 

@@ -12,13 +12,13 @@ const write = () => history.replaceState(null, "", `#${state}`);
 
 /** Browsers refuse a page that changes its address without pause, as a dragged slider would. */
 function writeSoon() {
-  if (recent >= 5 || !isBehind()) return;
+  if (recent >= 9 || !isBehind()) return;
   write();
   recent++;
   setTimeout(() => {
     recent--;
     writeSoon();
-  }, 2000);
+  }, 1000);
 }
 
 addEventListener("beforeunload", () => isBehind() && write());

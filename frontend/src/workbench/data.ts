@@ -64,8 +64,7 @@ export interface Check {
   failure: Problem | null;
 }
 
-/** A prop over time; or in a run that takes none, from event to event. */
-export type Chart = Extract<Block, { is: "series" | "curves" }>;
+export type Chart = Extract<Block, { is: "series" }>;
 
 export interface Tuned {
   passed: boolean;
@@ -109,6 +108,8 @@ export interface Scene {
 
 export interface Looked extends Scene {
   time: Decimal;
+  /** Where the charts are, in a run that takes no time. */
+  step: Decimal;
   end: Decimal;
   tick: Decimal;
   moment: number;

@@ -43,25 +43,6 @@ def over_time(series: Series, end: int) -> Block:
     }
 
 
-def by_event(title: str, values: Mapping[int, int]) -> Block:
-    """A number in a run that takes no time, by the count of events. It moves in steps."""
-    corners: dict[int, int] = {}
-    for event, value in values.items():
-        if corners:
-            corners[event - 1] = next(reversed(corners.values()))
-        corners[event] = value
-    points = [
-        {"x": x, "y": to_float(y), "low": None, "high": None, "text": f"{show_number(y)} at event {x}"}
-        for x, y in corners.items()
-    ]
-    note = "its stored value, from event to event"
-    return curves(title, "number", "event", {}, {}) | {
-        "note": note,
-        "bare": True,
-        "curves": [{"name": "", "points": points}],
-    }
-
-
 def distribution(finding: Finding, name: str) -> Block:
     """A histogram of one measure, with its lowest, median and highest runs."""
     summary = finding.measures[name]

@@ -140,8 +140,8 @@ class Playing:
         if not (stem := type_name(title)[:80]):
             raise wrong("a scenario needs a title")
         path = self.project.good.folder / f"{stem}.hoyle"
-        written = write_scenario(session, path, title.strip())
-        if os.path.lexists(path):
+        written = None if os.path.lexists(path) else write_scenario(session, path, title.strip())
+        if written is None or os.path.lexists(path):  # It may have come while this was played again.
             raise wrong(f"`{path}` is there already", "choose another title")
         write_file(path, written.text)
         done = f"Wrote {path.name}, with {counted(written.expectations, 'expectation')}."

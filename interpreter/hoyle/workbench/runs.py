@@ -12,6 +12,7 @@ from hoyle.diagnostics import Diagnostic, Place
 from hoyle.explain.evidence import Scene
 from hoyle.model.analysis import contains
 from hoyle.model.model import Model
+from hoyle.numbers import ONE
 from hoyle.output.rounding import brief_duration
 from hoyle.runtime.builtins.decisions import left_over
 from hoyle.runtime.state.journal import Halted
@@ -20,7 +21,8 @@ from hoyle.runtime.state.world import World
 from hoyle.session.survey import Survey
 from hoyle.testing.results import Result
 from hoyle.timeline.recorder import Recorder
-from hoyle.timeline.recording import Moment, Series
+from hoyle.timeline.recording import STEP, Moment, Series
+from hoyle.timeline.runs import BySteps
 
 Heed = Callable[[], None]
 
@@ -35,7 +37,7 @@ class Check(NamedTuple):
 
 
 class Run(NamedTuple):
-    """`problems` are all that went wrong, but for the failures of `checks`."""
+    """`problems` are all that went wrong, but for the failures of `checks`. `length` is of its charts."""
 
     end: int
     checks: list[Check]
@@ -44,65 +46,23 @@ class Run(NamedTuple):
     series: list[Series]
     moments: list[Moment]
     names: dict[int, str]
-    writes: "dict[tuple[int, str], Writes]"
-
-
-class Writes(NamedTuple):
-    """A number's stored values, by how many moments there had been. They chart a run that takes no time."""
-
-    title: str
-    values: dict[int, int]
-
-
-class _Following(Recorder):
-    def __init__(self, program: ir.Program, heed: Heed) -> None:
-        super().__init__(program, heed)
-        self.births: dict[Object, int] = {}
-        self.ends: dict[Object, int] = {}
-        self.written: dict[tuple[Object, str], dict[int, int]] = {}
-
-    def spawned(self, thing: Object) -> None:
-        super().spawned(thing)
-        if not thing.world.now:
-            self.births[thing] = len(self.moments)
-
-    def destroyed(self, thing: Object) -> None:
-        super().destroyed(thing)
-        if not thing.world.now:
-            self.ends[thing] = len(self.moments)
-
-    def wrote(self, thing: Object, prop: str, old: object, new: object) -> None:
-        if (
-            not thing.world.now
-            and type(old) is type(new) is int
-            and thing.kind.props[prop].node.type == ir.NUMBER
-        ):
-            values = self.written.setdefault((thing, prop), {self.births.get(thing, 0): old})
-            values[len(self.moments) + 1] = new
-
-    def writes(self, names: dict[int, str]) -> dict[tuple[int, str], Writes]:
-        """Those of named objects first, and then the most varied."""
-        ranked = sorted(self.written.items(), key=lambda w: (w[0][0].id not in names, -len({*w[1].values()})))
-        for (thing, _), values in ranked:
-            last = max(values)
-            values[max(last, self.ends.get(thing, len(self.moments)))] = values[last]
-        return {
-            (thing.id, prop): Writes(f"{names.get(thing.id) or thing}.{prop}", values)
-            for (thing, prop), values in ranked
-            if " " not in prop
-        }
+    length: int
 
 
 def play(model: Model, scenario: ir.Scenario, seed: int, heed: Heed) -> Run:
-    recorder = _Following(model.program, heed)
-    world = driver.start(model, seed, history=True, journal=recorder)
-    checks, last = _through(world, scenario, heed)
+    """As in `hoyle run`, one that takes no time is played again, to be charted by steps."""
+    for recorder in (Recorder(model.program), BySteps(model.program)):
+        recorder.heed = heed
+        world = driver.start(model, seed, history=True, journal=recorder)
+        checks, last = _through(world, scenario, heed)
+        if world.now:
+            break
     recorder.look(world)
     names, problems = recorder.names(), [*world.errors.values(), *last] or list(left_over(world))
     result = Result("", scenario.place, True, None, None, world.measures, [], 0, world.measure_types)
-    series, moments = recorder.tracks.series(names), recorder.with_names(names)
-    writes = {} if world.now else recorder.writes(names)
-    return Run(world.now, checks, problems, result.shown_measures(), series, moments, names, writes)
+    series = [each._replace(by=None if world.now else STEP) for each in recorder.tracks.series(names)]
+    moments, length = recorder.with_names(names), world.now or recorder.step * ONE
+    return Run(world.now, checks, problems, result.shown_measures(), series, moments, names, length)
 
 
 class _Halting(Recorder):

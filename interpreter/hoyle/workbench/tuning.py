@@ -4,7 +4,7 @@ from collections import OrderedDict
 
 from hoyle import ir
 from hoyle.model.model import Model
-from hoyle.numbers import from_decimal, show_duration, show_number
+from hoyle.numbers import ONE, from_decimal, show_duration, show_number
 from hoyle.output.terminal import counted
 from hoyle.session.survey import Survey
 from hoyle.testing.results import matches
@@ -45,21 +45,18 @@ class Tuning:
         version = self.project.good
         texts, first = version.texts, self._run(version, scenario, seed, {}, heed)[2]
         run = self._run(version, scenario, seed, settings, heed)[2]
-        by_events = not (first.end or run.end)
-        before, after = (
-            {title: key for key, title in _charted(each, by_events).items()} for each in (first, run)
-        )
+        before, after = ({series.title: series for series in each.series} for each in (first, run))
+        before = before if bool(first.end) == bool(run.end) else {}  # Time and steps share no axis.
         titles = [title for title in before | after if matches(title, words)]
 
         def chart(title: str) -> Data:
-            if not (settings and title in before):
-                return _chart(run, after[title], by_events)
-            ghost = _chart(first, before[title], by_events)
             # Of a prop that no longer moves, only the ghost is drawn.
-            blank: Data = {"points": [["0", None]], "spans": [], "curves": []}
-            return charts.with_ghost(
-                _chart(run, after[title], by_events) if title in after else ghost | blank, ghost
+            drawn = charts.over_time(
+                after.get(title) or before[title]._replace(points=((0, None),), spans=()), run.length
             )
+            if settings and title in before:
+                return charts.with_ghost(drawn, charts.over_time(before[title], first.length))
+            return drawn
 
         return {
             "passed": not run.problems and all(check.held for check in run.checks),
@@ -100,18 +97,22 @@ class Tuning:
         prop: str = "",
         find: str = "",
     ) -> Data:
-        """At a `time` in seconds, or just after a `moment`, counted from 1; or else at the first instant."""
+        """Just after a `moment`, counted from 1, or at a `time`: in seconds, or in steps if none pass."""
         version = self.project.good
         model, node, run = self._run(version, scenario, seed, settings, heed)
         horizon = None if moment else max(0, from_decimal(time or "0"))
+        if time and horizon is not None and horizon < run.length and not run.end:
+            horizon, moment = None, sum(each.step * ONE <= horizon for each in run.moments) or 1
         world, count = world_at(model, node, int(seed), heed, horizon, moment)
         survey, first = Survey(world, run.names), max(0, count - _BEFORE)
         subject = scenes.chosen(survey, thing)
         key = subject.id if subject else thing or 0, prop
+        series = next((each for each in run.series if (each.subject, each.prop) == key), None)
         frame = next((each for each in reversed(run.moments[:count]) if each.shown), None)
         failures = [check.failure for check in run.checks if check.failure]
         return scenes.scene(survey, version.texts, thing, prop, find) | {
             "time": show_number(world.now),
+            "step": str(run.moments[count - 1].step if moment and count else run.length // ONE),
             "end": show_number(run.end),
             "tick": show_number(world.clock),
             "moment": count,
@@ -121,24 +122,11 @@ class Tuning:
                 for number, each in enumerate(run.moments[first : first + _BEFORE + _AFTER], first + 1)
             ],
             "shown": frame and moment_data(frame),
-            "chart": _chart(run, key, not run.end) if key in _charted(run, not run.end) else None,
+            "chart": series and charts.over_time(series, run.length),
             "measures": list(run.measures.items()),
             "problems": [problem(each, version.texts) for each in (*failures, *run.problems)],
         }
 
 
 def _length(run: Run) -> str:
-    return show_duration(run.end) if run.end else counted(len(run.moments), "event")
-
-
-def _charted(run: Run, by_events: bool) -> dict[tuple[int, str], str]:
-    """The title of each prop that moved, by its object's number and its name."""
-    if by_events:
-        return {key: each.title for key, each in run.writes.items()}
-    return {(each.subject, each.prop): each.title for each in run.series}
-
-
-def _chart(run: Run, key: tuple[int, str], by_events: bool) -> Data:
-    if by_events:
-        return charts.by_event(*run.writes[key])
-    return charts.over_time(next(each for each in run.series if (each.subject, each.prop) == key), run.end)
+    return show_duration(run.end) if run.end else counted(run.length // ONE, "step")

@@ -74,7 +74,7 @@ export function Look({ project }: { project: Project }) {
   // A run that Balance led to has all its own settings, whatever is tuned now.
   const [point, setPoint] = useAddress("case");
   const [[timeText], [momentText]] = [useAddress("time"), useAddress("moment")];
-  const time = /^\d{1,20}(\.\d{1,20})?$/.test(timeText) ? timeText : "0";
+  const time = /^\d{1,20}(\.\d{1,20})?$/.test(timeText) ? timeText : "";
   const moment = wholeNumber(momentText) || null;
   const focus = useFocus("");
   const settings = point ? Object.fromEntries(new URLSearchParams(point)) : run.settings;
@@ -124,7 +124,7 @@ export function Look({ project }: { project: Project }) {
             <Sheet scene={seen} focus={focus} />
             <div>
               <Reasons scene={seen} />
-              {seen.chart && <RunChart chart={seen.chart} now={seen.time} />}
+              {seen.chart && <RunChart chart={seen.chart} now={+seen.end ? seen.time : seen.step} />}
               {seen.shown && <Shown moment={seen.shown} />}
               <Problems problems={seen.problems} />
             </div>

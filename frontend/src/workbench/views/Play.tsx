@@ -84,7 +84,7 @@ export function Play() {
         <button type="button" disabled={isNew} onClick={() => act("undo")}>
           Undo
         </button>
-        <button type="button" disabled={isNew} onClick={restart}>
+        <button type="button" disabled={isNew && !answer.stale} onClick={restart}>
           Start again
         </button>
         {isNew && <Seed />}

@@ -1,6 +1,5 @@
 // One prop in a run. A click on it goes to that moment, in Look.
 
-import { CurveChart } from "../../charts/CurveChart";
 import { TimeChart } from "../../charts/TimeChart";
 import { useZoom } from "../../report/RunView";
 import { setAddress } from "../../ui/address";
@@ -14,15 +13,7 @@ export function RunChart({ chart, now }: { chart: Chart; now?: string }) {
   const [zoom, onZoom] = useZoom();
   return (
     <div class="card">
-      {chart.is === "series" ? (
-        <TimeChart series={chart} ghost={chart.ghost} zoom={zoom} onZoom={onZoom} now={now} onTime={toTime} />
-      ) : (
-        <CurveChart
-          data={chart}
-          ghost={chart.ghost}
-          onPick={(_, at) => toMoment(chart.curves[0]?.points[at]?.x ?? 1)}
-        />
-      )}
+      <TimeChart series={chart} ghost={chart.ghost} zoom={zoom} onZoom={onZoom} now={now} onTime={toTime} />
     </div>
   );
 }
