@@ -99,6 +99,14 @@ def test_a_host_is_told_the_agents_own_time_and_a_save_keeps_the_roles():
     assert (smith["grip"], smith["soot"]) == (0, 6)
 
 
+def test_a_refusal_is_explained_with_the_roles_that_it_met():
+    world = rules(FORGE).world()
+    anvil, hammer, smith = world.spawn("anvil"), world.spawn("hammer"), world.spawn("smith", craft=30)
+    with pytest.raises(hoyle.Refused, match="knack is 30"):
+        world.do(anvil, "beat", hammer, smith)
+    assert hammer["knack"] == 0
+
+
 def test_deftness_changes_the_time_and_not_the_progress_and_a_step_may_only_wait(runs):
     codex = """
     clock: 1min

@@ -96,7 +96,7 @@ class Context:
         latest = build.call("last", place, self.common(parties, build.this(place)))
         who = n.Subscript(latest, build.number(PARTY.index(role), place), place=place)
         return self.common(
-            n.Derived(n.Ident(f"the {role}", place=place), who, place=place), build.this(place)
+            n.Derived(n.Ident(f"current {role}", place=place), who, place=place), build.this(place)
         )
 
     def unreadable(self, place: Place) -> n.Name:

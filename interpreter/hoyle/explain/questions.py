@@ -1,5 +1,6 @@
 """Explains expressions, refusals, interactions, skills and mutations, and lists a prop's writes."""
 
+from contextlib import nullcontext
 from functools import lru_cache
 
 from hoyle import ir
@@ -99,9 +100,9 @@ def why_refused(world: World, refusal: Refusal) -> Why:
     headline = f"{refusal.attempt or 'an action'} is refused with `{refusal.reason}`"
     if refusal.require is not None:
         scene = Scene(world, refusal.subject, refusal.locals)
-        return Why(
-            headline, (_unmet(scene, refusal.require),), follow(scene.reads(refusal.require.test), set())
-        )
+        with interactions.taking_part(*refusal.party) if refusal.party else nullcontext():
+            rows = (_unmet(scene, refusal.require),)
+            return Why(headline, rows, follow(scene.reads(refusal.require.test), set()))
     if refusal.reason == "not_ready" and refusal.subject is not None and refusal.subject.kind.node.skill:
         return why_skill(refusal.subject)._replace(headline=headline)
     return Why(headline, (Row("fact", "", refusal.detail or _BUILT_IN.get(refusal.reason, "")),))

@@ -74,8 +74,9 @@ class Props:
         if thing.gone and facet != "base":
             self.reached["a value of what is gone"] += 1
             return thing.frozen[name, facet]
-        if name == ir.PARTIES and facet in ("value", "base") and not thing.gone:
-            return tuple(tuple(party) for party in self.parties if thing in party)
+        if name == ir.PARTIES and facet in ("value", "base"):
+            own = tuple(tuple(party) for party in self.parties if thing in party)
+            return thing.frozen[name, "value"] if thing.gone else own
         if name in thing.unborn and facet not in ("min", "max"):
             self.give_first_value(thing, name)
         if facet == "base":

@@ -56,4 +56,6 @@ def _ground(context: Context, at: Item) -> n.Derived:
                 target, (n.Derived(name, value, type, place=place),), place=place
             )
             found = build.binary("??", build.prop(n.Role("ancestor", place=place), name), found)
-    return n.Derived(n.Ident("the ground", place=place), found, build.named_type("any", place), place=place)
+    return n.Derived(
+        n.Ident("nearest ground", place=place), found, build.named_type("any", place), place=place
+    )

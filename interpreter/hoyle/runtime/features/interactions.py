@@ -33,11 +33,16 @@ def take_part(party: tuple[Object | None, ...], joining: bool) -> None:
 
 @contextmanager
 def taking_part(*party: *Party) -> Iterator[None]:
+    world = party[0].world
+    was_suspended = world.suspended  # It is then only being asked.
     take_part(party, True)
     try:
         yield
+    except Refusal as refusal:
+        refusal.party = refusal.party or party
+        raise
     finally:
-        if not party[0].world.suspended:
+        if world.suspended == was_suspended:
             take_part(party, False)
 
 

@@ -33,6 +33,7 @@ class Refusal(Fault):
         self.require = require
         self.subject = subject
         self.locals = locals or {}
+        self.party: tuple[Object, Object | None, Object | None] | None = None  # Of an interaction.
         self.attempt = ""  # What was refused, in words, if it was not an action.
 
     def __str__(self) -> str:
