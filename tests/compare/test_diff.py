@@ -170,6 +170,18 @@ def test_the_missing_renamed_lines_are_those_that_open_an_old_save(load):
     assert hoyle.load_texts({"a.hoyle": new}).restore(world.save()).changes == []
 
 
+def test_a_decision_that_a_game_took_over_must_stay(load):
+    old, new = "decision door() from [1, 2]\n", "decision gate() from [1, 2]\n"
+    world = hoyle.load_texts({"a.hoyle": old}).world()
+    world.take_over("door")
+    with pytest.raises(hoyle.SaveError):
+        hoyle.load_texts({"a.hoyle": new}).restore(world.save())
+    [(message, line)] = obstacles(load(old).program, load(new).program)
+    assert (message, line) == ("the decision `door` is gone", "renamed door to gate")
+    assert obstacles(load(old).program, load(new + line).program) == []
+    assert hoyle.load_texts({"a.hoyle": new + line}).restore(world.save()).changes == []
+
+
 def test_a_lost_timer_and_a_prop_of_another_type_stand_in_the_way(load):
     new = FARM.replace("after 1h { eggs += 1 }", "").replace("eggs = 1", 'eggs = "one"')
     assert [each.message for each in obstacles(load(FARM).program, load(new).program)] == [

@@ -39,6 +39,10 @@ def _fields_of(program: ir.Program) -> Listings:
     return {name: [field.name for field in r.fields] for name, r in program.records.items() if not r.event}
 
 
+def _decisions_of(program: ir.Program) -> Listings:
+    return {name: () for name, function in program.functions.items() if function.decision}
+
+
 class _Audit:
     def __init__(self, old: ir.Program, new: ir.Program) -> None:
         self.old, self.new, self.names = old, new, Names(new)
@@ -57,6 +61,7 @@ class _Audit:
                 yield _gone("type", name, alike)
         yield from self.listings("enum", "member", _members_of(old), _members_of(new))
         yield from self.listings("record", "field", _fields_of(old), _fields_of(new))
+        yield from self.listings("decision", "", _decisions_of(old), _decisions_of(new))
         yield from self.blocks(
             keyed_under((*old.handlers, *(f for f in old.functions.values() if not f.for_scenarios))), None
         )
