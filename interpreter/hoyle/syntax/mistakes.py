@@ -293,6 +293,12 @@ def _advice(context: Context, expected: set[str]) -> str | None:
         return _WRAP
     if word in ("tick", "ticks") and "*" in expected:
         return "only a plain number takes `ticks`; write `n * 1 tick`"
+    if word in ("round", "rounds") and "turns" in expected:
+        return "write `turns`; a status's `counts turns on` says which event that is"
+    if word in ("turn", "turns", "round", "rounds") and (last == "per" or last == NUMBER):
+        return "a turn is an event of yours, and takes no time: hear it with `on`, or count it in a status"
+    if word == "at" and opening == "spawn":
+        return "a newcomer goes last; then `move` it, with `at`"
     if word == "per" and opening in ("modify", "boost"):
         return f"a rate has no `{opening}` before it"
     if word == "per" and "let" in context.openers:

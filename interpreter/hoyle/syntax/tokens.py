@@ -288,6 +288,8 @@ class _LineScanner:
             fix = digits + UNIT_WORDS[unit.lower()]
         elif _SIDES.fullmatch(unit.lower()):
             fix = token.text.lower()
+        elif re.fullmatch("[wW][0-9]+", unit):  # German dice.
+            fix = f"{digits}d{unit[1:]}"
         elif unit in ("tick", "ticks"):
             fix = f"{digits} {unit}"
         elif "".join(parts) == token.text:

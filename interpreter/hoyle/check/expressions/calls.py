@@ -144,6 +144,12 @@ def call(node: nodes.Call, cx: Scope, want: ir.Type | None) -> ir.Expr:
     return skip_arguments(cx, node.arguments, node.place)
 
 
+_STATEMENTS = {
+    "print": "write `show x` to print a value",
+    "shuffle": "write `shuffle deck`, with no brackets, to mix a slot; `shuffled(xs)` gives a mixed list",
+}
+
+
 def _report_uncallable(cx: Scope, ref: nodes.Ref) -> None:
     word, kinds = ref.name.text, cx.an.kinds
     others = [*far_members(cx, word, (*VALUES, "interaction")), *cx.an.names.find(word, GLOBALS, cx.pack)]
@@ -155,9 +161,9 @@ def _report_uncallable(cx: Scope, ref: nodes.Ref) -> None:
         }
         message = f"`{word}` is {an(others[0].noun)}, which cannot be called"
         cx.out.error("not-callable", message, ref.name.place, help.get(others[0].kind))
-    elif word == "print" and not ref.pack:
-        message = "there is no formula or action called `print`"
-        cx.out.unknown("unknown-name", message, ref.name.place, word, (), "write `show x` to print a value")
+    elif word in _STATEMENTS and not ref.pack:
+        message = f"there is no formula or action called `{word}`"
+        cx.out.unknown("unknown-name", message, ref.name.place, word, (), _STATEMENTS[word])
     elif not cx.holder or cx.holder.kinds.isdisjoint(kinds.incomplete):
         own = kinds.member_names(cx.holder.kinds, FUNCTION) if cx.holder else set()
         cx.an.names.missing(ref, CALLABLE, "formula or action", cx.pack, cx.out, [*own, *SIGNATURES])

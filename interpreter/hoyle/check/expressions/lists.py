@@ -125,7 +125,8 @@ def collection(cx: Scope, node: nodes.Expr, what: str) -> tuple[ir.Expr, ir.Type
         return source, source.type.key
     if not is_open(source.type):
         is_type = isinstance(source.type, ir.TypeType)
-        cx.mismatch(source, "a list, a slot or a map", what, "write `instances(…)`" if is_type else None)
+        help = "write `instances(…)` for its objects, or `types(…)` for the types" if is_type else None
+        cx.mismatch(source, "a list, a slot or a map", what, help)
     return source, ir.UNKNOWN
 
 

@@ -213,8 +213,8 @@ def global_value(cx: Scope, entry: Entry, want: ir.Type | None, place: Place) ->
     if entry.kind == "type":
         return type_value(entry, place)
     help = {
-        "enum": f"name one of its members, as in `{name}.{next(iter(entry.parts), 'x')}`",
-        "trait": "name a type that has it",
+        "enum": f"name one of its members, as in `{name}.{next(iter(entry.parts), 'x')}`, or list them",
+        "trait": f"name a type that has it, or list them with `types({name})`",
         "event": f"write `emit {name}(…)`, or `on {name} {{ … }}`",
     }.get(entry.kind, f"call it, as in `{name}(…)`")
     wanted = "a type" if isinstance(want, ir.TypeType) else "a value"
