@@ -66,5 +66,15 @@ def test_replies_are_written_into_a_scenario(say):
     assert "  answer pay with penny\n  answer tip with 20\n  expect dine(ann) == 20\n" in say(":scenario")
 
 
+def test_a_row_whose_name_no_rule_can_say_is_written_into_a_scenario(typist, write):
+    rules = 'trait item {}\ntable items: [type item] from "a.csv" key name\ndecision buy() from items\n'
+    write({"a.hoyle": rules, "a.csv": "name\nNone\n+1 Sword\n"})
+    say = typist("a.hoyle")
+    say("spawn (buy())\n1\nspawn (buy())\n2\ndestroy #2")
+    written = say(":scenario")
+    assert "answer buy with types(item)[1]\n" in written and "answer buy with types(item)[0]\n" in written
+    assert "instances(item)[1]" in written
+
+
 def test_after_answer_the_decisions_are_offered(say):
     assert [each.text for each in complete(say.session.live, "answer ")] == ["pay", "tip"]

@@ -132,6 +132,7 @@ def _review(an: Analysis, scenarios: list[Entry]) -> None:
     # What seems idle beside a mistake is most often just what the mistake meant to name.
     if not an.survey.broken_block and not has_errors(an.out.diagnostics):
         echoes.check_echoes(an)
+        idle.check_cell_ranges(an)
         idle.check_slots(an)
         idle.check_uses(an)
 

@@ -1,10 +1,10 @@
 """Values of a running world, as a scenario can write them."""
 
 from hoyle import ir
-from hoyle.api.values import visible_name
 from hoyle.numbers import SECOND, SMALLEST, show_duration
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.state.objects import Object
+from hoyle.testing.spelling import kind_of, type_literal
 from hoyle.values import TYPE, Symbol, short_name
 
 
@@ -19,7 +19,7 @@ def can_be_written(value: object, newest: int) -> bool:
 
 def literal(value: object, kind: ir.Type, program: ir.Program) -> str:
     if isinstance(value, Symbol) and value.domain == TYPE:
-        return visible_name(program, value)
+        return type_literal(program, value)
     if type(value) is int and kind == ir.DURATION:
         if value % SECOND and not value % program.clock:
             return f"{value // program.clock} tick{'s' * (abs(value) != program.clock)}"
@@ -38,6 +38,7 @@ class Names:
     def of(self, thing: Object) -> str:
         if thing.id not in self.known:
             stem, count = short_name(thing.kind.name), 1
+            stem = "the_" * stem[0].isdigit() + stem
             while (name := f"{stem}_{count}") in self.taken:
                 count += 1
             self.lines.append(f"let {name} = {self._way_to(thing)}")
@@ -50,7 +51,6 @@ class Names:
             slot, members = thing.slot.spec.name if thing.slot.spec else "statuses", thing.slot.read()
             where = f"{self.of(thing.slot.owner)}.{slot}"
         else:
-            name = visible_name(self.program, thing.kind.name)
-            kinds = self.program.kinds.get(name, frozenset([thing.kind.name]))
+            name, kinds = kind_of(self.program, thing.kind.name)
             where, members = f"instances({name})", thing.world.roster(kinds).read()
         return f"{where}[{members.index(thing)}]" if members[0] is not thing else f"first({where})"

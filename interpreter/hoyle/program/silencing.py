@@ -9,7 +9,7 @@ WARNINGS = (
     *("no-possible-type", "never-holds", "stage-outside-range", "empty-slot", "unused-name", "lonely-name"),
     *("undeclared-name", "no-range", "no-effect", "certain-chance", "endless-skill", "repeated-title"),
     *("odd-metadata", "repeated-key", "bad-variant", "no-agent", "unread-column", "unfilled-text"),
-    "endless-events",
+    *("endless-events", "cell-outside-range"),
 )
 
 # With no quote after it, so that it is not inside a text.

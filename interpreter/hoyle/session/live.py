@@ -19,11 +19,11 @@ from hoyle.session.mistakes import Mistake, insist
 from hoyle.session.rulebook import Rulebook
 from hoyle.session.typed import Text
 from hoyle.syntax import nodes
+from hoyle.testing.spelling import kind_of
 from hoyle.timeline.recorder import Recorder
 from hoyle.timeline.recording import Moment
 from hoyle.timeline.text import GAP
 from hoyle.trees import walk
-from hoyle.values import short_name
 
 _NUMBERED = re.compile(r"_([0-9]{1,9})")
 
@@ -133,10 +133,8 @@ class LiveWorld:
         if name := self.names().get(thing.id):
             return name
         if thing.active or thing.parent is None or thing.slot is None:
-            kinds, full = self.rules.program.kinds, thing.kind.name
-            name = short_name(full) if full in kinds.get(short_name(full), ()) else full
-            others = self.world.roster(kinds.get(name) or frozenset({full})).read()
-            return f"instances({name})[{others.index(thing)}]"
+            name, kinds = kind_of(self.rules.program, thing.kind.name)
+            return f"instances({name})[{self.world.roster(kinds).read().index(thing)}]"
         slot = thing.slot.spec.name if thing.slot.spec else "statuses"
         return f"{self.route_to(thing.parent)}.{slot}[{thing.slot.read().index(thing)}]"
 

@@ -23,6 +23,7 @@ from hoyle.syntax import nodes
 from hoyle.syntax.formatter import format_text
 from hoyle.syntax.parser import parse_input
 from hoyle.testing.scenarios import run_scenario
+from hoyle.testing.spelling import is_sayable, type_literal
 from hoyle.trees import walk
 from hoyle.values import MUTATION, REASON, STAGE, TYPE, Map, Record, Symbol, short_name
 
@@ -207,7 +208,7 @@ class _Replay:
         side = words if isinstance(step.node.value, _BINDS_TIGHTLY) else f"({words})"
         if literal := self._literal(value, step.kind, names):
             return _Statement(f"expect {side} == {literal}", instead)
-        if isinstance(value, Object):
+        if isinstance(value, Object) and is_sayable(short_name(value.kind.name)):
             return _Statement(f"expect {side} is {short_name(value.kind.name)}", instead)
         is_list = type(value) is tuple
         return (
@@ -245,6 +246,8 @@ class _Replay:
                 )
             case tuple() if isinstance(kind, ir.ListType):
                 return listed([("", item, kind.item) for item in value], "[", "]")
+            case Symbol() if value.domain == TYPE:
+                return type_literal(rules, value)
             case Symbol() if value in self.aliases and value.domain not in (REASON, TYPE, MUTATION, STAGE):
                 return f"{short_name(value.domain)}.{value}"
             case int() if kind == ir.DURATION:

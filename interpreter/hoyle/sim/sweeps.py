@@ -19,7 +19,8 @@ from hoyle.sim.jobs import Values
 from hoyle.sim.quantities import FINEST, Quantity, figure, round_size
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
-from hoyle.values import Symbol
+from hoyle.testing.spelling import type_literal
+from hoyle.values import TYPE, Symbol
 
 _WHOLE_STEPS = 20
 _ROUND_STEPS = 10
@@ -137,6 +138,8 @@ def _each(text: str, loaded: Loaded) -> list[str]:
 
 
 def _written(item: object, kind: ir.Type, program: ir.Program) -> str:
+    if isinstance(item, Symbol) and item.domain == TYPE and not item[0].isdigit():
+        return type_literal(program, item)
     if isinstance(item, Symbol):
         return visible_name(program, item)
     return show(item, kind, program, room=limits.FILE_BYTES)

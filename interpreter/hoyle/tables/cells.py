@@ -155,9 +155,12 @@ def duration(value: object, mark: str | None) -> tuple[int, bool]:
 
 def dice(value: object, mark: str | None) -> Dice:
     text = _narrowed(value).replace("−", "-").replace("–", "-")
-    if not re.search(r"[dD]\d", text):
+    if re.search(r"[dD]\d", text):
+        return Dice.parse(text)
+    try:
         return Dice.of((), number(value, mark))
-    return Dice.parse(text)
+    except BadCell as bad:
+        raise bad if bad.message else BadCell(None, "dice are written as `2d6`, `1d20 + 5` or `3`") from None
 
 
 def truth(value: object) -> bool:

@@ -85,6 +85,9 @@ def _read(cx: Scope, setting: nodes.Expr, type: ir.Type, is_text: bool) -> nodes
         return _as_wanted(setting, type)
     if is_text and not setting.text.startswith(('"', '$"')):
         return nodes.Text(setting.text, place=setting.place)
+    may_be_row = setting.text[:1].isdigit() and (type is ir.NONE or isinstance(type, ir.TypeType))
+    if may_be_row and cx.an.names.find(setting.text, ("type",), cx.pack):
+        return nodes.Ref(nodes.Ident(setting.text, place=setting.place), kind="type", place=setting.place)
     from hoyle.syntax.parser import parse_expression
 
     value, mistakes = parse_expression(setting.text, setting.place.file)

@@ -34,6 +34,23 @@ def check_stage_ranges(an: Analysis) -> None:
             an.out.warn("stage-outside-range", message, place, help)
 
 
+def check_cell_ranges(an: Analysis) -> None:
+    """A cell past the range of its prop would be clamped, as `60` is where `60%` was meant."""
+    ends = cache(lambda prop: (fold(an, prop.made.low), fold(an, prop.made.high)))
+    for cell in an.kinds.defined:
+        if cell.kind != "first value" or not isinstance(cell.node.value, nodes.TableCell):
+            continue
+        prop = an.kinds.shapes[cell.holder.key].members.get(("prop", cell.name))
+        if prop and isinstance(cell.made, ir.Value) and (type := cell.made.type) in AMOUNTS:
+            (low, high), value = ends(prop), cell.made.value
+            kept = max(value, value if low is None else low)
+            kept = min(kept, kept if high is None else high)
+            if kept != value:
+                message = f"{shown(value, type)} is outside the range of `{cell.name}`"
+                help, note = f"it becomes {shown(kept, type)}", Note("the range is here", prop.place)
+                an.out.warn("cell-outside-range", message, cell.made.place, help, note)
+
+
 def _stage_verdicts(an: Analysis, prop: ir.Prop) -> Iterator[tuple[ir.Stage, tuple[str, str] | None]]:
     low, high = fold(an, prop.low), fold(an, prop.high)
     starts = [fold(an, stage.start) for stage in prop.stages]

@@ -7,6 +7,7 @@ from hoyle.check.symbols.findings import Findings
 from hoyle.check.symbols.kinds import Kinds
 from hoyle.check.symbols.names import KINDS
 from hoyle.syntax import nodes
+from hoyle.tables.sheets import type_name
 
 UNKNOWN = "unknown-setting"
 
@@ -47,11 +48,20 @@ def _set_first_value(kinds: Kinds, shape: Shape, name: nodes.Ident, value: nodes
     entry = new_entry(line, nodes.Module("", ()), shape.holder.label, key, shape.holder)
     kinds.defined.append(entry)
     old = shape.first_value(prop, set=False) or prop
+    passed_over = set()
     for each in map(kinds.shapes.__getitem__, shape.holder.kinds):
         own = each.members.get(("prop", name.text), prop)
         is_nearer = (earlier := each.settings.get(name.text)) and earlier.holder not in shape.holders
-        if (each.first_value(own, set=False) or own) is old and not is_nearer:
+        if (each.first_value(own, set=False) or own) is not old:
+            passed_over.add(each.key)
+        elif not is_nearer:
             each.settings[name.text] = entry
+    if (types := kinds.types_among(shape.holder.kinds)) and types <= passed_over:
+        message = (
+            f"every `{shape.entry.name}` gives `{name.text}` a value of its own, so this would set nothing"
+        )
+        help = f"name one type, as in `{kinds.names.shown(min(types))}.{name.text}`"
+        out.error(UNKNOWN, message, name.place, help)
     return True
 
 
@@ -66,6 +76,8 @@ def _report_unknown(kinds: Kinds, name: str, value: nodes.Expr, out: Findings) -
     if owner and owner not in names.packs:
         message = f"there is no type `{owner}`, so `{name}` cannot be set"
         known = [f"{type}.{prop}" for type in having]
+        if names.called(row := type_name(owner), ("type",), names.outside):
+            known, help = [], f"did you mean `{row}.{type_name(prop)}`?"
     elif having:
         help = f"`{prop}` is a prop: name its type too, as in `{having[0]}.{prop}`"
     out.unknown(UNKNOWN, message, value.place, name, known, help)
