@@ -207,6 +207,11 @@ def test_against_a_commit_which_leaves_the_working_copy_alone(write, cli, monkey
     assert "--nothing" in wrong.err
 
 
+def test_words_that_match_no_scenario_do_not_pass_for_no_change(diff):
+    reply = diff(GAME, GAME, "-k", "noisey")
+    assert reply.status == 2 and "`noisey`" in reply.err
+
+
 def test_a_version_with_a_mistake_is_named(diff):
     reply = diff("const a = b", "const a = 1")
     assert reply.status == 1

@@ -49,6 +49,7 @@ def test_a_setting_of_a_trait_that_every_row_overrides_is_refused(shop, write, c
 def test_a_setting_spelt_as_in_the_sheet_gets_its_name(shop, write, cli):
     write({"items.csv": SHEET + "Old Iron Key;2\n"})
     assert "did you mean `old_iron_key.price`?" in cli("test", ".", "--set", "Old Iron Key.Price=3").err
+    assert "`items` is a const" in cli("test", ".", "--set", "items[0].price=3").err
 
 
 def test_a_cell_that_would_be_clamped_is_told():

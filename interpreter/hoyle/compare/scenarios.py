@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from hoyle import ir
-from hoyle.program import Loaded
+from hoyle.program import Loaded, WrongCall
 from hoyle.sim.intervals import Estimate, difference, estimate
 from hoyle.sim.jobs import Job, Unit
 from hoyle.sim.samples import Sample
@@ -60,6 +60,8 @@ def paired(old: Loaded, new: Loaded, words: str | None, seed: int) -> list[Pair]
         return found
 
     was, now = sides(old), sides(new)
+    if words and not (was or now):
+        raise WrongCall(f"no scenario of either version has `{words}` in its title")
     return [Pair(key[0], was.get(key), now.get(key), {}) for key in now | was]
 
 

@@ -38,9 +38,10 @@ def check_cell_ranges(an: Analysis) -> None:
     """A cell past the range of its prop would be clamped, as `60` is where `60%` was meant."""
     ends = cache(lambda prop: (fold(an, prop.made.low), fold(an, prop.made.high)))
     for cell in an.kinds.defined:
-        if cell.kind != "first value" or not isinstance(cell.node.value, nodes.TableCell):
+        row = cell.kind == "first value" and cell.holder and cell.holder.key
+        if not row or not isinstance(cell.node.value, nodes.TableCell):
             continue
-        prop = an.kinds.shapes[cell.holder.key].members.get(("prop", cell.name))
+        prop = an.kinds.shapes[row].members.get(("prop", cell.name))
         if prop and isinstance(cell.made, ir.Value) and (type := cell.made.type) in AMOUNTS:
             (low, high), value = ends(prop), cell.made.value
             kept = max(value, value if low is None else low)

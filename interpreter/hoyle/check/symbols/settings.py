@@ -78,6 +78,10 @@ def _report_unknown(kinds: Kinds, name: str, value: nodes.Expr, out: Findings) -
         known = [f"{type}.{prop}" for type in having]
         if names.called(row := type_name(owner), ("type",), names.outside):
             known, help = [], f"did you mean `{row}.{type_name(prop)}`?"
+        elif names.called(const := owner.replace("[", ".").partition(".")[0], ("const",), names.outside):
+            help = (
+                f"`{const}` is a const, which is set as a whole; a row that is a type is set as `row.{prop}`"
+            )
     elif having:
         help = f"`{prop}` is a prop: name its type too, as in `{having[0]}.{prop}`"
     out.unknown(UNKNOWN, message, value.place, name, known, help)
