@@ -150,6 +150,8 @@ def test_tune(page):
     press(page, "Write back burn")
     expect(changes.get_by_role("alert")).to_contain_text("burn is now 4 there")
     assert Path("cave.hoyle").read_text() == newer
+    Path("cave.hoyle").write_text(RULES.replace("burn = 6", "burn = 2"))
+    expect(changes.get_by_role("listitem")).to_have_count(0)
 
 
 def test_it_follows_the_files_and_says_what_has_gone_wrong(page, server):

@@ -83,3 +83,17 @@ def test_a_run_goes_on_past_a_failed_expectation_but_not_past_a_refusal(opened):
         tuning.look(carry_on, "s", "0", {}, step)["sheet"]["props"][0]["figure"] for step in ("1", "3", "")
     ]
     assert coins == ["3", "1", "1"]
+
+
+def test_a_ghost_is_of_the_same_object_whatever_its_number(opened):
+    rules = """
+        const rocks = 1
+        type rock {}
+        type pot { prop heat = 0; heat += rocks per second }
+        scenario "s" { repeat rocks { spawn rock }; spawn pot; wait 2s }
+    """
+    (chart,) = Tuning(opened({"a.hoyle": rules})).tune(carry_on, "s", "0", {"rocks": "3"})["charts"]
+    assert [(each["title"], each["points"][-1][1]) for each in (chart, chart["ghost"])] == [
+        ("pot #4.heat", "6"),
+        ("pot #2.heat", "2"),
+    ]

@@ -95,7 +95,7 @@ export function Sheet({ scene: { sheet, why, tree }, focus }: Props) {
               <span>
                 {name} <small class={alert ?? undefined}>{stage}</small>
               </span>{" "}
-              <b>{figure}</b>
+              <b title={figure}>{figure}</b>
               <span
                 class={share === null ? undefined : `gauge ${alert ?? ""}`}
                 style={{ "--share": share }}

@@ -116,6 +116,8 @@ export interface Looked extends Scene {
   moments: number;
   near: (Moment & { number: number })[];
   shown: Moment | null;
+  /** As `shown` is at the end, by when a frame's key has been shown too. */
+  lastly: Moment | null;
   chart: Chart | null;
   measures: [name: string, value: string][];
   problems: Problem[];

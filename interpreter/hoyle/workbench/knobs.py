@@ -101,8 +101,8 @@ class Knobs:
             return matches(" ".join([knob.name, *heirs, knob.node.doc or ""]), search)
 
         def rank(knob: Knob) -> tuple[int, ...]:
-            """A first value of 0 is most often a counter's, and a trait's a default."""
-            at, is_zero = nearness.get(knob.given.place), getattr(knob.given, "value", 1) == 0
+            """A first value of 0 or none is most often a counter's, and a trait's a default."""
+            at, is_zero = nearness.get(knob.given.place), getattr(knob.given, "value", 1) in (0, None)
             is_default = bool(knob.owners) and knob.owners[0].name in self.program.traits
             is_number = knob.type in (ir.NUMBER, ir.DURATION)
             is_minor = not (is_number and self.is_literal(knob)) or (is_zero and bool(knob.owners))

@@ -1,6 +1,6 @@
 """Tune and Look: one run of a scenario, beside the run that the files give, or at one of its moments."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 
 from hoyle import ir
 from hoyle.model.model import Model
@@ -8,6 +8,7 @@ from hoyle.numbers import ONE, from_decimal, show_duration, show_number
 from hoyle.output.terminal import counted
 from hoyle.session.survey import Survey
 from hoyle.testing.results import matches
+from hoyle.timeline.recording import Moment, Series
 from hoyle.web import charts
 from hoyle.web.run_page import moment_data
 from hoyle.workbench import scenes
@@ -45,17 +46,16 @@ class Tuning:
         version = self.project.good
         texts, first = version.texts, self._run(version, scenario, seed, {}, heed)[2]
         run = self._run(version, scenario, seed, settings, heed)[2]
-        before, after = ({series.title: series for series in each.series} for each in (first, run))
+        before, after = _by_role(first), _by_role(run)
         before = before if bool(first.end) == bool(run.end) else {}  # Time and steps share no axis.
-        titles = [title for title in before | after if matches(title, words)]
+        roles = [role for role, series in (before | after).items() if matches(series.title, words)]
 
-        def chart(title: str) -> Data:
+        def chart(role: object) -> Data:
             # Of a prop that no longer moves, only the ghost is drawn.
-            drawn = charts.over_time(
-                after.get(title) or before[title]._replace(points=((0, None),), spans=()), run.length
-            )
-            if settings and title in before:
-                return charts.with_ghost(drawn, charts.over_time(before[title], first.length))
+            series = after.get(role) or before[role]._replace(points=((0, None),), spans=())
+            drawn = charts.over_time(series, run.length)
+            if settings and role in before:
+                return charts.with_ghost(drawn, charts.over_time(before[role], first.length))
             return drawn
 
         return {
@@ -80,9 +80,9 @@ class Tuning:
                 }
                 for check, old in zip(run.checks, first.checks, strict=True)
             ],
-            "charts": list(map(chart, titles[:_DRAWN])),
+            "charts": list(map(chart, roles[:_DRAWN])),
             "moved": len(before | after),
-            "more": len(titles[_DRAWN:]),
+            "more": len(roles[_DRAWN:]),
         }
 
     def look(
@@ -108,7 +108,6 @@ class Tuning:
         subject = scenes.chosen(survey, thing)
         key = subject.id if subject else thing or 0, prop
         series = next((each for each in run.series if (each.subject, each.prop) == key), None)
-        frame = next((each for each in reversed(run.moments[:count]) if each.shown), None)
         failures = [check.failure for check in run.checks if check.failure]
         return scenes.scene(survey, version.texts, thing, prop, find) | {
             "time": show_number(world.now),
@@ -121,11 +120,28 @@ class Tuning:
                 moment_data(each._replace(shown=())) | {"number": number}
                 for number, each in enumerate(run.moments[first : first + _BEFORE + _AFTER], first + 1)
             ],
-            "shown": frame and moment_data(frame),
+            "shown": _last_shown(run.moments[:count]),
+            "lastly": _last_shown(run.moments),
             "chart": series and charts.over_time(series, run.length),
             "measures": list(run.measures.items()),
             "problems": [problem(each, version.texts) for each in (*failures, *run.problems)],
         }
+
+
+def _by_role(run: Run) -> dict[object, Series]:
+    """An object's number may differ from run to run, so one with no name is the nth of its type."""
+    counts, roles = Counter[str](), {}
+    for moment in run.moments:
+        if moment.kind == "spawn" and moment.subject not in run.names:
+            counts[moment.topic] += 1
+            roles[moment.subject] = moment.topic, counts[moment.topic]
+    return {(roles.get(series.subject, series.owner), series.prop): series for series in run.series}
+
+
+def _last_shown(moments: list[Moment]) -> Data | None:
+    """The last frame, and the last table with each heading."""
+    parts = {part.columns: part for moment in moments for part in moment.shown}
+    return moment_data(Moment(0, "show", "", "", shown=tuple(parts.values()))) if parts else None
 
 
 def _length(run: Run) -> str:

@@ -1,17 +1,22 @@
 // What has been tuned, to be reset or written back.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Knob, Problem } from "../data";
 import { Problems } from "../Notices";
 import { request } from "../server";
 import { useTuning } from "../state";
 
-export function Changes({ knobs }: { knobs: Knob[] }) {
+export function Changes({ knobs }: { knobs: Knob[] | undefined }) {
   const { settings, was, reset } = useTuning();
   const [told, setTold] = useState<{ said: string[]; problems: Problem[] } | null>(null);
   const [writing, setWriting] = useState(false);
   const names = Object.keys(settings);
-  const inFiles = (name: string) => knobs.find((knob) => knob.name === name)?.value;
+  const inFiles = (name: string) => knobs?.find((knob) => knob.name === name)?.value;
+  // A value that the files have since been given, as in a workbook, is no longer a change.
+  useEffect(
+    () => reset(...names.filter((name) => inFiles(name) === settings[name] && was[name] !== settings[name])),
+    [knobs],
+  );
 
   async function write(some: string[]) {
     const [written, said, problems]: [string[], string[], Problem[]] = [[], [], []];

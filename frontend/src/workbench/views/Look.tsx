@@ -58,12 +58,12 @@ function Scrubber({ seen, time, moment }: { seen: Looked; time: string; moment: 
   );
 }
 
-function Shown({ moment: { frame, tables = [] } }: { moment: Moment }) {
+function Shown({ moment: { frame, tables = [] }, all }: { moment: Moment; all: Moment | null }) {
   const columns = Math.max(0, ...(frame?.split("\n") ?? []).map((line) => line.length));
   return (
     <section class="card" aria-label="Last shown">
       <h2>Last shown</h2>
-      {frame && <Frame text={frame} columns={columns} keys={tables.filter(isKey)} />}
+      {frame && <Frame text={frame} columns={columns} keys={all?.tables?.filter(isKey) ?? []} />}
       {tables.map((rows, at) => (frame && isKey(rows) ? null : <Table key={at} rows={rows} label="Shown" />))}
     </section>
   );
@@ -111,6 +111,7 @@ export function Look({ project }: { project: Project }) {
                     <li key={each.number} class={each.number > seen.moment ? "later" : undefined}>
                       <button
                         type="button"
+                        title={each.text}
                         aria-pressed={each.number === seen.moment}
                         onClick={() => toMoment(each.number)}
                       >
@@ -125,7 +126,7 @@ export function Look({ project }: { project: Project }) {
             <div>
               <Reasons scene={seen} />
               {seen.chart && <RunChart chart={seen.chart} now={+seen.end ? seen.time : seen.step} />}
-              {seen.shown && <Shown moment={seen.shown} />}
+              {seen.shown && <Shown moment={seen.shown} all={seen.lastly} />}
               <Problems problems={seen.problems} />
             </div>
           </div>

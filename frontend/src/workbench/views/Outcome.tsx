@@ -75,8 +75,8 @@ export function Outcome({ run }: { run: Tuned }) {
         )}
       </div>
       <div class="cards">
-        {run.charts.map((chart) => (
-          <RunChart key={chart.title} chart={chart} />
+        {run.charts.map((chart, at) => (
+          <RunChart key={at} chart={chart} />
         ))}
       </div>
     </>

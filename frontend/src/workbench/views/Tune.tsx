@@ -28,7 +28,7 @@ export function Tune({ project }: { project: Project }) {
     <div class="tune">
       <aside>
         <Knobs knobs={knobs.result} onMore={() => setMost(3 * most)} />
-        <Changes knobs={knobs.result?.named ?? []} />
+        <Changes knobs={knobs.result?.named} />
       </aside>
       <div aria-busy={answer.busy}>
         <div class="strip">
