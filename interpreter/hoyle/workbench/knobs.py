@@ -57,7 +57,7 @@ class Knobs:
         for (name, _), owners in sharing.items():
             # Where no trait gives it to all of them, as with `extend` of a tag, each has a knob of its own.
             trait = owners[0].name.removeprefix("trait ")
-            is_one = all(trait in other.traits for other in owners[1:])
+            is_one = owners[-1].name in program.types and all(trait in other.traits for other in owners[1:])
             for group in [owners] if is_one else ([owner] for owner in owners if owner.name in program.types):
                 prop, owner_name = group[0].props[name], group[0].name.removeprefix("trait ")
                 yield Knob(f"{visible_name(program, owner_name)}.{name}", prop, prop.first, tuple(group))

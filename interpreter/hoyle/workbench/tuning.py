@@ -100,10 +100,10 @@ class Tuning:
         """Just after a `moment`, counted from 1, or at a `time`: in seconds, or in steps if none pass."""
         version = self.project.good
         model, node, run = self._run(version, scenario, seed, settings, heed)
-        horizon = None if moment else max(0, from_decimal(time or "0"))
-        if time and horizon is not None and horizon < run.length and not run.end:
-            horizon, moment = None, sum(each.step * ONE <= horizon for each in run.moments) or 1
-        world, count = world_at(model, node, int(seed), heed, horizon, moment)
+        at = max(0, from_decimal(time or "0"))
+        if time and not (moment or run.end) and at < run.length:
+            moment = sum(each.step * ONE <= at for each in run.moments) or 1
+        world, count = world_at(model, node, int(seed), heed, None if moment else at, moment)
         survey, first = Survey(world, run.names), max(0, count - _BEFORE)
         subject = scenes.chosen(survey, thing)
         key = subject.id if subject else thing or 0, prop
