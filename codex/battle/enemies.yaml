@@ -50,6 +50,11 @@ object_defs:
     doc: It carries a bounty, and nobody minds if it gets away.
     traits: [enemy, harmless]
     values: {max_health: 3500, move_speed: 1.4, weight: 2, holds_fire: true, unblockable: true, life_cost: 0}
+  trampler:
+    doc: Its stomp stuns the allies around it.
+    traits: [enemy]
+    values: {max_health: 7000, attack: 520, defence: 300, attack_time: 3s, move_speed: 0.7, weight: 4,
+             skill_kinds: [stomp]}
   colossus:
     traits: [enemy, leader]
     values: {max_health: 40000, attack: 1200, defence: 500, resistance: 30, attack_time: 4s, move_speed: 0.4,

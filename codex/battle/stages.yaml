@@ -1,4 +1,4 @@
-# The stages. A map's last line is row `first_row`, and field.hoyle says what its glyphs mean.
+# The stages. A map's last line is row `first_row`, and tiles.hoyle says what its glyphs mean.
 # A normal field is rows 9 to 12 up to column 10, a unite field all of those rows, and a boss field rows 0 to 5.
 
 consts:
@@ -31,6 +31,30 @@ consts:
         - {kind: gunship, time: 36s, route: 2, count: 2, interval: 5s}
         - {kind: warden, time: 38s, route: 1, count: 2, interval: 5s}
         - {kind: hound, time: 44s, route: 0, count: 2, interval: 1s}
+
+  fen:
+    doc: Mire, a pool, and hounds that are sturdier and slower than usual. It is for a normal field.
+    type: stage_plan
+    value:
+      map:
+        - "###..~~.._S"
+        - "##+.+oo+.##"
+        - "##+.+oo+.##"
+        - "#G_..~~.._S"
+      first_row: 9
+      time_limit: 120s
+      legend:
+        "~": {terrain: mire, zone: mire}
+        "o": {terrain: pool, build: for_nobody, pass: open_to_flyers}
+      enemy_stats:
+        hound: {max_health: 2000, move_speed: 1.4}
+      routes:
+        - {start: [9, 10], legs: [{to: [9, 1]}]}
+        - {start: [12, 10], legs: [{to: [9, 1]}]}
+      waves:
+        - {kind: hound, time: 1s, route: 0, count: 6, interval: 3s}
+        - {kind: soldier, time: 6s, route: 1, count: 4, interval: 4s}
+        - {kind: trampler, time: 20s, route: 0, count: 2, interval: 10s}
 
   quarry:
     doc: Crates, a platform and a tunnel, for two players on a unite field.

@@ -246,6 +246,15 @@ def test_shuffled_and_retuned_blocks_are_never_mistaken():
     assert found > 600
 
 
+def test_a_call_is_the_same_deed_whatever_its_first_argument():
+    def match(old, new):
+        matcher = Matcher({"a/every 1": f"every 1s {{ {old} }}"}, {"a/every 1": f"every 1s {{ {new} }}"}, [])
+        return matcher.match(matcher.lost, matcher.gained)
+
+    assert match("harm(none, parent, 5)", "harm(source, parent, 5)") == {"a/every 1": "a/every 1"}
+    assert match("harm(none, parent, 5)", "heal(none, parent, 5)") == {}
+
+
 def test_thousands_of_retuned_blocks_are_matched_in_their_homes():
     old = {f"quest_{i}/after 1": f"after 10s {{ gold += {i} }}" for i in range(3000)}
     matcher = Matcher(old, {key: words.replace(" }", ".5 }") for key, words in old.items()}, [])

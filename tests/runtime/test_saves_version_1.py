@@ -45,6 +45,14 @@ def test_a_save_of_each_pack_opens_whole_and_plays_on(pack, time, kind, prop, va
     assert not world.errors
 
 
+def test_a_save_of_bursts_and_of_a_finished_battle_opens_whole():
+    world, _ = opened("bursts")
+    world.advance("20s")
+    assert [unit["damage_suffered"] for unit in world.objects("target")] == [13_200]
+    assert [unit["damage_suffered"] for unit in world.objects("sentry")] == [1500]
+    assert (world.signals("battle_end"), world.errors) == (1, [])
+
+
 @pytest.fixture
 def edit_pack(tmp_path, monkeypatch):
     shutil.copytree(bundle.RULES, tmp_path / "rules")

@@ -78,16 +78,19 @@ class _Shape(NamedTuple):
 
 def _shape(tokens: tuple[str, ...]) -> _Shape:
     lines: list[list[str]] = [[]]
+    calls = set()  # The deed of a call is what it calls, whatever its arguments.
     for token in tokens:
         if token in "{};":
             lines.append([])
+        elif token == "(" and len(lines[-1]) == 1:
+            calls.add(len(lines) - 1)
         elif token not in "()[],.:":
             lines[-1].append(token)
     head, deeds, terms = lines[0], set(), Counter[tuple[str, str]]()
-    for line in filter(None, lines):
+    for number, line in enumerate(lines):
         terms.update(zip(["", *("0" if word[0].isdigit() else word for word in line)], line, strict=False))
-        if line is not head and line[0] not in _FRAMES and "=>" not in line:
-            end = next((i + 1 for i, word in enumerate(line) if word in _WRITES), 2)
+        if number and line and line[0] not in _FRAMES and "=>" not in line:
+            end = next((i + 1 for i, word in enumerate(line) if word in _WRITES), 1 if number in calls else 2)
             deeds.add(tuple(word for word in line[:end][-2:] if not word[0].isdigit()))
     test = head[1:] if head[:1] == ["when"] else []
     return _Shape(
