@@ -100,8 +100,8 @@ def test_a_skill_that_is_made_passive_is_always_active_and_never_ready(passes):
     skill = world.spawn("k")
     world.reload(hoyle.load_texts({"a.hoyle": text.format("passive")}))
     assert (skill["active"], skill["ready"]) == (True, False)
-    with pytest.raises(hoyle.Refused, match="not_ready"):
-        world.activate(skill)
+    world.activate(skill)
+    assert (skill["active"], skill["ready"], world.signals("started")) == (True, False, 1)
     passes("""
         instant skill trick { cost = 1; initial = 1 }
         passive skill habit {}
@@ -109,7 +109,8 @@ def test_a_skill_that_is_made_passive_is_always_active_and_never_ready(passes):
           let s = spawn trick
           become habit for s
           expect s.active and not s.ready
-          expect refused not_ready { activate s }
+          activate s
+          expect s.active and not s.ready
           become trick for s
           expect not s.active and s.ready
         }

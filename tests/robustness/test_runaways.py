@@ -51,17 +51,7 @@ def run(outcomes):
             SCENARIO,
         ),
         (
-            "type t {}\nstatus s { stacking independent 100_000 }",
-            "let a = spawn t\nrepeat 1000 { apply s to a }",
-            SCENARIO,
-        ),
-        (
             "type u {}\ntype t { slot s cells 1_000_000_000 of 1 }",
-            "let a = spawn t\nrepeat 1000 { spawn u into a }",
-            SCENARIO,
-        ),
-        (
-            "type u { prop w = 1 }\ntype t { slot s capacity 1_000_000 of w }",
             "let a = spawn t\nrepeat 1000 { spawn u into a }",
             SCENARIO,
         ),
@@ -92,6 +82,18 @@ def test_work_that_grows_with_the_data_is_counted(run, rules, statements, words)
     assert words in run(statements, rules).message
 
 
+@pytest.mark.parametrize(
+    ("rules", "newcomer"),
+    [
+        ("type t {}\nstatus s { stacking independent 100_000 }", "apply s to a"),
+        ("type u { prop w = 1 }\ntype t { slot s capacity 1_000_000 of w }", "spawn u into a"),
+    ],
+)
+def test_a_newcomer_costs_the_same_in_any_crowd(run, rules, newcomer):
+    assert run(f"let a = spawn t\nrepeat 1000 {{ {newcomer} }}", rules).passed
+    assert SCENARIO in run(f"let a = spawn t\nrepeat 9000 {{ {newcomer} }}", rules).message
+
+
 @pytest.mark.parametrize("step", [False, True])
 def test_a_wait_has_a_limit_on_all_its_work(run, step):
     heavy = "on tick { repeat 1000 { } }"
@@ -107,7 +109,7 @@ def test_a_wait_has_a_limit_on_all_its_work(run, step):
     "hoard",
     [
         "spawn t(p: 1..3000)",
-        "spawn t(p: [x for x in xs])",
+        "spawn t(p: [x + 1 for x in xs])",
         "spawn t(q: [1: xs + [1]])",
         "let o = first(instances(t)) ?? spawn t; o.last = spawn t(p: xs + [1], last: o.last); destroy o.last",
         "let ys = xs + [1]; after 9d { show ys }",
@@ -122,7 +124,8 @@ def test_a_world_has_a_limit_on_all_that_it_holds(run, hoard):
 
 
 def test_what_is_shared_or_let_go_is_not_held(run):
-    rules = "const xs = 1..3000\ntype t { prop p = xs }\non tick { spawn t(p: xs); let ys = xs + [1] }"
+    rules = "const xs = 1..3000\ntype t { prop p = xs }\n"
+    rules += "on tick { spawn t(p: xs); spawn t(p: [x for x in xs]); let ys = xs + [1] }"
     assert run("wait 40s", rules).passed
 
 

@@ -43,7 +43,7 @@ class Aura(Watcher):
             is_on = self.owner.active and not self.retired
             self._follow(self.evaluate(self.spec.groups, self.owner, ()) if is_on else ())
         pending, self.pending = self.pending, {}
-        self.world.fuel -= 2 * len(pending)
+        self.world.fuel -= 5 * len(pending)  # Each link is kept, so this bounds memory too.
         for thing in pending:
             had = self.reached.pop(thing, None)
             if isinstance(had, Cell):
