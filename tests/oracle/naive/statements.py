@@ -201,14 +201,14 @@ class Statements:
             fits = instrument.type.usable and instrument.type.name in (interaction.accepts or ())
         if not fits:
             raise Refusal("wrong_instrument")
-        with self.taking_part(party):
-            self.carry_out(node, interaction, party, tried)
+        with self.taking_part(party) as own:
+            self.carry_out(node, interaction, own, tried)
 
     @contextmanager
     def taking_part(self, party):
         self.parties.append(own := list(party))
         try:
-            yield
+            yield own
         finally:
             self.leave(own)
 
@@ -224,9 +224,9 @@ class Statements:
         if interaction.opening:
             self.nested(interaction.opening, inner, self.guarded)
         if node.starts:
-            task = Task(party, interaction, self.now + max(0, span or 0))
+            task = Task(list(party), interaction, self.now + max(0, span or 0))
             self.tasks.append(task)
-            self.parties.append(party)
+            self.parties = [task.party if other is party else other for other in self.parties]
             self.reached["task"] += 1
             if task.due == self.now:
                 self.finish(task, self.tried if tried else self.guarded)
