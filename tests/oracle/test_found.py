@@ -230,3 +230,20 @@ def test_a_write_holds_once_rates_no_longer_cancel_out(passes):
           expect [t.level, t.level.base] == [3, 3]
         }
     """)
+
+
+def test_a_value_that_is_written_off_its_end_gets_its_exact_rate_back(passes):
+    passes("""
+        type tap {
+          prop a = 0 in 0..10
+          prop lost = 0
+          a -= 0.5 per tick
+          a -= 1e-9 / 200 per tick
+          every 1s { lost += 0.5 - a; a = 0 }
+        }
+        scenario "freed a thousand times" {
+          let t = spawn tap
+          repeat 1000 { t.a += 1; wait 1s }
+          expect t.lost == 5e-9
+        }
+    """)

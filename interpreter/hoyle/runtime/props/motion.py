@@ -28,6 +28,7 @@ def aim(cell: Cell) -> None:
         is_held = end is not None and (value >= end if slope > 0 else value <= end)
         if is_held or (low is not None and high is not None and high <= low):
             slope = in_steps(slope) * FINE if steps else 0
+            is_written = False  # A write may free it, and must then bring back its exact slope.
     if slope != cell.slope:
         cell.set_slope(slope)
     if slope and not steps:
