@@ -49,11 +49,16 @@ def can_move(prop):
     return any(isinstance(part, READS) for end in (prop.low, prop.high) if end for part in walk(end))
 
 
+def is_beyond(type, name):
+    """A prop that the type lacks is another object's."""
+    return name not in type.props or needs_world(type, type.props[name].first)
+
+
 def needs_world(type, code):
     return code is not None and any(
         isinstance(part, ir.Singleton | ir.Instances | ir.Now | ir.Parent)
         or (isinstance(part, ir.Builtin) and part.name.startswith("random"))
-        or (isinstance(part, ir.Read) and needs_world(type, type.props[part.name].first))
+        or (isinstance(part, ir.Read) and is_beyond(type, part.name))
         for part in walk(code)
     )
 
