@@ -13,6 +13,8 @@ def main() -> int:
         return cli.main()
     except KeyboardInterrupt:  # It came before the command line was loaded, or during its last words.
         return 130
+    finally:
+        gc.freeze()  # Else Python would go over them all once more as it exits.
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain
 from typing import Any, TypeVar, dataclass_transform
 
@@ -10,10 +11,33 @@ from hoyle.diagnostics import NOWHERE, Place
 T = TypeVar("T")
 
 
+@cache
+def _as_dataclass(cls: type) -> type:
+    """A twin with the same fields, so that no thread ever meets the class itself half made."""
+    bases = tuple(_as_dataclass(base) for base in cls.__mro__[1:] if "__match_args__" in vars(base))
+    fields = cls.__annotations__
+    body = {name: value for name, value in vars(cls).items() if name in fields}
+    twin = type(cls.__name__, bases, {**body, "__annotations__": fields, "__doc__": cls.__name__})
+    return dataclass(eq=False, repr=False)(twin)
+
+
+class _Deferred:
+    """Stands for one attribute of a dataclass until it is first asked for."""
+
+    def __init__(self, cls: type, name: str) -> None:
+        self.cls, self.name = cls, name
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        setattr(self.cls, self.name, getattr(_as_dataclass(self.cls), self.name))
+        return getattr(owner if instance is None else instance, self.name)
+
+
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def node(cls: type[T]) -> type[T]:
-    """A dataclass with only `__init__` generated, which keeps hundreds of them quick to import."""
-    return dataclass(eq=False, repr=False, match_args=True)(cls)
+    """A dataclass whose code is generated on first use, since a program needs few of the hundreds of them."""
+    for name in ("__init__", "__match_args__", "__dataclass_fields__"):
+        setattr(cls, name, _Deferred(cls, name))
+    return cls
 
 
 @node

@@ -1,7 +1,6 @@
 """Reads hoyle.toml, and finds the line of each mistake in it."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -43,6 +42,8 @@ class _Reader:
         self.config = Config()
 
     def read(self) -> Config:
+        import tomllib
+
         if passed := self.limit_passed():
             self.config.diagnostics.append(passed)
             return self.config

@@ -1,6 +1,7 @@
 """One pass over all statements, for what they declare by being written: signals, reasons and `become`s."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from hoyle import ir
@@ -10,11 +11,11 @@ from hoyle.diagnostics import NOWHERE
 from hoyle.syntax import nodes
 
 _HOLDS_BLOCKS = ("body", "statements", "then", "otherwise", "branches", "opening", "closing")
-_INSIDE = {
-    cls: tuple(name for name in _HOLDS_BLOCKS if name in cls.__dataclass_fields__)
-    for cls in vars(nodes).values()
-    if isinstance(cls, type) and issubclass(cls, nodes.Node)
-}
+
+
+@cache
+def _inside(cls: type) -> list[str]:
+    return [name for name in _HOLDS_BLOCKS if name in getattr(cls, "__dataclass_fields__", ())]
 
 
 class Survey:
@@ -49,7 +50,7 @@ class Survey:
                 self.becomes.setdefault(id(top), []).append(node)
             elif cls is nodes.Broken:
                 self.broken_block = True
-            for name in _INSIDE.get(cls, ()):
+            for name in _inside(node.__class__):
                 inner = getattr(node, name)
                 if type(inner) is tuple:
                     stack += reversed(inner)

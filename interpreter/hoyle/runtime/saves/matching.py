@@ -23,7 +23,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import cached_property
-from hashlib import blake2b
 from typing import NamedTuple
 
 from hoyle import limits
@@ -46,6 +45,8 @@ Pairs = dict[str, str]
 
 
 def digest(words: str) -> str:
+    from hashlib import blake2b
+
     if words.startswith(UNKNOWN):
         return words
     return UNKNOWN + blake2b(words.encode("utf-8", "replace"), digest_size=6).hexdigest()
