@@ -226,3 +226,42 @@ def test_an_authors_text_stays_text(diff, tmp_path):
     assert html.count("&lt;script&gt;x&lt;/script&gt; | ``` [a](b) @all") == 2
     diff(old, new, "--html", "page.html")
     assert "<script>x" not in (tmp_path / "page.html").read_text()
+
+
+@pytest.mark.parametrize("where", ["hoyle.compare.scenarios.run_scenario", "hoyle.sim.running.fill"])
+def test_ctrl_c_does_not_pass_for_no_change(diff, monkeypatch, where):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(where, interrupt)
+    reply = diff('scenario "a" { measure x = 1 }', 'scenario "a" { measure x = 2 }')
+    assert reply.status == 130 and "stopped by Ctrl-C" in reply.out
+    assert "Nothing has changed" not in reply.out
+
+
+def test_what_a_renamed_line_names_is_compared_under_its_new_name(load, diff):
+    lines = "renamed hen to duck\nrenamed bird.eggs to laid\nrenamed bird.brood to sit\n"
+    new = FARM.replace("hen", "duck").replace("eggs", "laid").replace("brood", "sit") + lines
+    names = [("duck", "hen", "duck"), ("bird.laid", "eggs", "laid"), ("bird.sit", "brood", "sit")]
+    names = [(name, "changed", was, now) for name, was, now in names]
+    assert listed(load(FARM), load(new)) == names
+    assert listed(load(new), load(new)) == []
+    edited = new.replace("duck: bird {}", "duck: bird { laid = 2 }").replace("1h", "2h")
+    assert listed(load(FARM), load(edited))[3:] == [
+        ("duck.laid", "changed", 1, 2),
+        (
+            "bird.sit (rule)",
+            "changed",
+            "action brood() { after 1h { eggs += 1 } }",
+            "action sit() { after 2h { laid += 1 } }",
+        ),
+    ]
+    assert "Renamed old new hen duck bird.eggs bird.laid" in " ".join(diff(FARM, new).out.split())
+
+
+def test_a_rename_in_one_type_hides_no_edit_in_another(load):
+    old = "type a { prop p = 1 }\ntype b { prop p = 1; prop q = 1; action f() { p += 1 } }"
+    new = old.replace("a { prop p", "a { prop q").replace("p += 1", "q += 1") + "\nrenamed a.p to q"
+    assert [each[:2] for each in listed(load(old), load(new))] == [("a.q", "changed"), ("b.f", "changed")]
+    merged = listed(load("type a {}\ntype b {}"), load("type b {}\nrenamed a to b"))
+    assert merged == [("b", "changed", "a", "b"), ("a", "removed", "type a {}", None)]

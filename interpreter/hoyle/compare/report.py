@@ -30,7 +30,7 @@ Part = str | Listing | list[Sequence[str]]
 
 
 class Comparison(NamedTuple):
-    """`doubtful` counts the measures that may have moved by chance alone."""
+    """`doubtful` counts the measures that may have moved by chance alone. Ctrl-C leaves it not `complete`."""
 
     title: str
     declarations: list[Change]
@@ -38,6 +38,7 @@ class Comparison(NamedTuple):
     doubtful: int
     runs: int
     obstacles: list[Obstacle]
+    complete: bool
 
     def data(self) -> dict[str, Any]:
         keys = ("name", "change", "kind", "old", "new", "follows")
@@ -62,6 +63,12 @@ class Comparison(NamedTuple):
         }
 
     def outline(self) -> Iterator[Part]:
+        names: list[Sequence[str]] = [
+            (each.name.removesuffix(each.new) + each.old, each.name)
+            for each in self.declarations
+            if each.kind == "name"
+        ]
+        yield from _section("Renamed", ("old", "new"), names)
         values: list[Sequence[str]] = [
             (*row, ", ".join(each.follows)) for each in self.declarations for row in each.rows
         ]
@@ -81,11 +88,11 @@ class Comparison(NamedTuple):
         moves: list[Sequence[str]] = [
             (p.name, name, *_move_cells(m)) for p in self.scenarios for name, m in p.moves.items()
         ]
-        heading = f"Measures, over {counted(self.runs, 'seed')}"
+        heading = f"Measures, over {'up to ' * (not self.complete)}{counted(self.runs, 'seed')}"
         yield from _section(heading, ("scenario", "measure", "old", "new", "change", "95% interval"), moves)
         if self.doubtful:
             yield f"{counted(self.doubtful, 'measure')} differed within chance. More --runs may tell."
-        if not (self.declarations or self.scenarios or self.doubtful):
+        if self.complete and not (self.declarations or self.scenarios or self.doubtful):
             yield "Nothing has changed in meaning."
         yield Heading("Saves")
         yield "An old save is refused if it holds any of these:" if self.obstacles else "Old saves open."

@@ -24,8 +24,19 @@ class Names:
         moved = names.get(short_name(name))  # Into a pack, or out of one.
         return moved if moved in known else None
 
+    def of_part(self, owner: str, name: str, known: Collection[str]) -> str | None:
+        """A member of a type, trait, record or enum of these rules, whatever that has been called."""
+        if name in known:
+            return name
+        node = self.program.types.get(owner) or self.program.traits.get(f"trait {owner}")
+        owners = [owner, *sorted(node.traits), *sorted(node.tags), "any"] if node else [owner]
+        former = [
+            old[0] for old in self.program.renames if old[1:] == (name,) and self.of_global(old[0], owners)
+        ]
+        return self.of_member([*owners, *former], name, known)
+
     def of_prop(self, node: ir.TypeDef, name: str) -> str | None:
-        return self.of_member([node.name, *sorted(node.traits), *sorted(node.tags), "any"], name, node.props)
+        return self.of_part(node.name, name, node.props)
 
     def of_props(self, name: str) -> list[str]:
         """What the props of that name are called, in all the types."""

@@ -60,6 +60,7 @@ def command(given: tuple[str, ...], ref: str | None, runs: int, **shared: Any) -
         *scenarios.conclude(pairs),
         runs,
         saves.obstacles(old.program, new.program),
+        not simulation.stops,
     )
     if simulation.form != "json":
         echo(found.text() if simulation.form == "text" else found.markdown())
