@@ -278,3 +278,78 @@ def test_a_host_that_answers_as_the_bot_would_cannot_be_told_from_it(tavern):
         assert sorted(map(str, host.heard)) == sorted(map(str, bot.heard))
         places |= host.questions
     assert places == {None, "birth", "min", "timer", "when", "handler", "do", "error"}
+
+
+YARD = """
+enum mood { calm, cross }
+record note(weight: number)
+event alarm(level: mood)
+status soaked { prop depth = 1 }
+decision temper(was: mood) from [calm, cross]
+action luck() -> mood { return calm }
+type coop { slot perch accepts hen; prop eggs = 9 }
+type hen {
+  prop eggs = 0
+  prop called = ""
+  prop feeling = calm
+  memory meals: note keeps 3
+  mutation plump {}
+  interaction pet { eggs += 1 }
+  action lay(paper: note) { eggs += paper.weight; feeling = luck(); repeat 2 { feeling = temper(feeling) } }
+  on alarm { eggs += 100 }
+}
+action dawn(bird: hen) { bird.lay(note(weight: 10)) }
+"""
+RENAMES = (
+    "hen:duck mood:humour mood.cross:angry note.weight:mass alarm:bell alarm.level:pitch soaked:wet "
+    "soaked.depth:amount temper:sulk luck:fortune coop.perch:roost hen.called:title hen.meals:feeds "
+    "hen.plump:fat hen.pet:stroke hen.lay:drop dawn:sunrise hen.eggs:laid"
+)
+
+
+@pytest.mark.parametrize("top_level", [False, True])
+def test_a_save_at_a_question_follows_every_renamed_line(top_level):
+    world = hoyle.load_texts({"a.hoyle": YARD}).world()
+    world.take_over("temper", was="cross")
+    world.bind("luck", lambda: "cross")
+    with world.batch():
+        hen = world.spawn("hen", into=world.spawn("coop"), slot="perch", called="hen", feeling="cross")
+        hen["eggs"] = 1000
+        world.do(hen, "pet")
+        world.emit("alarm", level="cross")
+        world.apply("soaked", hen, depth=2)
+        world.grant("plump", hen)
+        world.remember(hen, "meals", weight=1)
+        world.advance(1, until="alarm")
+        asked(world.call, "dawn", hen) if top_level else asked(hen.call, "lay", {"weight": 10})
+    asked(world.answer, "cross")
+    text, lines = YARD, ""
+    for old, new in (pair.split(":") for pair in RENAMES.split()):
+        text, lines = text.replace(old.rpartition(".")[2], new), f"{lines}renamed {old} to {new}\n"
+    rules = hoyle.load_texts({"a.hoyle": text.replace("laid = 9", "eggs = 9") + lines})
+    restored = rules.restore(rules.restore(world.save()).save())
+    assert (restored.question.name, restored.question.fields["was"], restored.changes) == (
+        "sulk",
+        "angry",
+        [],
+    )
+    restored.answer("calm")
+    duck = restored.object(hen)
+    assert (duck["laid"], duck["title"], duck["feeling"], duck.slot_name) == (1111, "hen", "calm", "roost")
+    assert (duck.has("fat"), restored.objects("wet")[0]["amount"], len(duck["feeds"])) == (True, 2, 1)
+    with pytest.raises(ValueError, match="no type `hen`"):
+        restored.spawn("hen")
+
+
+def test_no_call_of_a_saved_batch_is_lost_in_silence():
+    world = hoyle.load_texts({"a.hoyle": YARD}).world()
+    world.take_over("temper")
+    hen = world.spawn("hen")
+    with world.batch():
+        with pytest.raises(ValueError):
+            world.spawn("fox")
+        world.do(hen, "pet")
+        asked(world.call, "dawn", hen)
+    assert world.fork().object(hen)["eggs"] == 11
+    with pytest.raises(hoyle.SaveError, match="no interaction `pet`"):
+        hoyle.load_texts({"a.hoyle": YARD.replace("pet", "stroke")}).restore(world.save())

@@ -1,7 +1,7 @@
 """A host's values and names, checked and turned into those of the rules."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -14,6 +14,8 @@ from hoyle.api.objects import Object
 from hoyle.api.readings import Exact
 from hoyle.model.model import Model
 from hoyle.model.specs import OMITTED
+from hoyle.runtime.saves.naming import Names
+from hoyle.runtime.state.objects import Object as Thing
 from hoyle.values import MUTATION, REASON, STAGE, TYPE, Dice, Map, Symbol, short_name, symbol
 
 if TYPE_CHECKING:
@@ -87,6 +89,21 @@ class Importer:
         self.program = model.program
         self.world = world
 
+    def heir(self, name: str, known: Collection[str], owner: str | None = None) -> str:
+        """A call that is played again may come from a save, so its names follow `renamed` lines."""
+        if not (self.world._questions and self.world._questions.is_replaying):
+            return name
+        names = Names(self.program)
+        return (names.of_part(owner, name, known) if owner else names.of_global(name, known)) or name
+
+    def declared(self, name: str, table: Mapping[str, object], what: str) -> str:
+        return full_name(self.program, self.heir(name, table), table, what)
+
+    def member(self, thing: Thing, name: str, known: Collection[str], what: str) -> str:
+        if name not in known and (name := self.heir(name, known, thing.kind.name)) not in known:
+            raise unknown(f"{thing} has no {what}", name, known)
+        return name
+
     def value(self, value: Any, kind: ir.Type, what: str) -> Any:
         if value is None:
             return None
@@ -118,9 +135,10 @@ class Importer:
         raise TypeError(f"{what} takes {_described(kind)}, not {value!r}")
 
     def _symbol(self, name: str, kind: ir.Type, what: str) -> Symbol | None:
-        known: Iterable[str]
+        known: Collection[str]
         if isinstance(kind, ir.EnumType):
             domain, known = kind.name, self.program.enums[kind.name].members
+            name = self.heir(name, known, domain)
         elif isinstance(kind, ir.StageType):
             domain, known = STAGE, kind.names
         elif kind == ir.REASON:
@@ -129,7 +147,7 @@ class Importer:
             if name in kind.mutations:
                 return symbol(MUTATION, name)
             domain, known = TYPE, [each for each in kind.kinds if each in self.program.types]
-            name = self.program.names.get(name, name)
+            name = self.heir(self.program.names.get(name, name), known)
         else:
             return None
         if name not in known:
@@ -140,7 +158,9 @@ class Importer:
         self, record: ir.Record, fields: tuple[ir.FieldDef, ...], given: Mapping[str, Any]
     ) -> list[Any]:
         title = f"`{short_name(record.name)}`"
-        _require_fit(title, "field", given, {field.name: field.default for field in fields})
+        defaults = {field.name: field.default for field in fields}
+        given = {self.heir(name, defaults, record.name): value for name, value in given.items()}
+        _require_fit(title, "field", given, defaults)
         return [
             self.value(given[field.name], field.type, f"`{field.name}` of {title}")
             if field.name in given
@@ -171,6 +191,7 @@ class Importer:
         if not isinstance(mapped, Mapping | None):
             raise TypeError(f"{mapped!r} stands where a dict of first values does; give it with its keyword")
         title, given = f"`{short_name(node.name)}`", {**(mapped or {}), **named}
+        given = {self.heir(name, node.props, node.name): value for name, value in given.items()}
         return {
             name: self.value(value, writable_prop(node, name, title).type, f"`{name}` of {title}")
             for name, value in given.items()

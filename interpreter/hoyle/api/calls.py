@@ -41,7 +41,8 @@ class Call:
     """`tape` has all that came from outside while it ran, in order: answers, and bound functions' results.
 
     `bound` names the actions that were bound when it began. One that was `batched` does not settle, unless
-    its batch has ended while it stood at a question, in which case it `closes` that.
+    its batch has ended while it stood at a question, in which case it `closes` that. One that was `wrong`
+    was not taken, and the host has been told.
     """
 
     method: str
@@ -51,6 +52,7 @@ class Call:
     bound: list[str]
     tape: list[Entry] = field(default_factory=list)
     closes: bool = False
+    wrong: bool = False
 
     @classmethod
     def read(cls, data: object) -> "Call":
@@ -59,8 +61,8 @@ class Call:
             raise damaged("it names a call of no known kind")
         tape = [shaped(each, dict, "each of `tape`") for each in part(entry, "tape", list)]
         given = part(entry, "arguments", list), part(entry, "named", dict)
-        batched, closes = part(entry, "batched", bool), part(entry, "closes", bool)
-        return cls(entry["method"], *given, batched, bound_in(entry), tape, closes)
+        batched, closes, wrong = (part(entry, key, bool) for key in ("batched", "closes", "wrong"))
+        return cls(entry["method"], *given, batched, bound_in(entry), tape, closes, wrong)
 
 
 def bound_in(entry: Entry) -> list[str]:

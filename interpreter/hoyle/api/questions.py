@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 
 GONE = "gone arguments"  # What the base holds along: the objects of the first call that it would leave out.
 _PATIENCE = 4  # The base is saved anew once the calls since then have taken this many times as long as that.
+_WRONG = (TypeError, ValueError, KeyError, AttributeError)  # What a call that does not fit the rules raises.
 
 
 class Questions:
@@ -52,7 +53,7 @@ class Questions:
         self.taken: dict[str, list[Entry]] = {}
         self.open: Question | None = None
         self._asked: Asked | None = None
-        self.is_running = False
+        self.is_running = self.is_replaying = False
         self.base, self.calls = "", list[Call]()
         self._reached: runtime.World | None = None  # What the base and the calls lead to.
         self._credit = 0.0
@@ -82,7 +83,12 @@ class Questions:
         """Finds the decisions in rules that may have been edited, and lists those that are gone."""
         program, old, self.taken = self.world._inner.program, self.taken, {}
         names = {saved: Names(program).of_global(saved, _decisions(program)) for saved in old}
-        self.taken = {name: old[saved] for saved, name in names.items() if name}
+        for saved, name in names.items():
+            if name:
+                types = {local.name: local.type for local, _ in program.functions[name].parameters}
+                self.taken[name] = [
+                    {k: self._anew(v, types.get(k)) for k, v in x.items()} for x in old[saved]
+                ]
         return [f"the decision `{short_name(saved)}`" for saved, name in names.items() if not name]
 
     def require_none(self) -> None:
@@ -110,6 +116,9 @@ class Questions:
             return self._driving(self._replay)
         try:
             return self._driving(partial(self._run, call, arguments, named))
+        except _WRONG:
+            call.wrong = True
+            raise
         finally:
             self._credit -= perf_counter() - began
 
@@ -152,6 +161,13 @@ class Questions:
         self.taken = {name: [shaped(x, dict, "a match") for x in part(taken, name, list)] for name in taken}
         missing, inner = self.follow(), world._inner
         if calls := [Call.read(entry) for entry in part(data, "calls", list, optional=True)]:
+            heir = partial(Names(inner.program).of_global, known=inner.program.functions)
+            for call in calls:
+                call.bound = [heir(name) or name for name in call.bound]
+                for entry in call.tape:
+                    entry["name"] = heir(part(entry, "name", str)) or entry["name"]
+                    if "bound" in entry:
+                        entry["bound"] = [heir(name) or name for name in bound_in(entry)]
             self._rebase(inner, [x for x in gone if isinstance(x, Thing)] if type(gone) is tuple else [])
             self.calls, tape = calls, list(calls[-1].tape)
             try:
@@ -159,7 +175,7 @@ class Questions:
                     self._driving(self._replay)
             except SaveError:
                 raise
-            except (TypeError, ValueError, KeyError, AttributeError) as error:
+            except _WRONG as error:
                 missing.append(f"the call that stood at a question: {error}")
             else:
                 if self.open is None or calls[-1].tape != tape:
@@ -211,9 +227,26 @@ class Questions:
         closes = call.closes or (call.batched and not batches and call is self.calls[-1])
         try:
             arguments, named = decode([call.arguments, call.named], self._handle)
-            return self._run(call, arguments, named, closes)
+            with self._following():
+                return self._run(call, arguments, named, closes)
         finally:
             world._batches = batches
+
+    @contextmanager
+    def _following(self) -> Iterator[None]:
+        was, self.is_replaying = self.is_replaying, True
+        try:
+            yield
+        finally:
+            self.is_replaying = was
+
+    def _anew(self, data: Any, kind: ir.Type | None) -> Any:
+        """A value that may have been encoded before a member, a field or a type in it was renamed."""
+        if kind is not None and self.world._inner.program.renames:
+            with suppress(*_WRONG), self._following():
+                value = decode(data, lambda id: self._handle(id) or NotImplemented)
+                return self._data(self.world._importer.value(value, kind, ""))
+        return data
 
     @contextmanager
     def _rewound(self, count: int) -> Iterator[runtime.World]:
@@ -227,8 +260,11 @@ class Questions:
             inner = world._inner = driver.rewound(old, self.base, held)
             self._gone = {thing.id: thing for thing in held[GONE] or () if thing}
             for call in self.calls[:count]:
-                with suppress(Exception):  # The host has seen it.
+                try:
                     self._play(call)
+                except Exception as error:  # The host has seen it, unless edited rules are the cause.
+                    if isinstance(error, _WRONG) and not call.wrong:
+                        raise
             yield inner
         finally:
             self.is_running, world._subscriptions.delivering = running, delivering
@@ -287,10 +323,10 @@ class Questions:
                 self._pass()
                 return OMITTED
             offered = [self._data(each) for each in asked.options]
-            if entry["value"] in offered:
+            if (data := self._anew(entry["value"], asked.node.type)) in offered:
                 self._lend(bound_in(entry))
                 self._pass()
-                return asked.options[offered.index(entry["value"])]
+                return asked.options[offered.index(data)]
             self._derail()
         given = dict(zip(_parameters(asked), asked.arguments, strict=True))
         for wanted in self.taken.get(name, ()):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from hoyle import explain, ir, numbers
 from hoyle.api import driver
-from hoyle.api.arguments import Duration, Importer, duration, full_name, writable_prop
+from hoyle.api.arguments import Duration, Importer, duration, writable_prop
 from hoyle.api.calls import replayable
 from hoyle.api.door import READ_ONLY, Door
 from hoyle.api.errors import Question, Refused, RuleError, unknown
@@ -98,7 +98,7 @@ class World(Door):
     ) -> Object:
         """First values are given by name, or in `values`. If nothing takes the object, it is `gone`."""
         inner = self._inner
-        name = full_name(inner.program, type, inner.program.types, "type")
+        name = self._importer.declared(type, inner.program.types, "type")
         given = self._importer.first_values(inner.program.types[name], values, props)
         place = None if into is None and slot is None else self._place(into, slot)
         with self._calling():
@@ -119,7 +119,7 @@ class World(Door):
                 lifecycle.move(inner, *place)
             else:
                 piles.move_to(inner, *place, position)
-            return thing.parent == into and not thing.gone and slot in (None, thing.slot_name)
+            return thing.parent == into and not thing.gone and place[1] in (None, thing.slot_name)
 
     @replayable
     def put(self, thing: Object, into: Object, slot: str | None = None) -> None:
@@ -140,8 +140,8 @@ class World(Door):
 
     @replayable
     def become(self, thing: Object, type: str) -> None:
-        program = self._inner.program
-        self._act(becoming.become, self._own(thing), full_name(program, type, program.types, "type"))
+        name = self._importer.declared(type, self._inner.program.types, "type")
+        self._act(becoming.become, self._own(thing), name)
 
     @replayable
     def advance(self, span: Duration, until: str | Iterable[str] = ()) -> str | None:
@@ -157,10 +157,11 @@ class World(Door):
         if until == ():
             self._act(clock.advance, inner, steps, acts=False)
             return None
+        known = {*inner.program.signals, *inner.program.records}
         names = {
             full: name
             for name in ([until] if isinstance(until, str) else until)
-            for _, full in announced(inner.program, name)
+            for _, full in announced(inner.program, self._importer.heir(name, known))
         }
         before = {full: events.signals(inner, full, None) for full in names}
 
@@ -182,7 +183,7 @@ class World(Door):
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> None:
         """An interaction, with the time that it takes. Raises `Refused`, and `RuleError`."""
-        inner = self._with_interaction(thing, name)
+        inner, name = self._interaction(thing, name)
         if fault := self._act(
             interactions.do, inner, name, self._maybe(instrument), self._maybe(agent), False
         ):
@@ -193,7 +194,7 @@ class World(Door):
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> Task:
         """`do` that does not wait: it is `Refused` now, or ends by itself when its time has passed."""
-        inner = self._with_interaction(thing, name)
+        inner, name = self._interaction(thing, name)
         return self._act(self._host.start, inner, name, self._maybe(instrument), self._maybe(agent))
 
     @property
@@ -232,7 +233,7 @@ class World(Door):
         """Runs its handlers, and gives the event as they left it, with `cancelled`."""
         inner = self._inner
         known = {name: record for name, record in inner.program.records.items() if record.event}
-        node = known[full_name(inner.program, event, known, "event")]
+        node = known[self._importer.declared(event, known, "event")]
         given = self._importer.fields(node, node.fields[:-1], fields)
         with self._calling():
             left = snapshot(inner.model.record(node.name), events.announce(inner, node.name, *given))
@@ -255,7 +256,7 @@ class World(Door):
         """With no `duration` and no `turns` it has no end."""
         program = self._inner.program
         known = {name: node for name, node in program.types.items() if node.status}
-        name = full_name(program, status, known, "status")
+        name = self._importer.declared(status, known, "status")
         if turns is not None and "turns" in known[name].props:  # Its own prop hides the keyword.
             props["turns"], turns = turns, None
         given = self._importer.first_values(known[name], values, props)
@@ -267,6 +268,9 @@ class World(Door):
     def remove(self, name: str, thing: Object) -> None:
         """Takes a status or a mutation off an object."""
         inner = self._own(thing)
+        name = self._importer.heir(
+            name, {*inner.kind.node.mutations, *self._inner.program.kinds}, inner.kind.name
+        )
         if name in inner.kind.node.mutations:
             self._act(mutations.lose, name, inner)
         else:
@@ -275,16 +279,15 @@ class World(Door):
     @replayable
     def grant(self, mutation: str, thing: Object) -> None:
         inner = self._own(thing)
-        if mutation not in inner.kind.node.mutations:
-            raise unknown(f"{thing} has no mutation", mutation, inner.kind.node.mutations)
+        mutation = self._importer.member(inner, mutation, inner.kind.node.mutations, "mutation")
         self._act(mutations.grant, mutation, inner)
 
     @replayable
     def remember(self, thing: Object, memory: str, /, **fields: Any) -> None:
         inner = self._own(thing)
         known = {name: prop.type for name, prop in inner.kind.node.props.items() if prop.keeps}
-        if not isinstance(kind := known.get(memory), ir.ListType):
-            raise unknown(f"{thing} has no memory", memory, known)
+        kind = known[memory := self._importer.member(inner, memory, known, "memory")]
+        assert isinstance(kind, ir.ListType)
         self._act(mutations.remember, inner, memory, self._importer.value(fields, kind.item, f"`{memory}`"))
 
     @replayable
@@ -457,19 +460,15 @@ class World(Door):
         if into is None:
             raise TypeError("`slot` needs `into`, the object whose slot it is")
         owner = self._own(into)
-        if slot is not None and slot not in owner.kind.slots:
-            raise unknown(f"{owner} has no slot", slot, owner.kind.slots)
-        return owner, slot
+        return owner, None if slot is None else self._importer.member(owner, slot, owner.kind.slots, "slot")
 
     @replayable
     def _cancel(self, id: str) -> None:
         self._act(self._host.cancel, int(id))
 
-    def _with_interaction(self, thing: Object, name: str) -> Thing:
+    def _interaction(self, thing: Object, name: str) -> tuple[Thing, str]:
         inner = self._own(thing)
-        if name not in inner.kind.node.interactions:
-            raise unknown(f"{thing} has no interaction", name, inner.kind.node.interactions)
-        return inner
+        return inner, self._importer.member(inner, name, inner.kind.node.interactions, "interaction")
 
     def _skill(self, thing: Object) -> Thing:
         if self._own(thing).kind.node.skill is None:
@@ -479,17 +478,16 @@ class World(Door):
     @replayable
     def _write(self, thing: Object, name: str, value: Any, adds: bool) -> None:
         inner, how = self._own(thing), write_sum if adds else write
+        name = self._importer.member(inner, name, inner.kind.node.props, "prop")
         prop = writable_prop(inner.kind.node, name, inner)
         self._act(how, inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
 
     def _function(self, thing: Object | None, name: str) -> ir.Function:
         program = self._inner.program
         if thing is None:
-            return program.functions[full_name(program, name, program.functions, "formula or action")]
+            return program.functions[self._importer.declared(name, program.functions, "formula or action")]
         functions = self._own(thing).kind.node.functions
-        if name not in functions:
-            raise unknown(f"{thing} has no formula or action", name, functions)
-        return functions[name]
+        return functions[self._importer.member(thing._inner, name, functions, "formula or action")]
 
     @partial(replayable, reads=lambda world, thing, name, *_: world._function(thing, name).pure)
     def _call(self, thing: Object | None, name: str, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
