@@ -254,3 +254,32 @@ statuses:
         world.apply("weak", hero, turns=1)
     world.emit("turn_end", who=hero)
     assert hero["might"] == 3
+
+
+BARDS = """
+event turn_start(who: hero)
+event turn_end(who: hero)
+type hero { prop might = 5 }
+type song { prop owner: hero = none }
+status inspired {
+  counts turns from turn_start(who: source) to turn_end(who: source)
+  modify parent.might += 1
+}
+status weak { counts turns on turn_end(who: parent); modify parent.might -= 2 }
+status moved { counts turns on turn_end(who: source.owner); modify parent.might += 10 }
+"""
+
+
+def test_a_status_that_counts_its_sources_turns_ends_with_the_source():
+    world = hoyle.load_texts({"a.hoyle": BARDS}).world()
+    bard, ann, bob = (world.spawn("hero") for _ in range(3))
+    song = world.spawn("song", owner=bard)
+    world.apply("inspired", ann, turns=2, source=bard)
+    world.apply("weak", ann, turns=2, source=bard)
+    world.apply("moved", ann, turns=2, source=song)
+    world.apply("inspired", bob, source=bard)
+    world.destroy(song)
+    assert (ann["might"], bob["might"]) == (14, 6)
+    for each in (world.fork(), world):
+        each.destroy(each.object(bard))
+        assert (each.object(ann)["might"], each.object(bob)["might"]) == (3, 6)

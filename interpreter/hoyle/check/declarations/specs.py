@@ -54,7 +54,10 @@ def define_stacking(cx: Scope, node: nodes.Stacking) -> ir.Status:
 
 
 def define_counts(cx: Scope, node: nodes.Counts) -> None:
-    """The end is heard before the start, as one event may be both."""
+    """The end is heard before the start, as one event may be both.
+
+    The turns of a source that is gone would never come, so the status then ends.
+    """
     if not may_be(cx, cx.an.kinds.statuses):
         report_misplaced(cx, node)
         return
@@ -62,6 +65,8 @@ def define_counts(cx: Scope, node: nodes.Counts) -> None:
     left, in_turn = _own(cx, ir.TURNS_LEFT, ir.NUMBER, place), _own(cx, ir.IN_TURN, ir.BOOL, place)
     yes, no = (ir.Value(truth, type=ir.BOOL, place=place) for truth in (True, False))
     count = ir.Assign(left, "-=", ir.Value(ONE, type=ir.NUMBER, place=place), place=place)
+
+    named: list[ir.Expr] = []
 
     def hear(hearing: nodes.Hearing, guards: tuple[ir.Guard, ...], *body: ir.Statement) -> None:
         handler = check_hearing(cx, hearing, guards, cx.next_key("on")).handler
@@ -74,12 +79,25 @@ def define_counts(cx: Scope, node: nodes.Counts) -> None:
         handler.counts, handler.place = True, place
         handler.body = ir.Block(body, f"counts turns on {hearing.event.name.text}", place=place)
         cx.out.pieces.handlers.append((node, handler))
+        named.extend(value for _, value in handler.filters if isinstance(value.type, ir.ObjectType))
 
     if node.start:
         hear(node.end, (ir.Guard(in_turn, place=place),), ir.Assign(in_turn, "=", no, place=place), count)
         hear(node.start, (), ir.Assign(in_turn, "=", yes, place=place))
     else:
         hear(node.end, (), count)
+    if value := next((each for each in named if any(map(_is_source, walk(each)))), None):
+        counting = ir.Binary("!=", left, ir.Value(None, type=ir.NONE, place=place), type=ir.BOOL, place=place)
+        test = ir.Binary(
+            "and", ir.IsGone(value, type=ir.BOOL, place=place), counting, type=ir.BOOL, place=place
+        )
+        end = ir.Block((ir.Destroy(cx.this(place), place=place),), "counts turns", place=place)
+        words = "when source is gone { destroy self }"
+        cx.out.pieces.reactions.append(ir.When(cx.next_key("when"), test, end, words, place=place))
+
+
+def _is_source(part: object) -> bool:
+    return isinstance(part, ir.Read) and part.name == "source" and isinstance(part.target, ir.Self)
 
 
 def define_skill_line(cx: Scope, node: nodes.Gain | nodes.Trigger | nodes.Spend | nodes.Require) -> None:
