@@ -193,3 +193,23 @@ def test_mistakes_write_nothing(write, cli):
     assert [cli("doc", GAME, "-o", name, "--format", "csv").status for name in ("b.hoyle", ".")] == [2, 2]
     assert cli("doc", GAME, "-o", "a.txt").status == 2
     assert [path.name for path in Path().iterdir()] == ["bad.hoyle"]
+
+
+def test_the_passives_of_a_yaml_interaction_are_told_in_its_own_words():
+    text = """
+    object_defs:
+      baker: {props: {heat: {value: 0}}}
+      oven:
+        props: {fuel: {value: 10}}
+        passives: [{conditions: [{subject: agent, prop: heat, gte: 50}], modify: {self: {fuel: 1}}}]
+        interactions:
+          bake: {trigger: menu, add: {self: {fuel: -1}}, passives: [{modify: {agent: {heat: 3}}}]}
+    """
+    oven = entries_of(load_texts({"a.yaml": text}))["oven"]
+    assert said(oven, "Interactions", "bake") == ["Add -1 to its fuel."]
+    assert said(oven, "Effects") == [
+        "While bake is under way:",
+        "  agent's heat is higher by 3.",
+        "While agent's heat is at least 50:",
+        "  Its fuel is higher by 1.",
+    ]

@@ -1,5 +1,6 @@
 """Checked expressions as Hoyle text, which also serves for those that were written as YAML."""
 
+import re
 from collections.abc import Sequence
 
 from hoyle import ir
@@ -23,9 +24,17 @@ _LEVELS = {
 _FIGURES = {function: word for word, function in DICE_FIGURES.items()}
 _NOT, _TEST, _SIGN, _ATOM = 3, 4, 9, 10
 
+# The made-up props in which YAML keeps who takes part in an interaction, for its passives.
+ROLE = re.compile(r"(?<=^current )\w+|^(self|agent|instrument)(?= of )")
+
 
 def phrase(expr: ir.Expr, program: ir.Program) -> str:
     return Phraser(program).text(expr)
+
+
+def spoken(local: ir.Local) -> str:
+    """Without the word that keeps a made-up name apart from an author's."""
+    return local.name.removeprefix("each ").removeprefix("a ")
 
 
 class Phraser:
@@ -66,6 +75,8 @@ class Phraser:
             ) if left is same:
                 what = self._kinds(test.kinds) if isinstance(test, ir.Is) else "gone"
                 return _TEST, f"{text(left, 5)} is not {what}"
+            case ir.Binary("!=", ir.Read(_, name), ir.Value(None)) if name.startswith("self of "):
+                return _TEST, f"{name.rpartition(' ')[2]} is under way"
             case ir.Builtin("as_dice", (number,)):
                 return self._operator(number) or (_ATOM, text(number))
             case ir.Binary("join", left, ir.Builtin("negated", (right,))):
@@ -96,7 +107,7 @@ class Phraser:
         return None
 
     def _query(self, query: ir.Query) -> str:
-        text = f"{self.text(query.item)} for {query.local.name} in {self.text(query.source, 1)}"
+        text = f"{self.text(query.item)} for {spoken(query.local)} in {self.text(query.source, 1)}"
         if query.where is not None:
             text += f" where {self.text(query.where)}"
         if query.order:
@@ -110,7 +121,11 @@ class Phraser:
             case ir.ConstOf() | ir.Singleton():
                 return short_name(expr.name)
             case ir.LocalOf():
-                return expr.local.name
+                return spoken(expr.local)
+            case ir.Read(_, name) if role := ROLE.search(name):
+                return role[0]
+            case ir.Subscript(ir.ConstOf(name), ir.Builtin("type_of", (thing,))) if "variants with " in name:
+                return self._member(thing, f"variant {name.partition(' ')[2]}")
             case ir.Self() | ir.Now():
                 return type(expr).__name__.lower()
             case ir.Narrow():

@@ -7,7 +7,7 @@ from typing import Any
 from hoyle import ir, numbers
 from hoyle.api.values import visible_name
 from hoyle.diagnostics import NOWHERE, Place, listed
-from hoyle.explain.unparse import Phraser
+from hoyle.explain.unparse import Phraser, spoken
 from hoyle.model.analysis import is_fixed
 from hoyle.output.rounding import brief_duration, brief_number, number_data
 from hoyle.program import Loaded
@@ -27,6 +27,7 @@ _FUNCTIONS = {
     "weighted": "one of {}, by the weights {}",
     "roll": "a roll of {}",
     "shuffled": "{}, shuffled",
+    "allot": "a set from {} in the numbers {}",
     "last": "the last of {}",
     "min": "the lesser of {} and {}",
     "max": "the greater of {} and {}",
@@ -201,6 +202,8 @@ class Phrases(Phraser):
                 return self._operator(left) or (_ATOM, self._atom(left))
             case ir.Binary("join") if expr.type is ir.TEXT:
                 return _ATOM, f'"{self._filled(expr)}"'
+            case ir.Binary("!=", ir.Read(_, name)) if name.startswith("self of "):
+                pass
             case ir.Binary("==" | "!=" as op, left, ir.Value(None)):
                 return _TEST, f"{text(left, 5)} {'is none' if op == '==' else 'exists'}"
             case ir.Binary(op, left, right) if op in _OPERATORS:
@@ -260,7 +263,7 @@ class Phrases(Phraser):
         return f"{_AGGREGATES.get(name) or 'the ' * (name == 'first') + name} of {self.text(source, 5)}"
 
     def _items(self, query: ir.Query) -> str:
-        words = f"{query.local.name.removeprefix('each ')} in {self.text(query.source, 1)}"
+        words = f"{spoken(query.local)} in {self.text(query.source, 1)}"
         if query.where:
             words += f" where {self.text(query.where)}"
         for key, descends in query.order:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from hoyle import ir
+from hoyle.explain.unparse import ROLE, spoken
 from hoyle.numbers import ONE
 from hoyle.reference.phrases import Phrases
 from hoyle.values import short_name
@@ -59,7 +60,7 @@ class Sentences(Phrases):
                 return lines + under("Otherwise", rest)
             case ir.For(local, source, where, body):
                 only = f" where {text(where)}" if where else ""
-                return under(f"For each {local.name} in {text(source)}{only}", blocks(body))
+                return under(f"For each {spoken(local)} in {text(source)}{only}", blocks(body))
             case ir.Repeat(count, body):
                 return under(f"Do this {text(count, 5)} times", blocks(body))
             case ir.Pick(branches):
@@ -72,6 +73,8 @@ class Sentences(Phrases):
                 fallback = f"it is {text(bot)}" if bot else "chance chooses"
                 return [f"A choice among {text(options)}.", f"If nobody is asked, {fallback}."]
             case ir.Settle():
+                return []
+            case ir.Assign(ir.Read(_, name)) if ROLE.search(name):
                 return []
         return [f"{self._plain_step(step)}."]
 
@@ -96,7 +99,8 @@ class Sentences(Phrases):
             case ir.Evaluate(ir.Emit() as event):
                 return f"Announce {text(event).removeprefix('emit ')}"
             case ir.Evaluate(value):
-                return f"{'Make' if isinstance(value, ir.Spawn) else 'Do'} {text(value)}"
+                made = value.then if isinstance(value, ir.Conditional) else value
+                return f"{'Make' if isinstance(made, ir.Spawn) else 'Do'} {text(value)}"
             case ir.Return(value):
                 return f"The result is {text(value)}" if value else "Stop here"
             case ir.Break():
