@@ -6,6 +6,7 @@ import pytest
 
 import hoyle
 from hoyle.compile.unit import Unit
+from hoyle.explain.questions import why_expression
 from hoyle.ir.storing import dumps, loads
 from hoyle.program import load_texts
 from tests.tables.sheets import CLEAN, RULES, files, mistake
@@ -146,6 +147,21 @@ def test_why_cites_the_cell():
     lance["cost"] = 1
     assert "at first 1200, from row 2" in str(world.why(lance, "cost"))
     assert "is 3 (spells.csv, row 3, column B `cost`)" in str(world.why(world.spawn("shop"), "bill"))
+
+
+def test_why_cites_the_cell_of_a_type_or_a_record():
+    more = """
+        record price(cost: number)
+        table prices: [price] from "FILE"
+        extend ice_lance { derived twice = 2 * cost }
+        const asked = [ice_lance.cost, ice_lance.twice, prices[1].cost, 1 + éclair.cost]
+    """
+    world = hoyle.load_texts(files(CLEAN, "spells.csv", RULES + more)).world()._inner
+    cost, twice, field, total = (why_expression(world, x) for x in world.program.consts["asked"].value.items)
+    assert str(cost).endswith("1200  first value   spells.csv:2   from row 2, column B `cost`")
+    assert (twice.rows[0].text, twice.below) == ("= 2 * cost", (cost,))
+    assert str(field).endswith("3  field   spells.csv:3   from row 3, column B `cost`")
+    assert "éclair.cost is 3 (spells.csv, row 3, column B `cost`)" in str(total)
 
 
 def test_a_stored_program_keeps_its_cells():

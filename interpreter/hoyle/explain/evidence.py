@@ -95,17 +95,29 @@ class Scene(NamedTuple):
         return [f"{self.words(expr)} is {self.shown(expr)}{self._absence(expr)}{self._cell(expr)}"]
 
     def _cell(self, expr: ir.Expr) -> str:
-        """Where a field of a table's record is written."""
-        if not isinstance(expr, ir.Field) or (record := self.value(expr.target)) is None:
-            return ""
+        at = self.written_at(expr)
+        return f" ({PurePath(at.file).name}, {at.cell})" if at else ""
+
+    def written_at(self, expr: ir.Expr) -> CellPlace | None:
+        """The cell of a table that holds a field of a record, or the first value of a type."""
+        if not isinstance(expr, ir.Field | ir.FirstOf) or (record := self.value(expr.target)) is None:
+            return None
+        if isinstance(expr, ir.FirstOf):
+            prop = self.prop_of(expr)
+            return prop.first.place if prop and isinstance(prop.first.place, CellPlace) else None
         for const in self.world.program.consts.values():
             if rows := ir.rows_of(const.value):
                 table = self.world.model.const(const.name)
                 for row, made in zip(rows, table.values() if isinstance(table, dict) else table, strict=True):
                     if made is record and isinstance(row, ir.RecordOf):
                         at = row.fields[expr.index].place
-                        return f" ({PurePath(at.file).name}, {at.cell})" if isinstance(at, CellPlace) else ""
-        return ""
+                        return at if isinstance(at, CellPlace) else None
+        return None
+
+    def prop_of(self, expr: ir.FirstOf) -> ir.Prop | None:
+        """The one whose first value it is."""
+        kind = self.world.program.types.get(self.value(expr.target))
+        return kind.props.get(expr.name) if kind and expr.facet in ("value", "base") else None
 
     def _absence(self, expr: ir.Expr) -> str:
         """Why a read gives `none`, if something on its way is missing."""

@@ -62,7 +62,26 @@ def why_expression(
             return why_mutation(thing, expr.mutation)
     elif isinstance(expr.type, ir.ObjectType) and (thing := scene.value(expr)) and thing.kind.node.skill:
         return why_skill(thing)
+    elif why := _why_written(scene, expr):
+        return why
     return Why(f"`{scene.words(expr)}` is {scene.shown(expr)}", *grounds(scene, expr))
+
+
+def _why_written(scene: Scene, expr: ir.Expr, depth: int = 2) -> Why | None:
+    """Of a field of a table's record; or of a type's first value, with those that it is made of."""
+    headline, at = f"`{scene.words(expr)}` is {scene.shown(expr)}", scene.written_at(expr)
+    if not isinstance(expr, ir.FirstOf) or not (prop := scene.prop_of(expr)):
+        return at and Why(headline, (Row("stored", scene.shown(expr), "field", at, f"from {at.cell}"),))
+    first = prop.first
+    if at:
+        return Why(headline, (Row("stored", scene.shown(first), "first value", at, f"from {at.cell}"),))
+    reads = {
+        part.name: ir.FirstOf(expr.target, part.name, type=part.type)
+        for part in walk(first)
+        if depth and isinstance(part, ir.Read) and isinstance(part.target, ir.Self)
+    }
+    below = filter(None, (_why_written(scene, read, depth - 1) for read in reads.values()))
+    return Why(headline, (Row("formula", "", f"= {scene.words(first)}", first.place),), tuple(below))
 
 
 def grounds(scene: Scene, expr: ir.Expr) -> tuple[tuple[Row, ...], tuple[Why, ...]]:
