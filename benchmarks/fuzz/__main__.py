@@ -1,4 +1,4 @@
-"""Fuzzes one reader with atheris: `python benchmarks/fuzz {rules,codex,save} FOLDER [--seconds N]`."""
+"""Fuzzes one reader with atheris: `python benchmarks/fuzz {rules,codex,table,save} FOLDER [--seconds N]`."""
 
 import argparse
 import gc
@@ -17,7 +17,8 @@ import seeds
 import targets
 
 # Whose coverage steers the run. What lies behind a reader is run too, and is faster unwatched.
-_WATCHED = {"rules": "hoyle.syntax", "codex": "hoyle.codex", "save": "hoyle.runtime"}
+_WATCHED = {"rules": "hoyle.syntax", "codex": "hoyle.codex", "table": "hoyle.tables", "save": "hoyle.runtime"}
+_SEEDS = {"rules": seeds.rules, "codex": seeds.codices, "table": seeds.tables, "save": targets.saved_worlds}
 _PATIENCE = 5  # Seconds of processor time for one input, so that a busy machine makes no findings.
 
 
@@ -43,7 +44,7 @@ class Run:
         signal.setitimer(signal.ITIMER_PROF, _PATIENCE)
         try:
             self.accepted += self.target(data.decode(errors="replace"))
-        except (Exception, Hang) as error:
+        except BaseException as error:  # As a `Hang` is, and a panic in a library that is written in Rust.
             self.keep(error, data)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
@@ -76,12 +77,13 @@ def main() -> None:
     targets.shrink_limits()
     corpus, target = asked.folder / "corpus", getattr(targets, asked.reader)
     if not corpus.exists():
-        found = {"rules": seeds.rules, "codex": seeds.codices, "save": targets.saved_worlds}[asked.reader]()
+        found = _SEEDS[asked.reader]()
         corpus.mkdir(parents=True)
         for number, text in enumerate(found):
             (corpus / f"seed-{number}").write_text(text, "utf-8")
     texts = [path.read_text("utf-8") for path in sorted(corpus.glob("seed-*"))]
-    target(texts[0])  # Imports the rest of what is to be watched.
+    for text in texts[:12]:  # Imports the rest of what is to be watched.
+        target(text)
     for name, module in list(sys.modules.items()):
         if name.startswith(_WATCHED[asked.reader]):
             _instrument(module, name)
@@ -104,7 +106,7 @@ def main() -> None:
 
     gc.freeze()
     signal.signal(signal.SIGPROF, _give_up)
-    options = ["-max_len=8000", "-len_control=0", "-mutate_depth=1", f"-artifact_prefix={asked.folder}/"]
+    options = ["-max_len=12000", "-len_control=0", "-mutate_depth=1", f"-artifact_prefix={asked.folder}/"]
     options.append("-entropic_scale_per_exec_time=1")  # Quick inputs are drawn more often.
     run = Run(target, asked.folder, asked.seconds)
     atheris.Setup([sys.argv[0], str(corpus), *options], run, custom_mutator=mutate)

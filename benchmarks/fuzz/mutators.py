@@ -187,3 +187,80 @@ def save(random: Random, text: str, donor: str) -> str:
     except (ValueError, IndexError):
         return donor
     return f"{name}\n{json.dumps(tree)}"
+
+
+_CELLS = [
+    *_NUMBERS,
+    *(
+        "",
+        " ",
+        '"',
+        "_",
+        "-",
+        "%",
+        "1,200",
+        "1.200",
+        "1,5",
+        "1 200",
+        "1/0",
+        "1 1/2",
+        "1e400",
+        "1e-400",
+        "NaN",
+    ),
+    *(
+        "inf",
+        "٣",
+        "²",
+        "½",
+        "\0",
+        "\u202e",
+        "\\ud800",
+        "d0",
+        "0d6",
+        "999999d999999",
+        "2d6+",
+        "2 ticks",
+        "0.5s",
+    ),
+    *("1e300d", "#REF!", "=A1", "1-Apr", "12:30", "TRUE", "none", "self", "any", "spell", "fire", "Total"),
+    *(
+        "name",
+        "cost",
+        "gifts",
+        "A1",
+        "A0",
+        "XFD1048576",
+        "4294967296",
+        "b",
+        "d",
+        "e",
+        "s",
+        "str",
+        "inlineStr",
+    ),
+    *("date", "time", "percentage", "boolean", "string", "float", "PT1H", "2024-02-30", "9" * 400),
+]
+_ATTRIBUTES = ['s="1"', 't="e"', 't="d"', 'table:formula="of:=1"', 'office:time-value="PT1H"']
+_ATTRIBUTES += (f'table:number-{each}-repeated="3"' for each in ("rows", "columns"))
+
+
+def table(random: Random, text: str, donor: str) -> str:
+    """The first line names the file. In a workbook, a piece is an attribute's value, a text or an element."""
+    name, _, body = text.partition("\n")
+    if name == "t.json" and random.random() < 0.5:
+        return save(random, text, text)
+    if name in ("t.xlsx", "t.ods"):
+        elements = r"<(c|row|si|sheet|table:table-row|table:table-cell)\b[^>]*(?<!/)>.*?</\1>|<[^?>]*/>"
+        values = r'(?<==")(?!http|urn)[^"]*|(?<=>)[^<\n]+'
+        pattern = random.choice(
+            [values, values, elements, r"(?<=<c )|(?<=<table:table-cell )|(?<=-row)(?=>)"]
+        )
+    else:
+        pattern = random.choice([r'[^,;\t"\r\n]+'] * 4 + [r".*\n", r'[,;\t"\n]', r"\d+"])
+    if not (pieces := list(re.finditer(pattern, body))):
+        return donor
+    old, other = random.choice(pieces), random.choice(pieces)[0]
+    odd = [random.choice(_CELLS)] * 4 + [old[0] + random.choice(_CELLS)] if old[0][:1] != "<" else []
+    new = random.choice([*odd, other, old[0] * 2, ""]) if old[0] else f" {random.choice(_ATTRIBUTES)} "
+    return f"{name}\n{body[: old.start()]}{new}{body[old.end() :]}"

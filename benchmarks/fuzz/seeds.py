@@ -1,7 +1,12 @@
-"""Inputs to start from: the repository's own rules, codices and the worlds of their scenarios."""
+"""Inputs to start from: the repository's own rules, codices and the worlds of their scenarios; and tables."""
 
 import ast
+import csv
+import io
+import json
 import re
+import runpy
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import dedent
@@ -49,3 +54,46 @@ def rules() -> list[str]:
 def codices() -> list[str]:
     whole = [*_files("*.yaml"), *_snippets("yaml")]
     return _clean([text for text in whole if re.search(r"^\w+:", text, re.MULTILINE)], "seed.yaml")
+
+
+TABLE_RULES = """
+enum school { fire, frost }
+record gift(what: text, count: number = 1)
+record row(name: text, cost: number, hurts: dice = 1d4, lasts: duration = 1s, odds: [number] = [])
+trait spell {
+  prop cost: number in 0..5000
+  prop hurts: dice = 1d4
+  prop lasts = 1s
+  prop rare = false
+  prop odds: [number] = []
+  prop schools: [school] = []
+  prop beats: type spell = none
+  prop gifts: [text: gift] = [:]
+}
+table spells: [type spell] from "FILE" key name
+table rows: [row] from "FILE"
+table priced: [number: row] from "FILE" key cost
+scenario "all" { for kind in spells { let it = spawn kind; show roll(it.hurts) }; show [rows[0], priced[3]] }
+"""
+PART = "\n@@ "  # Before the name of each part of a workbook, so that edits reach its XML.
+_ROWS: list[list[object]] = [
+    ["Name", "Cost", "Hurts", "Lasts", "Rare", "Odds", "Schools", "Beats", "Notes"],
+    ["Ice Lance", 1200.5, "2d6+1", "1h 30min", True, "1/4; 40%", "fire, frost", "Éclair", 'a\n"b"'],
+    ["Éclair", 3, 4, None, False, 0.5, None, None, "=1+1"],
+]
+
+
+def tables() -> list[str]:
+    """The first line is the file's name."""
+    sheets = runpy.run_path(str(ROOT / "tests/tables/sheets.py"))
+    objects = [dict(zip(_ROWS[0], row, strict=True)) | {"gifts": {"a": {"what": "b"}}} for row in _ROWS[1:]]
+    found = [f"t.json\n{json.dumps(objects, indent=1)}"]
+    for rows in (_ROWS, [["Spells"], [], *_ROWS, ["Total", 1203.5]]):
+        for name, separator in (("t.csv", ","), ("t.csv", ";"), ("t.tsv", "\t")):
+            csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+            found.append(f"{name}\n{text.getvalue()}")
+        for kind in ("xlsx", "ods"):
+            book = zipfile.ZipFile(io.BytesIO(sheets[kind](Spells=rows, Notes=[["x"]])))
+            names = (name for name in book.namelist() if not re.search("theme|docProps|meta.xml", name))
+            found.append(f"t.{kind}" + "".join(f"{PART}{n}\n{book.read(n).decode()}" for n in names))
+    return found

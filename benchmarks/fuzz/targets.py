@@ -1,6 +1,8 @@
 """What is done with each input. Whatever one of these raises is a finding."""
 
-from collections.abc import Iterable
+import io
+import zipfile
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -21,6 +23,7 @@ from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.state.world import World
 from hoyle.runtime.time import clock
 from hoyle.syntax.formatter import format_text
+from hoyle.tables.sheets import SUFFIXES, WORKBOOKS
 from hoyle.testing.scenarios import run_scenario
 
 
@@ -35,7 +38,7 @@ def _none_mixed(errors: Iterable[Diagnostic]) -> None:
     assert all(error.code != "mixed-values" for error in errors), errors
 
 
-def _check_and_run(texts: dict[str, str]) -> bool:
+def _check_and_run(texts: Mapping[str, str | bytes]) -> bool:
     loaded = load_texts(texts, cache=seeds.CACHE)
     for diagnostic in loaded.diagnostics:
         render_diagnostic(diagnostic, loaded.texts)
@@ -58,6 +61,19 @@ def rules(text: str) -> bool:
 
 def codex(text: str) -> bool:
     return _check_and_run({"fuzz.yaml": text})
+
+
+def table(text: str) -> bool:
+    name, _, body = text.partition("\n")
+    if not name.startswith("t.") or name[1:] not in SUFFIXES:
+        return False
+    content = body.encode()
+    if name.endswith(WORKBOOKS):
+        with zipfile.ZipFile(packed := io.BytesIO(), "w") as book:
+            for path, part in dict(each.partition("\n")[::2] for each in text.split(seeds.PART)[1:]).items():
+                book.writestr(path or "_", part)
+        content = packed.getvalue()
+    return _check_and_run({"fuzz.hoyle": seeds.TABLE_RULES.replace("FILE", name), name: content})
 
 
 @cache
