@@ -123,6 +123,10 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
     return any(d.severity == "error" for d in diagnostics)
 
 
+def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [d for d in diagnostics if d.severity == "error"]
+
+
 def listed(words: Iterable[str], joiner: str = "or", most: int | None = 6) -> str:
     """As in `a, b or c`."""
     items = list(words)

@@ -78,7 +78,7 @@ class RuleFile(pytest.Module):
         loaded, file = program.loaded, program.files.get(self.path.resolve())
         if file is None and not _is_text(self.path):
             return
-        errors = [d for d in loaded.diagnostics if d.severity == "error" or loaded.snapshot.strict]
+        errors = loaded.diagnostics if loaded.snapshot.strict else loaded.errors
         if errors and not program.is_reported:
             program.is_reported = True
             raise self.CollectError(unstyle("\n\n".join(render_diagnostic(d, loaded.texts) for d in errors)))

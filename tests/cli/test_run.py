@@ -1,5 +1,7 @@
 """`hoyle run`."""
 
+from pathlib import Path
+
 import pytest
 
 RULES = """
@@ -106,3 +108,11 @@ def test_by_takes_an_event_that_comes(cli, write):
     for name, words in (("rond", "did you mean `round`"), ("truce", "never comes")):
         reply = cli("run", "--by", name)
         assert reply.status == 2 and words in reply.err
+
+
+def test_a_report_on_one_of_two_namesakes_says_how_to_make_that_one_again(cli, write):
+    write({"b.hoyle": 'scenario "twin" { wait 1s }\nscenario "twin" { wait 2s }'})
+    cli("run", "b.hoyle", "-k", "b.hoyle:2", "--step", "--html", "run.html")
+    assert "hoyle run b.hoyle -k b.hoyle:2 --step --seed 0 --html run.html" in Path("run.html").read_text(
+        "utf-8"
+    )

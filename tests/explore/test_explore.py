@@ -1,12 +1,13 @@
 """A search finds what a player could break, and writes it as a short scenario that fails in that way."""
 
+import multiprocessing
 from pathlib import Path
 
 import pytest
 
 from hoyle.explore.search import Search
 from hoyle.program import load_texts
-from hoyle.sim.workers import Pool, local_pool
+from hoyle.sim.workers import Pool, WorkersLost, local_pool
 from hoyle.testing.scenarios import run_scenario
 
 SHOP = """\
@@ -67,6 +68,18 @@ def test_the_workers_change_nothing():
         shared = explored(SHOP, seed=3, pool=pool)
     alone = explored(SHOP, seed=3)
     assert (shared.findings, shared.tried, shared.leads) == (alone.findings, alone.tried, alone.leads)
+
+
+def test_a_worker_that_dies_is_reported():
+    others = set(multiprocessing.active_children())
+
+    def kill_one(done, total):
+        for process in list(set(multiprocessing.active_children()) - others)[:1]:
+            process.kill()
+
+    loaded = load_texts({"rules.hoyle": SHOP})
+    with pytest.raises(WorkersLost), local_pool(2) as pool:
+        Search([(loaded, loaded.scenarios[0])], 0).run(100_000, pool, kill_one)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from textwrap import dedent
 import pytest
 from click import unstyle
 
+from hoyle.program import find_plan
 from hoyle.repl.console import Console
-from hoyle.session.rulebook import Rulebook, find_plan
+from hoyle.session.rulebook import Rulebook
 from hoyle.session.session import Session
 from hoyle.session.typed import inputs
 
@@ -77,7 +78,7 @@ class Typist:
     """Called with some lines, it gives what they print. None may be a mistake, unless that is `wrong`."""
 
     def __init__(self, paths, settings=None, seed=0):
-        self.session = Session(Rulebook(find_plan(paths), settings or {}), seed)
+        self.session = Session(Rulebook(find_plan(paths) if paths else None, settings or {}), seed)
         self.console = Console(self.session)
 
     def __call__(self, text, wrong=False):

@@ -7,7 +7,7 @@ import pytest
 
 import hoyle
 from hoyle import limits
-from hoyle.serve.session import members
+from hoyle.serve.session import OWN, members
 from tests.serve.helpers import Client, request
 
 CAMP = hoyle.load(Path(__file__).parent.parent / "api/camp.hoyle")
@@ -193,7 +193,7 @@ def test_no_parameter_of_a_wrong_type_is_a_fault_of_the_server(call):
     good = {"thing": 1, "into": 1, "to": 1, "skill": 1, "name": "fuel", "prop": "fuel", "type": "flask"}
     wrong = [None, True, 7, 0.5, "x", [], [[1]], {}, {"a": []}, {"object": 1}, {"map": [1]}, {"world": 0}]
     faults = []
-    for method, member in (members() | call.session.methods).items():
+    for method, member in (members() | OWN).items():
         if callable(member):
             signature = signature_of(member)
             names = [*signature.declared, method.partition(".")[0], "values", signature.rest or "world"]
@@ -214,17 +214,6 @@ def test_notifications_get_no_reply(call):
     assert call.send(quiet, [quiet], quiet | {"method": "nothing"}) == []
     [[wrong, objects]] = call.send([quiet, 1, request("objects")])
     assert (wrong["error"]["code"], len(objects["result"])) == (-32600, 3)
-
-
-def test_a_server_can_add_methods(call):
-    def count(hosted, kind: str):
-        call.session.peer.notify("progress", {"done": 0.5})
-        return hosted.world.objects(kind)
-
-    call.session.methods["count"] = count
-    flask = call("spawn", type="flask")
-    told, reply = call.send(request("count", kind="wet"))
-    assert (told["method"], reply["result"]) == ("progress", [flask])
 
 
 HOSTED = """

@@ -72,7 +72,7 @@ def test_a_cluster_gives_the_local_results_whatever_it_loses(launch, write, cli,
             killed_at.append(done)
 
     with cluster.cluster_pool(address) as pool:
-        eventually(lambda: pool.call_roll() or pool.workers == 2)
+        eventually(lambda: pool.poll() or pool.workers == 2)
         write({"a.hoyle": DICE + RISKY})
         call = ["sim", "--sweep", "luck=0.2,0.4", "--runs", 400, "--until-error", "8%", "--format", "json"]
         assert cli(*call, "--scheduler", address).json == cli(*call, "--jobs", 1).json

@@ -26,7 +26,7 @@ class Disorderly(Pool):
         self.held[future] = jobs.run_batch(job, start, stop)._replace(seconds=self.chance.random() / 5)
         return future
 
-    def call_roll(self):
+    def poll(self):
         if self.held:
             future = self.chance.choice(list(self.held))
             future.set_result(self.held.pop(future))
@@ -35,7 +35,7 @@ class Disorderly(Pool):
 @pytest.mark.parametrize("error", [None, Quantity(ONE // 20, is_percentage=True)])
 @pytest.mark.parametrize("rules", [DICE, RISKY], ids=["dice", "risky"])
 def test_any_order_and_size_of_batches_gives_the_same(rules, error, monkeypatch):
-    monkeypatch.setattr(running, "_ROLL_SECONDS", 0)
+    monkeypatch.setattr(running, "_POLL_SECONDS", 0)
     job = job_of(rules)
     alone = summarise(sample_of(job, 700, error=error))
     assert (alone.runs < 700) == bool(error)

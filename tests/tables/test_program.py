@@ -13,9 +13,9 @@ from hoyle.ide.navigation import definitions
 from hoyle.ide.renaming import CannotRename, rename
 from hoyle.ide.view import Point
 from hoyle.ide.workspace import Workspace
-from hoyle.program import ParseCache, load
+from hoyle.program import ParseCache, find_plan, load
 from hoyle.repl.console import Console
-from hoyle.session.rulebook import Rulebook, find_plan
+from hoyle.session.rulebook import Rulebook
 from hoyle.session.session import Session
 from tests.tables.sheets import CLEAN, ROWS, RULES, files, xlsx
 

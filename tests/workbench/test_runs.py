@@ -7,6 +7,7 @@ import pytest
 from hoyle.numbers import SECOND, show_number
 from hoyle.program import load
 from hoyle.timeline.runs import record
+from hoyle.workbench.balancing import simulate
 from hoyle.workbench.knobs import Knobs
 from hoyle.workbench.runs import play, world_at
 from hoyle.workbench.tuning import Tuning
@@ -97,3 +98,9 @@ def test_a_ghost_is_of_the_same_object_whatever_its_number(opened):
         ("pot #4.heat", "6"),
         ("pot #2.heat", "2"),
     ]
+
+
+def test_a_simulation_of_one_of_two_namesakes_names_it_by_its_place(opened):
+    project = opened({"a.hoyle": 'scenario "twin" { measure n = 1 }\nscenario "twin" { measure n = 2 }'})
+    found = simulate(project, carry_on, lambda _: None, "twin (2)", "0", {}, 1, {})
+    assert found["command"] == "hoyle sim . -k a.hoyle:2 --runs 1 --seed 0"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from hoyle.diagnostics import NOWHERE, Diagnostic
+from hoyle.diagnostics import NOWHERE, Diagnostic, errors_in
 from hoyle.output.diagnostics import diagnostic_data, render_diagnostic
 from hoyle.output.terminal import counted, echo, paint, plain
 
@@ -71,14 +71,14 @@ def echo_sarif(diagnostics: Sequence[Diagnostic]) -> None:
     echo_json(sarif_log(diagnostics, version("hoyle")))
 
 
-def echo_diagnostics(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str]) -> None:
+def echo_diagnostics(diagnostics: Iterable[Diagnostic], texts: Mapping[str, str], err: bool = False) -> None:
     for diagnostic in diagnostics:
-        echo(render_diagnostic(diagnostic, texts) + "\n")
+        echo(render_diagnostic(diagnostic, texts) + "\n", err=err)
 
 
 def tally(diagnostics: Sequence[Diagnostic]) -> str:
     """As in `2 errors, 1 warning`."""
-    errors = sum(d.severity == "error" for d in diagnostics)
+    errors = len(errors_in(diagnostics))
     warnings = len(diagnostics) - errors
     parts = [paint(counted(errors, "error"), "bad")] * bool(errors)
     return ", ".join(parts + [paint(counted(warnings, "warning"), "warn")] * bool(warnings))
@@ -90,19 +90,15 @@ def give_up(arguments: Sequence[str], code: str, message: str, advice: str | Non
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     given = dict(pairwise(words))
     form, diagnostic = given.get("--format"), Diagnostic(code, message, NOWHERE, advice)
-    if (
-        words
-        and (option := _REPORTS.get(words[0], ""))
-        and option in given
-        and not given[option].startswith("-")
-    ):
+    command = words[0] if words else ""
+    if (option := _REPORTS.get(command, "")) and option in given and not given[option].startswith("-"):
         from hoyle.cli.reports import write_failure
         from hoyle.program import WrongCall
 
         with suppress(WrongCall, OSError):  # That may be just what stopped it.
             write_failure(Path(given[option]), option, [diagnostic], {})
     if form == "json":
-        reply([diagnostic], **({_LISTS[words[0]]: []} if words[0] in _LISTS else {}))
+        reply([diagnostic], **({_LISTS[command]: []} if command in _LISTS else {}))
     elif form == "sarif":
         echo_sarif([diagnostic])
 

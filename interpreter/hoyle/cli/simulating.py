@@ -1,22 +1,21 @@
 """What the commands that make many runs share: their workers, their progress bar, and ending early."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from hoyle import ir, limits
+from hoyle import limits
 from hoyle.cli import options, output, reports
-from hoyle.diagnostics import NOWHERE, Diagnostic, in_order
+from hoyle.diagnostics import NOWHERE, Diagnostic, errors_in, in_order
 from hoyle.output.command_line import Call
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.output.terminal import echo
-from hoyle.program import Loaded, WrongCall
+from hoyle.program import WrongCall
 from hoyle.testing.programs import Chosen, Programs
 
 if TYPE_CHECKING:
@@ -47,6 +46,14 @@ class Count(click.ParamType):  # type: ignore[type-arg]
 
 
 RUNS = Count(limits.RUNS, "runs")
+
+
+def runs(about: str) -> Callable[[options.F], options.F]:
+    return click.option(
+        "--runs", type=RUNS, default=DEFAULT_RUNS, help=f"{about}; {DEFAULT_RUNS} unless given."
+    )
+
+
 jobs = click.option(
     "--jobs", type=Count(limits.WORKERS, "workers"), help="Worker processes; one for each core unless given."
 )
@@ -132,25 +139,25 @@ class Simulation:
     def runnable(self) -> list[Chosen]:
         """With none to run, the simulation stops."""
         if not self.programs.ok:
-            self.stop(1, *(d for d in self.programs.diagnostics if d.severity == "error"))
+            self.stop(1, *errors_in(self.programs.diagnostics))
             return []
         found = self.programs.scenarios(self.words)
         if not found:
             self.stop(1, self.programs.no_scenario(self.words))
         return found
 
-    def job(self, loaded: Loaded, scenario: ir.Scenario) -> "Job":
+    def job(self, chosen: Chosen) -> "Job":
         from hoyle.sim.choosing import job_for
 
-        return job_for(self.programs, self.call, (loaded, scenario), self.seed)
+        return job_for(self.programs, self.call, chosen, self.seed)
 
     def warn(self, samples: "Iterable[Sample]") -> None:
         """Adds the warnings that the consts' values bring, and shows all that may bear on a figure."""
         found = (*self.warnings, *(warning for sample in samples for warning in sample.warnings))
         self.warnings = in_order({(d.place, d.code): d for d in found}.values())
-        for warning in self.warnings if self.form != "json" else ():
-            if warning.code != "unused-name":
-                echo(render_diagnostic(warning, self.programs.texts) + "\n", err=self.form == "csv")
+        if self.form != "json":
+            shown = (warning for warning in self.warnings if warning.code != "unused-name")
+            output.echo_diagnostics(shown, self.programs.texts, err=self.form == "csv")
 
     def tell(self, studies: "Sequence[Study]") -> None:
         from hoyle.sim.reports.text import render_study
@@ -158,25 +165,13 @@ class Simulation:
         for at, study in enumerate(studies):
             echo("\n" * bool(at) + render_study(study, self.programs.texts))
 
-    def write_page(
-        self,
-        studies: "Sequence[Study]",
-        command: str,
-        given: Sequence[tuple[str, str]],
-        answer: Sequence[str] = (),
-        target: int | None = None,
-        best: str | None = None,
-    ) -> None:
-        """If one was asked for. `given` has the command's own options, for the line that reproduces it."""
-        if not (self.html and studies):
-            return
-        from hoyle.web.sim_page import Setup, sim_page
+    def command_line(self, command: str, **given: object) -> str:
+        """That which makes the page again. `given` are the command's own options."""
+        return self.call.line(command, self.words, **given, seed=self.seed, html=self.html)
 
-        line = self.call.line(
-            command, self.words, *chain(*given), "--seed", str(self.seed), "--html", str(self.html)
-        )
-        setup = Setup(line, self.programs.texts, self.cut_short, answer, target, best)
-        output.write_report(self.html, sim_page(studies, setup), self.form)
+    def write_page(self, page: str) -> None:
+        assert self.html
+        output.write_report(self.html, page, self.form)
         self.html = None
 
     def close(self, failed: bool, **reply: object) -> int:

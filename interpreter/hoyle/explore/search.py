@@ -4,13 +4,12 @@ A play is a function of its task alone, and rounds are summed up in order, so th
 nothing.
 """
 
-import pickle
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hoyle import ir
 from hoyle.diagnostics import Diagnostic, Place
@@ -18,14 +17,12 @@ from hoyle.explore.findings import Finding, shrunk, written
 from hoyle.explore.moves import Move, Player
 from hoyle.explore.playing import Play, Step, set_up
 from hoyle.model.model import Model
-from hoyle.program import Loaded, build
-from hoyle.sim.jobs import PARSED, RUNNING, seed_of
+from hoyle.program import Loaded
+from hoyle.sim.jobs import RUNNING, packed, seed_of, unpacked
 from hoyle.sim.running import Progress
 from hoyle.sim.workers import Pool
 from hoyle.testing.coverage import Coverage, Part, part_of
 from hoyle.testing.programs import Chosen
-
-T = TypeVar("T")
 
 ROUND = 50  # Plays.
 STEPS = 20  # In one play, beyond those that it starts from.
@@ -49,13 +46,13 @@ class Report(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _unpacked(rules: bytes) -> tuple[Loaded, Model]:
-    loaded = build(pickle.loads(zlib.decompress(rules)), cache=PARSED)
+def _compiled(rules: bytes) -> tuple[Loaded, Model]:
+    loaded = unpacked(rules)
     return loaded, loaded.model(coverage=True)
 
 
 def _opened(start: Start) -> tuple[Model, ir.Scenario]:
-    _, model = _unpacked(start.rules)
+    _, model = _compiled(start.rules)
     return model, next(each for each in model.program.scenarios if each.place == start.scenario)
 
 
@@ -88,7 +85,7 @@ def _note(play: Play, report: Report) -> None:
 def _conclude(start: Start, place: Place) -> Finding:
     with RUNNING:
         return written(
-            shrunk(*_opened(start), list(start.steps), place), place, _unpacked(start.rules)[0].texts
+            shrunk(*_opened(start), list(start.steps), place), place, _compiled(start.rules)[0].texts
         )
 
 
@@ -96,7 +93,7 @@ class Search:
     """`findings` and `coverage` are true of the `runs` done so far, also after Ctrl-C."""
 
     def __init__(self, chosen: Sequence[Chosen], seed: int) -> None:
-        self.programs = {loaded: zlib.compress(pickle.dumps(loaded.snapshot)) for loaded, _ in chosen}
+        self.programs = {loaded: packed(loaded) for loaded, _ in chosen}
         self.scenarios = [Start(self.programs[loaded], scenario.place) for loaded, scenario in chosen]
         self.seed, self.runs = seed, 0
         self.found: dict[Place, Finding] = {}
@@ -121,17 +118,13 @@ class Search:
         while self.runs < total:
             numbers = range(self.runs, min(self.runs + ROUND, total))
             starts = [self._start(number, draw) for number in numbers]
-            tasks = [
-                (s, seed_of(self.seed, n), self.tried.copy()) for s, n in zip(starts, numbers, strict=True)
-            ]
+            seeds, tried = (seed_of(self.seed, n) for n in numbers), self.tried.copy()
             new: dict[Place, Start] = {}
-            for start, report in zip(starts, _each(pool, _play, tasks), strict=True):
+            for start, report in zip(starts, pool.map(_play, starts, seeds, repeat(tried)), strict=True):
                 self._take_in(start, report, new)
                 if progress:
                     progress(self.runs, total)
-            self.found |= zip(
-                new, _each(pool, _conclude, [(s, place) for place, s in new.items()]), strict=True
-            )
+            self.found |= zip(new, pool.map(_conclude, new.values(), new), strict=True)
 
     def _start(self, number: int, draw: Random) -> Start:
         if number < len(self.scenarios):
@@ -149,10 +142,3 @@ class Search:
         if steps := max((at for part, at in report.reached.items() if part not in self.reached), default=0):
             self.leads.append(start._replace(steps=report.steps[:steps]))
         self.reached.update(report.reached)
-
-
-def _each(pool: Pool, function: Callable[..., T], tasks: Iterable[tuple[object, ...]]) -> Iterator[T]:
-    """In order."""
-    if pool.executor is None:
-        return (function(*task) for task in tasks)
-    return (future.result() for future in [pool.executor.submit(function, *task) for task in tasks])

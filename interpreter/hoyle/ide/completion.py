@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from hoyle.diagnostics import Place
 from hoyle.ide.offers import PROBE, Offer, site_in, trail_to_probe, words
-from hoyle.ide.view import Draft, Point, is_in_name, is_yaml
+from hoyle.ide.view import Draft, Point, is_in_name
 from hoyle.ide.workspace import Workspace
 from hoyle.ide.yaml_completion import yaml_offers
+from hoyle.program.files import is_yaml
 from hoyle.syntax import nodes
 from hoyle.syntax.tokens import GiveUp, TokenStream, scan
 from hoyle.syntax.unfinished import ending_of, keywords_after

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.ide.workspace import Workspace
+from hoyle.program.files import is_hoyle
 from hoyle.syntax.formatter import format_text
 from hoyle.syntax.tokens import LINE_BREAK
 
@@ -37,7 +38,7 @@ def fixes(workspace: Workspace, path: Path, first: int, last: int) -> list[Fix]:
 
 def formatting(workspace: Workspace, path: Path) -> list[tuple[Place, str]]:
     """The runs of lines that change, so that the cursor and marks elsewhere stay where they are."""
-    if path.suffix.lower() != ".hoyle":
+    if not is_hoyle(path):
         return []
     text = workspace.text(path)
     first_break = LINE_BREAK.search(workspace.buffers.get(path, ""))

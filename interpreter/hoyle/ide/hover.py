@@ -11,9 +11,10 @@ from hoyle.codex.reading.shape import branches
 from hoyle.diagnostics import Place
 from hoyle.ide import yaml_paths
 from hoyle.ide.symbols import heading
-from hoyle.ide.view import Point, View, is_yaml
+from hoyle.ide.view import Point, View
 from hoyle.ide.workspace import Workspace
 from hoyle.model.functions import SIGNATURES
+from hoyle.program.files import is_yaml
 from hoyle.runtime.builtins.docs import filled
 from hoyle.syntax import nodes
 from hoyle.trees import Placed, children

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from hoyle.check.symbols.entries import Declaration
-from hoyle.diagnostics import NOWHERE, CellPlace, Diagnostic, Place
+from hoyle.diagnostics import NOWHERE, CellPlace, Diagnostic, Place, errors_in
 from hoyle.ide.navigation import distinct, families
 from hoyle.ide.view import Edit, Point, View, composed, edited, view_with
 from hoyle.ide.workspace import Workspace
@@ -80,10 +80,8 @@ class _Renaming:
         self.refuse_unread()
         self.refuse_taken()
         after = self.tried()
-        if wrong := next(
-            (mistake for mistake in self.new_mistakes(after) if mistake.severity == "error"), None
-        ):
-            raise CannotRename(f"That would be an error at {_where(wrong.place)}: {wrong.message}.")
+        if errors := errors_in(self.new_mistakes(after)):
+            raise CannotRename(f"That would be an error at {_where(errors[0].place)}: {errors[0].message}.")
         self.refuse_other_meanings(after)
         return list(map(self.edit, self.places))
 
@@ -95,7 +93,7 @@ class _Renaming:
 
     def refuse_unread(self) -> None:
         """A mistake may hide a use, which would keep the old name."""
-        errors = {d.file: d for d in reversed(self.view.loaded.diagnostics) if d.severity == "error"}
+        errors = {d.file: d for d in reversed(self.view.loaded.errors)}
         for file, error in errors.items():
             spelt = self.view.spellings(file, self.old) if file in self.view.lines else ()
             if any(place not in self.view.meanings for place in spelt):

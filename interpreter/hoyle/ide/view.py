@@ -19,7 +19,7 @@ from hoyle.ide.patched import PATCHES, WithoutPatches, echoed, echoes
 from hoyle.model.model import Model
 from hoyle.program import Loaded, ParseCache, Snapshot, SourceFile, build
 from hoyle.program.config import read_config
-from hoyle.program.files import real
+from hoyle.program.files import is_yaml, real
 from hoyle.syntax import nodes
 from hoyle.values import PLACEHOLDER
 
@@ -46,10 +46,6 @@ class Edit(NamedTuple):
 
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
-
-
-def is_yaml(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml")
 
 
 def is_in_name(character: str) -> bool:

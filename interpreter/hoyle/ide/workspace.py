@@ -11,9 +11,9 @@ from pathlib import Path
 from hoyle import limits
 from hoyle.codex.reading.shape import codex_schema
 from hoyle.diagnostics import CheckError, Diagnostic, in_order
-from hoyle.ide.view import Draft, View, is_yaml
+from hoyle.ide.view import Draft, View
 from hoyle.program import Files, ParseCache, Plan, build
-from hoyle.program.files import CONFIG, is_rule_file, pack_folders, pack_of, real, start_of
+from hoyle.program.files import CONFIG, is_rule_file, is_yaml, pack_folders, pack_of, real, start_of
 from hoyle.program.gathering import gather
 from hoyle.program.plans import nearest_project
 from hoyle.program.sources import Snapshot
@@ -172,7 +172,7 @@ class Workspace:
             plan = Plan((path,)) if home == path else self._loose_plan(home)
             if plan and path in self._held(plan):
                 view = self._view(plan)
-                errors = [d for d in view.loaded.diagnostics if d.severity == "error"]
+                errors = view.loaded.errors
                 clashes = sum(map(_is_clash, errors))
                 scores[home] = clashes + sum(view.paths.get(d.file) == path for d in errors)
                 if not clashes:

@@ -2,7 +2,7 @@
 
 from hoyle.program.files import Files
 from hoyle.program.loader import Loaded, UnknownSetting, build, load, load_all, load_plan, load_texts
-from hoyle.program.plans import ModFolder, Plan, WrongCall, find_plans, plan_around
+from hoyle.program.plans import ModFolder, Plan, WrongCall, find_plan, find_plans, plan_around
 from hoyle.program.sources import ParseCache, Snapshot, SourceFile
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "UnknownSetting",
     "WrongCall",
     "build",
+    "find_plan",
     "find_plans",
     "load",
     "load_all",

@@ -12,11 +12,20 @@ from hoyle.diagnostics import CheckError, Diagnostic, Place, nearest
 
 PathLike = str | os.PathLike[str]
 CONFIG = "hoyle.toml"
-SUFFIXES = (".hoyle", ".yaml", ".yml")
+WHERE_RULES_ARE = "rules are in .hoyle, .yaml and .yml files"
+OUT_OF_BOUNDS = "lies outside the folders that these rules may use"
+
+
+def is_hoyle(path: Path) -> bool:
+    return path.suffix.lower() == ".hoyle"
+
+
+def is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
 
 
 def is_rule_file(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return is_hoyle(path) or is_yaml(path)
 
 
 def real(path: PathLike) -> Path:
@@ -152,7 +161,7 @@ class Files:
             _limit_size(path, len(held), most)
             return held.encode() if isinstance(held, str) else held
         if not self._may_read_disk(path):
-            raise _unreadable(path, "it lies outside the folders that these rules may use")
+            raise _unreadable(path, f"it {OUT_OF_BOUNDS}")
         if not self.is_file(path):
             raise _unreadable(path, "it is not a plain file, or is a link that leads nowhere")
         try:

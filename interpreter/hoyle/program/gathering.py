@@ -11,8 +11,11 @@ from hoyle.diagnostics import CheckError, Diagnostic, Place, listed, misspelt, n
 from hoyle.program.config import Config, read_config
 from hoyle.program.files import (
     CONFIG,
+    OUT_OF_BOUNDS,
+    WHERE_RULES_ARE,
     Files,
     from_here,
+    is_hoyle,
     is_rule_file,
     pack_folders,
     pack_names,
@@ -41,7 +44,7 @@ def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
             config.settings += found.config(from_here(folder)).settings
     if not (found.sources or found.problems):
         message = f"there are no rules in `{plan}`"
-        advice = "rules are in .hoyle, .yaml and .yml files; `hoyle init` writes a small project"
+        advice = f"{WHERE_RULES_ARE}; `hoyle init` writes a small project"
         # Notepad adds `.txt`, and Windows then hides it.
         names = (Path(name) for path in plan.paths for name in files.names_in(path))
         if name := next((name for name in names if is_rule_file(Path(name.stem))), None):
@@ -145,7 +148,7 @@ class _Gathering:
 
     def folder(self, folder: Path, named: bool) -> None:
         with self.reading():
-            for path in sorted(self.files.under(folder).files, key=lambda p: p.suffix.lower() != ".hoyle"):
+            for path in sorted(self.files.under(folder).files, key=lambda path: not is_hoyle(path)):
                 self.file(path, named)
 
     def file(self, path: Path, named: bool) -> None:
@@ -182,8 +185,7 @@ class _Gathering:
             )
             self.lack(Diagnostic("forbidden-path", message, place, "keep the table with the rules"))
         elif not self.files.allows(path) and self.files.confine:
-            message = f"`{target}` lies outside the folders that these rules may use"
-            self.lack(Diagnostic("forbidden-path", message, place))
+            self.lack(Diagnostic("forbidden-path", f"`{target}` {OUT_OF_BOUNDS}", place))
         elif self.files.is_file(path):
             read = self.files.read_bytes if path.suffix.lower() in WORKBOOKS else self.files.read
             self.tables.append(TableFile(shown(path), read(path, limits.TABLE_BYTES), (place.file, target)))
@@ -221,13 +223,11 @@ class _Gathering:
             message = f"this passes the limit on files that each use the next, {limits.USE_DEPTH}"
             self.lack(Diagnostic("limit", message, place))
         elif not self.files.allows(path) and self.files.confine:
-            message = f"`{target}` lies outside the folders that these rules may use"
-            self.lack(Diagnostic("forbidden-path", message, place))
+            self.lack(Diagnostic("forbidden-path", f"`{target}` {OUT_OF_BOUNDS}", place))
         elif self.files.is_folder(path) or (self.files.is_file(path) and is_rule_file(path)):
             self.path(path, named)
         elif self.files.is_file(path):
-            advice = "rules are in .hoyle, .yaml and .yml files"
-            self.lack(Diagnostic("missing-file", f"`{target}` is not a rule file", place, advice))
+            self.lack(Diagnostic("missing-file", f"`{target}` is not a rule file", place, WHERE_RULES_ARE))
         else:
             mistake = Diagnostic("missing-file", f"there is no file or folder `{target}`", place)
             if target in pack_names():

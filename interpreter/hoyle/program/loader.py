@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from hoyle import ir, limits
 from hoyle.check.checker import Checked, check
 from hoyle.check.symbols.settings import UNKNOWN
-from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, has_errors, in_order
+from hoyle.diagnostics import NOWHERE, CheckError, Diagnostic, errors_in, in_order
 from hoyle.program.config import as_expression
 from hoyle.program.files import Files, PathLike
 from hoyle.program.gathering import gather
-from hoyle.program.plans import Plan, WrongCall, find_plans, only
+from hoyle.program.plans import Plan, WrongCall, find_plan, find_plans
 from hoyle.program.settings import BAD, read_settings
 from hoyle.program.silencing import unsilenced
 from hoyle.program.sources import ParseCache, Setting, Snapshot
@@ -49,8 +49,12 @@ class Loaded:
         return self.checked.program
 
     @property
+    def errors(self) -> list[Diagnostic]:
+        return errors_in(self.diagnostics)
+
+    @property
     def ok(self) -> bool:
-        return not has_errors(self.diagnostics)
+        return not self.errors
 
     @cached_property
     def texts(self) -> dict[str, str]:
@@ -94,7 +98,7 @@ def load(
 ) -> Loaded:
     """The one program that paths form. Mistakes in it are its diagnostics; the caller's raise `WrongCall`."""
     listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
-    return load_plan(only(find_plans(listed, files, nested=False)), settings, files=files, cache=cache)
+    return load_plan(find_plan(listed, files), settings, files=files, cache=cache)
 
 
 def load_plan(
@@ -104,14 +108,10 @@ def load_plan(
 
 
 def load_all(
-    paths: Iterable[PathLike],
-    settings: Values | None = None,
-    *,
-    files: Files | None = None,
-    cache: ParseCache | None = None,
+    paths: Iterable[PathLike], settings: Values | None = None, *, cache: ParseCache | None = None
 ) -> list[Loaded]:
     """Every program among the paths. A setting goes to those that have its const, and one must."""
-    return _load_plans(find_plans(paths, files), settings, files, cache)
+    return _load_plans(find_plans(paths), settings, None, cache)
 
 
 def load_texts(
@@ -143,10 +143,10 @@ def _build_all(snapshots: list[Snapshot], settings: Values | None, cache: ParseC
     programs, unknown = [], []
     for snapshot in snapshots:
         loaded, mistakes = _build(snapshot._replace(settings=snapshot.settings + given), cache)
-        if wrong := next((m for m in mistakes if m.code == BAD and m.severity == "error"), None):
+        if wrong := next((m for m in errors_in(mistakes) if m.code == BAD), None):
             raise WrongCall(wrong.message, wrong.help)
         if given and not loaded.ok and _build(snapshot, cache)[0].ok:
-            wrong = next(d for d in loaded.diagnostics if d.severity == "error")
+            wrong = loaded.errors[0]
             raise WrongCall(f"these settings break the rules at {wrong.place}: {wrong.message}", wrong.help)
         programs.append(loaded)
         unknown.append({m.message: m.help for m in mistakes if m.code == UNKNOWN})
@@ -174,9 +174,8 @@ def _build(snapshot: Snapshot, cache: ParseCache) -> tuple[Loaded, list[Diagnost
         from hoyle.program.tables import with_rows
 
         modules = with_rows(modules, lowered, snapshot, found)
-        lowered, across = _from_yaml(
-            documents, modules
-        )  # YAML may declare a row's trait, and also name rows.
+        # YAML may declare a row's trait, and also name rows.
+        lowered, across = _from_yaml(documents, modules)
     modules += lowered
     settings = read_settings(snapshot.settings)
     checked = check(modules, settings.values)

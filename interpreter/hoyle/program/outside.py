@@ -4,7 +4,17 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from hoyle.diagnostics import CheckError, Diagnostic
-from hoyle.program.files import CONFIG, Files, is_rule_file, pack_folders, pack_of, real, shown, start_of
+from hoyle.program.files import (
+    CONFIG,
+    Files,
+    is_rule_file,
+    is_yaml,
+    pack_folders,
+    pack_of,
+    real,
+    shown,
+    start_of,
+)
 from hoyle.program.plans import nearest_project
 
 
@@ -45,7 +55,7 @@ class Given:
             advice = "give that file a name that Hoyle reads, or copy it here"
             raise CheckError([Diagnostic("unreadable-file", message, start_of(name), advice)])
         text = self.files.read(path)
-        if target.suffix.lower() in (".yaml", ".yml"):
+        if is_yaml(target):
             from hoyle.codex.reading.document import is_foreign
 
             if is_foreign(text):

@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from hoyle.bundle import Mod
 from hoyle.diagnostics import CheckError, nearest
-from hoyle.program.files import CONFIG, Files, PathLike, is_rule_file, pack_folders, pack_names, pack_of, real
+from hoyle.program.files import (
+    CONFIG,
+    OUT_OF_BOUNDS,
+    WHERE_RULES_ARE,
+    Files,
+    PathLike,
+    is_rule_file,
+    pack_folders,
+    pack_names,
+    pack_of,
+    real,
+)
 
 
 class WrongCall(ValueError):
@@ -42,9 +53,9 @@ def nearest_project(start: Path, files: Files) -> Path | None:
     return next((folder for folder in (start, *start.parents) if files.is_file(folder / CONFIG)), None)
 
 
-def plan_around(file: PathLike, files: Files | None = None) -> Plan:
+def plan_around(file: PathLike) -> Plan:
     """The project that a file lies in, or else the file alone."""
-    project = nearest_project(real(file).parent, files or Files())
+    project = nearest_project(real(file).parent, Files())
     return Plan((project,), project=True) if project else Plan((Path(file),))
 
 
@@ -64,9 +75,8 @@ def find_plans(paths: Iterable[PathLike], files: Files | None = None, nested: bo
     if mods := _mods([path for path in paths if type(path) is ModFolder]):
         folders = {real(folder) for _, folder in mods}
         games = find_plans([path for path in paths if type(path) is not ModFolder], files, nested=False)
-        return [
-            only([plan for plan in games if real(plan.paths[0]) not in folders] or games)._replace(mods=mods)
-        ]
+        game = _only([plan for plan in games if real(plan.paths[0]) not in folders] or games)
+        return [game._replace(mods=mods)]
     given = [found for path in paths for found in _locate(os.fspath(path), files)]
     if not given:
         given = [Path(os.path.relpath(nearest_project(Path.cwd(), files) or "."))]
@@ -107,8 +117,12 @@ def _mods(given: list[ModFolder]) -> tuple[tuple[Mod, Path], ...]:
     return tuple(sorted(mods.items()))
 
 
-def only(plans: list[Plan]) -> Plan:
+def find_plan(paths: Iterable[PathLike], files: Files | None = None) -> Plan:
     """For what can take just one program."""
+    return _only(find_plans(paths, files, nested=False))
+
+
+def _only(plans: list[Plan]) -> Plan:
     if len(plans) > 1:
         raise WrongCall(
             f"these paths hold {len(plans)} programs", f"name one of {', '.join(map(str, plans))}"
@@ -130,7 +144,7 @@ def _locate(given: str, files: Files) -> list[Path]:
         raise WrongCall(f"{given!r} is not a path")
     path = Path(given)
     if not files.allows(path) and given not in pack_names():
-        raise WrongCall(f"`{given}` lies outside the folders that these rules may use")
+        raise WrongCall(f"`{given}` {OUT_OF_BOUNDS}")
     if files.is_folder(path):
         return [path]
     if files.is_file(path):
@@ -138,7 +152,7 @@ def _locate(given: str, files: Files) -> list[Path]:
             return [path.parent]
         if is_rule_file(path):
             return [path]
-        raise WrongCall(f"`{given}` is not a rule file", "rules are in .hoyle, .yaml and .yml files")
+        raise WrongCall(f"`{given}` is not a rule file", WHERE_RULES_ARE)
     if given in pack_names():
         return pack_folders(given)
     near = files.near_miss(Path(), given) or nearest(given, pack_names())

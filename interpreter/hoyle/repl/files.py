@@ -7,7 +7,7 @@ from hoyle import limits
 from hoyle.output.files import spare_rules, write_file
 from hoyle.output.rounding import brief_duration
 from hoyle.output.terminal import counted, paint, plain
-from hoyle.program.files import real
+from hoyle.program.files import is_hoyle, real
 from hoyle.repl.commands import misused, words_after
 from hoyle.runtime.saves import SaveError
 from hoyle.runtime.saves.format import unwrap
@@ -59,7 +59,7 @@ class FileCommands:
 
         name, *title = self._words("scenario", range(1_000)) or [""]
         path = _path(name or "typed at the prompt")
-        path = path if path.suffix.lower() == ".hoyle" else Path(f"{path}.hoyle")
+        path = path if is_hoyle(path) else Path(f"{path}.hoyle")
         if name and os.path.lexists(path) and not self._is_as_written(path):
             raise wrong(f"`{path}` is there already", "choose another name")
         written = write_scenario(self.session, path, " ".join(title) or path.stem.replace("_", " "))

@@ -20,7 +20,7 @@ Method = Callable[..., object]
 
 # By the prefix of their methods, which is also the parameter that says which one is meant.
 CLASSES = {"world": "World", "rules": "Rules", "thing": "Object", "feed": "Feed", "task": "Task"}
-# In place of what Python does with syntax.
+# In place of what Python does with syntax. They come before the API's own.
 OWN: dict[str, Method] = {
     "world.frame": Hosted.frame,
     "world.batch": Hosted.batch,
@@ -43,17 +43,12 @@ def members() -> dict[str, object]:
 
 
 class Session:
-    """`reread` gives the rules as their files now stand, where there are files.
-
-    `methods` come before the API's own, and a server may add to them. Each is given the `Hosted` world of the
-    call, and then the request's parameters by name.
-    """
+    """`reread` gives the rules as their files now stand, where there are files."""
 
     def __init__(self, peer: Peer, rules: Rules, reread: Callable[[], Rules] | None = None) -> None:
         self.peer, self._reread = peer, reread
         self._handles = Handles()
         self._handles.hold(rules.world(), 0)
-        self.methods = dict(OWN)
 
     def serve(self) -> None:
         self.peer.serve(self.call)
@@ -75,15 +70,15 @@ class Session:
     def _full_name(self, method: str) -> str:
         """A prefix may be left out; the first class that has the name is then meant."""
         for full in (method, *(f"{prefix}.{method}" for prefix in CLASSES)):
-            if full in self.methods or full in members():
+            if full in OWN or full in members():
                 return full
-        known = [name.removeprefix("world.") for name in (*self.methods, *members())]
+        known = [name.removeprefix("world.") for name in (*OWN, *members())]
         hint = did_you_mean(method, known)
         raise Failure(NO_METHOD, f"there is no method `{method[:100]}`" + (f"; {hint}" if hint else ""))
 
     def _call(self, hosted: Hosted, method: str, params: dict[str, Any]) -> object:
-        if method in self.methods:
-            return self._invoke(hosted, method, self.methods[method], hosted, params)
+        if method in OWN:
+            return self._invoke(hosted, method, OWN[method], hosted, params)
         prefix, _, name = method.partition(".")
         receiver, member = self._receiver(hosted, prefix, method, params), members()[method]
         if not isfunction(member):

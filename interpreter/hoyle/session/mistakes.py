@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
-from hoyle.diagnostics import NOWHERE, Diagnostic, Note, has_errors
+from hoyle.diagnostics import NOWHERE, Diagnostic, Note, errors_in
 
 
 class Mistake(Exception):
     """The input has had no effect. `texts` are any files that its diagnostics are about."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic], texts: Mapping[str, str] | None = None) -> None:
-        self.diagnostics = [d for d in diagnostics if d.severity == "error"]
+        self.diagnostics = errors_in(diagnostics)
         self.texts = texts or {}
         super().__init__(self.diagnostics)
 
@@ -19,7 +19,7 @@ def wrong(message: str, help: str | None = None, code: str = "wrong-command") ->
 
 
 def insist(diagnostics: list[Diagnostic], texts: Mapping[str, str] | None = None) -> None:
-    if has_errors(diagnostics):
+    if errors_in(diagnostics):
         raise Mistake(diagnostics, texts)
 
 

@@ -8,14 +8,9 @@ from hoyle.diagnostics import Diagnostic, Note
 from hoyle.program import Files, ParseCache, Plan, Snapshot
 from hoyle.program.files import real
 from hoyle.program.gathering import gather
-from hoyle.program.plans import only
 from hoyle.session.mistakes import Mistake, insist
 from hoyle.session.typed import PROMPT, Text, declarations_in, replaced_by
 from hoyle.syntax import nodes
-
-
-def find_plan(paths: Sequence[str]) -> Plan | None:
-    return only(program.find_plans(paths)) if paths else None
 
 
 class Rulebook:

@@ -93,9 +93,7 @@ def _fall_back(lines: list[_Statement], number: int, wrong_lines: list[int]) -> 
 def _errors(path: Path, text: str, settings: dict[str, str], seed: int, rules: Rulebook) -> list[Diagnostic]:
     files = program.Files(rules.files() | {str(path): text})
     loaded = program.load([path], settings, files=files, cache=rules.loaded.cache)
-    if not loaded.ok:
-        return [d for d in loaded.diagnostics if d.severity == "error"]
-    return list(run_scenario(loaded.model(), loaded.scenarios[-1], seed).errors)
+    return loaded.errors or list(run_scenario(loaded.model(), loaded.scenarios[-1], seed).errors)
 
 
 def _preamble(rules: Rulebook, path: Path) -> Iterator[str]:

@@ -7,7 +7,7 @@ from hoyle.diagnostics import did_you_mean
 from hoyle.output.command_line import Call
 from hoyle.program import WrongCall, find_plans
 from hoyle.sim.jobs import Job, measures_of
-from hoyle.testing.programs import Chosen, Programs
+from hoyle.testing.programs import Chosen, Programs, words_for
 
 
 def with_measures(found: list[Chosen], words: str | None, wanted: Sequence[str]) -> list[Chosen]:
@@ -23,7 +23,7 @@ def with_measures(found: list[Chosen], words: str | None, wanted: Sequence[str])
 
 
 def job_for(programs: Programs, call: Call, chosen: Chosen, seed: int) -> Job:
-    """It has only its own program's paths and settings. Its command has its place if titles repeat."""
+    """It has only its own program's paths and settings."""
     loaded, scenario = chosen
     if len(programs.all) > 1:
         plan = find_plans(call.paths)[programs.all.index(loaded)]
@@ -31,6 +31,4 @@ def job_for(programs: Programs, call: Call, chosen: Chosen, seed: int) -> Job:
         call = Call([path.as_posix() for path in plan.paths], settings)
         own = tuple(each for each in loaded.snapshot.settings if each.place or each.name in settings)
         loaded = replace(loaded, snapshot=loaded.snapshot._replace(settings=own))
-    namesakes = [s for s in loaded.scenarios if s.name.casefold() == scenario.name.casefold()]
-    words = scenario.name if scenario.name and len(namesakes) == 1 else str(scenario.place)
-    return Job.of(loaded, scenario, seed, call.line("run", words))
+    return Job.of(loaded, scenario, seed, call.line("run", words_for(loaded, scenario)))

@@ -38,7 +38,7 @@ class _Cluster(Pool):
         self.losses = (KilledWorker, CancelledError)
         self.client = client
         self.address = address
-        self.staffed_at = monotonic()
+        self.last_had_workers = monotonic()
         self.known: set[str] = set()
 
     def submit(self, job: Job, start: int, stop: int) -> Future[Batch]:
@@ -46,10 +46,10 @@ class _Cluster(Pool):
             assert self.executor
             return self.executor.submit(_run_if_alike, _versions(), job, start, stop)
         except Exception:
-            self.call_roll()  # This tells a lost scheduler from a fault of ours.
+            self.poll()  # This tells a lost scheduler from a fault of ours.
             raise
 
-    def call_roll(self) -> None:
+    def poll(self) -> None:
         try:
             present = set(self.client.nthreads(callback_timeout=CONNECTING * 5))
             newcomers = list(present - self.known)
@@ -62,8 +62,8 @@ class _Cluster(Pool):
                 self.known.add(worker)
         self.known &= present
         if present:
-            self.workers, self.staffed_at = len(present), monotonic()
-        elif monotonic() - self.staffed_at > WITHOUT_WORKERS:
+            self.workers, self.last_had_workers = len(present), monotonic()
+        elif monotonic() - self.last_had_workers > WITHOUT_WORKERS:
             raise WorkersLost(
                 f"the scheduler at {self.address} has had no worker for {WITHOUT_WORKERS} seconds"
             )
@@ -83,7 +83,7 @@ def _require_alike(holder: str, found: dict[str, str] | Exception, wanted: dict[
 
 
 def _run_if_alike(wanted: dict[str, str], job: Job, start: int, stop: int) -> Batch:
-    """A worker can join between two roll calls, so each batch is guarded too."""
+    """A worker can join between two polls, so each batch is guarded too."""
     _require_alike("a worker", _versions(), wanted)
     return run_batch(job, start, stop)
 

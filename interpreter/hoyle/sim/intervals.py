@@ -83,9 +83,8 @@ def estimate(values: Iterable[int], unit: Unit, among: int = 1) -> Estimate | No
         return _around(found, (hits + Z * Z / 2) / weight, reach, 0)
     if found.deviation is None:
         return found
-    margin = round(
-        Fraction(_reach(among, runs - 1) / sqrt(runs)) * found.deviation
-    )  # It may be past any float.
+    # It may be past any float.
+    margin = round(Fraction(_reach(among, runs - 1) / sqrt(runs)) * found.deviation)
     return found._replace(low=mean - margin, high=mean + margin)
 
 

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 from hoyle import ir
 from hoyle.diagnostics import Diagnostic, Place
 from hoyle.model.model import Model
-from hoyle.program import Loaded, ParseCache, Snapshot, WrongCall, build
+from hoyle.output.command_line import as_words
+from hoyle.program import Loaded, ParseCache, WrongCall, build
 from hoyle.runtime.chance import Chance
 from hoyle.testing.scenarios import run_scenario
 from hoyle.trees import walk
@@ -31,7 +32,7 @@ def seed_of(base: int, index: int) -> int:
 
 
 class Job(NamedTuple):
-    """A scenario with some consts set. `rules` is a packed snapshot, so that a worker needs no disk.
+    """A scenario with some consts set. `rules` are `packed`.
 
     `measures` are all that it may give, and `command` is the `hoyle run` that plays just this scenario.
     """
@@ -46,12 +47,17 @@ class Job(NamedTuple):
 
     @classmethod
     def of(cls, loaded: Loaded, scenario: ir.Scenario, seed: int = 0, command: str = "") -> "Job":
-        rules, measures = zlib.compress(pickle.dumps(loaded.snapshot)), measures_of(scenario, loaded.program)
-        return cls(rules, scenario.name, scenario.place, seed, tuple(measures), command)
+        return cls(
+            packed(loaded),
+            scenario.name,
+            scenario.place,
+            seed,
+            tuple(measures_of(scenario, loaded.program)),
+            command,
+        )
 
     def replay(self, seed: int | str) -> str:
-        settings = (part for const, value in self.values for part in ("--set", f"{const}={value}"))
-        return f"{self.command} {shlex.join([*settings, '--seed', str(seed)])}"
+        return f"{self.command} {shlex.join(as_words(set=dict(self.values), seed=seed))}"
 
 
 class Batch(NamedTuple):
@@ -68,12 +74,20 @@ class Batch(NamedTuple):
     warnings: tuple[Diagnostic, ...] = ()
 
 
+def packed(loaded: Loaded) -> bytes:
+    """Rules as they travel to a worker, which then needs no disk."""
+    return zlib.compress(pickle.dumps(loaded.snapshot))
+
+
+def unpacked(rules: bytes, values: Values = ()) -> Loaded:
+    return build(pickle.loads(zlib.decompress(rules)), dict(values), PARSED)
+
+
 @lru_cache(maxsize=8)
 def compiled(rules: bytes, values: Values) -> tuple[Model, tuple[Diagnostic, ...]]:
     """The rules, and their warnings. Raises `WrongCall` for values that the rules cannot have."""
-    snapshot: Snapshot = pickle.loads(zlib.decompress(rules))
     try:
-        loaded = build(snapshot, dict(values), PARSED)
+        loaded = unpacked(rules, values)
         return loaded.model(), tuple(loaded.diagnostics)
     except WrongCall as wrong:
         raise WrongCall(f"at {where(values)}, {wrong.message}", wrong.help) from None

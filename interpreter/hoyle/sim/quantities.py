@@ -3,14 +3,12 @@
 from typing import NamedTuple
 
 from hoyle import numbers
-from hoyle.numbers import ONE
+from hoyle.numbers import ONE, SMALLEST
 from hoyle.output.rounding import ROUND_TIMES, VAST, to_multiple
 from hoyle.program import WrongCall
 from hoyle.sim.jobs import Unit
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
-
-FINEST = ONE // 10**9
 
 
 class Quantity(NamedTuple):
@@ -55,7 +53,7 @@ def round_size(least: int, is_duration: bool = False) -> int:
 
 def _last_digit(value: int, digits: int) -> int:
     """What the last of so many significant digits is worth."""
-    return int(FINEST * 10 ** max(0, len(str(abs(value) // FINEST)) - digits))
+    return int(SMALLEST * 10 ** max(0, len(str(abs(value) // SMALLEST)) - digits))
 
 
 def time_unit(largest: int) -> tuple[int, str]:

@@ -7,18 +7,18 @@ from time import monotonic
 from typing import NamedTuple
 
 from hoyle.numbers import ONE, rounded
-from hoyle.sim.intervals import Estimate, estimate
+from hoyle.sim.intervals import Estimate
 from hoyle.sim.jobs import Batch
 from hoyle.sim.quantities import Quantity
 from hoyle.sim.samples import Sample
-from hoyle.sim.workers import Pool, WorkersLost
+from hoyle.sim.workers import Pool
 
 Progress = Callable[[int, int], None]
 
 FEWEST_VALUES = 100  # Of a measure, before its interval is trusted.
 _BATCH_SECONDS = 0.15
 _LARGEST_BATCH = 2_000
-_ROLL_SECONDS = 1
+_POLL_SECONDS = 1
 
 
 def is_trusted(found: Estimate) -> bool:
@@ -56,12 +56,11 @@ class Goal(NamedTuple):
 
     def _needed_for(self, sample: Sample, name: str) -> int:
         assert self.error is not None
-        unit = sample.units.get(name, "number")
-        found = estimate(sample.values(name), unit)
+        found = sample.estimate(name)
         if found is None or found.low is None or found.high is None or not is_trusted(found):
             return 2 * sample.runs
         allowed = self.error.value
-        if self.error.is_percentage and unit != "bool":
+        if self.error.is_percentage and sample.units[name] != "bool":
             allowed = rounded(allowed * abs(found.mean), ONE)
         return -(-sample.runs * (found.high - found.low) ** 2 // max(1, 2 * allowed) ** 2)
 
@@ -96,19 +95,17 @@ class _Task:
 def fill(samples: Sequence[Sample], goal: Goal, pool: Pool, progress: Progress | None = None) -> None:
     """Runs until each sample has met the goal. If an exception ends it, each keeps what it had by then."""
     tasks = [_Task(sample, goal.next_stop(sample), sample.runs) for sample in samples]
-    try:
+    with pool.reporting_losses():
         _fill(tasks, goal, pool, progress)
-    except pool.losses as loss:
-        raise WorkersLost(f"the workers were lost: {loss}") from None
 
 
 def _fill(tasks: list[_Task], goal: Goal, pool: Pool, progress: Progress | None) -> None:
     out: dict[Future[Batch], tuple[_Task, int]] = {}
-    roll_due = 0.0
+    poll_due = 0.0
     while True:
-        if monotonic() >= roll_due:
-            pool.call_roll()
-            roll_due = monotonic() + _ROLL_SECONDS
+        if monotonic() >= poll_due:
+            pool.poll()
+            poll_due = monotonic() + _POLL_SECONDS
         for task in tasks:
             while task.sent < task.stop and len(out) < pool.room:
                 # Batches shrink towards the end, so that the workers finish together.
@@ -120,10 +117,10 @@ def _fill(tasks: list[_Task], goal: Goal, pool: Pool, progress: Progress | None)
                 task.sent = stop
         if not out:
             return
-        for future in wait(out, _ROLL_SECONDS, FIRST_COMPLETED).done:
+        for future in wait(out, _POLL_SECONDS, FIRST_COMPLETED).done:
             task, start = out.pop(future)
             if future.exception():
-                pool.call_roll()  # A worker that has just come may be the cause.
+                pool.poll()  # A worker that has just come may be the cause.
             pool.time(task.sample.job, future.result())
             task.take(start, future.result(), goal)
         if progress:

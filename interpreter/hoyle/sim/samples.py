@@ -6,6 +6,7 @@ from itertools import compress, islice, repeat
 from typing import NamedTuple
 
 from hoyle.diagnostics import Diagnostic, Place
+from hoyle.sim.intervals import Estimate, estimate
 from hoyle.sim.jobs import Batch, Job, Unit, seed_of
 
 _SEEDS_KEPT = 1_000
@@ -65,6 +66,9 @@ class Sample:
         """Of the runs that passed and have the measure."""
         column = self._columns.get(name) or _Column()
         return compress(islice(column.values, self.runs), column.given)
+
+    def estimate(self, name: str) -> Estimate | None:
+        return estimate(self.values(name), self.units.get(name, "number"))
 
     def pairs(self, other: "Sample", name: str) -> Iterator[tuple[int, int]]:
         """This sample's value and the other's, for each seed on which both have the measure."""

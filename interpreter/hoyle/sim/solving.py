@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from hoyle.numbers import rounded
-from hoyle.sim.intervals import Estimate, estimate
+from hoyle.sim.intervals import Estimate
 from hoyle.sim.jobs import Job
 from hoyle.sim.quantities import round_size
 from hoyle.sim.running import Goal, Progress, fill
@@ -64,9 +64,7 @@ class Search:
             for value in values:
                 self.samples[value] = Sample(self.job._replace(values=((const, span.written(value)),)))
             fill(list(self.samples.values()), self.goal, pool, progress)
-            samples = ((value, self.samples[value]) for value in values)
-            found = {v: estimate(s.values(measure), s.units.get(measure, "number")) for v, s in samples}
-            return {value: each for value, each in found.items() if each}
+            return {value: found for value in values if (found := self.samples[value].estimate(measure))}
 
         return solve(span, target, attempt)
 

@@ -26,9 +26,17 @@ class Study(NamedTuple):
         """Of each measure that any point has."""
         return {name: s.unit for finding in self.findings for name, s in finding.measures.items()}
 
+    @property
+    def runs(self) -> int:
+        return sum(finding.runs for finding in self.findings)
+
+    @property
+    def failed(self) -> int:
+        return sum(finding.failed for finding in self.findings)
+
     def at(self, value: str) -> Finding:
         """The first point at which the first const has this value."""
-        return next(finding for finding in self.findings if finding.job.values[0][1] == value)
+        return next(finding for finding in self.findings if finding.position == value)
 
     def ways_of_failing(self) -> list[list[tuple[Finding, Failure]]]:
         """The failures of all points, with those of one error together."""
@@ -40,7 +48,7 @@ class Study(NamedTuple):
 
     def curves(self) -> list[list[Finding]]:
         """The points that differ only in the first const."""
-        return [list(curve) for _, curve in groupby(self.findings, lambda finding: finding.job.values[1:])]
+        return [list(curve) for _, curve in groupby(self.findings, lambda finding: finding.other_consts)]
 
 
 def samples_for(jobs: Sequence[Job], axes: Sequence[Axis]) -> list[Sample]:

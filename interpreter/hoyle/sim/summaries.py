@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hoyle.numbers import ONE
 from hoyle.sim.intervals import Estimate, difference, estimate
-from hoyle.sim.jobs import Job, Unit
+from hoyle.sim.jobs import Job, Unit, where
 from hoyle.sim.quantities import round_size
 from hoyle.sim.samples import Failure, Sample
 
@@ -62,6 +62,16 @@ class Finding(NamedTuple):
     changes: Sequence[Change] = ()
     tight: bool | None = None
     unproven: Sequence[str] = ()
+
+    @property
+    def position(self) -> str:
+        """In a sweep: the value of the first const, along which a curve runs."""
+        return self.job.values[0][1]
+
+    @property
+    def other_consts(self) -> str:
+        """In a sweep: the values of the other consts, in words."""
+        return where(self.job.values[1:])
 
     @property
     def failed(self) -> int:

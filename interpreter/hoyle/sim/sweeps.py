@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from hoyle import ir, limits, numbers
 from hoyle.api.values import visible_name
+from hoyle.diagnostics import errors_in
 from hoyle.model.analysis import is_fixed
 from hoyle.program import Loaded, WrongCall
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.sim.jobs import Values
-from hoyle.sim.quantities import FINEST, Quantity, figure, round_size
+from hoyle.sim.quantities import Quantity, figure, round_size
 from hoyle.syntax import nodes
 from hoyle.syntax.parser import parse_expression
 from hoyle.testing.spelling import type_literal
@@ -125,8 +126,8 @@ def _each(text: str, loaded: Loaded) -> list[str]:
     if node and not mistakes:
         line = nodes.Let(nodes.Ident("all"), node)
         block, _, mistakes = loaded.checked.statements(nodes.Block((line,)), {})
-    if wrong := next((each for each in mistakes if each.severity == "error"), None):
-        raise WrongCall(f"in `each {text}`, {wrong.message}", wrong.help)
+    if errors := errors_in(mistakes):
+        raise WrongCall(f"in `each {text}`, {errors[0].message}", errors[0].help)
     match block.statements:
         case (ir.Let(_, ir.Expr(type=ir.ListType(kind)) as source),) if is_fixed(source):
             with suppress(*FAULTS, LimitPassed):
@@ -177,7 +178,7 @@ def _fitting_step(span: Span, text: str, clock: int) -> int:
         unit = numbers.ONE // (100 if span.first.is_percentage else 1)
     ends = [Decimal(end.replace("_", "")) for end in _NUMBER.findall(text)]
     last_digit = min(int(end.as_tuple().exponent) for end in ends)
-    grain = max(FINEST, int(unit * Fraction(10) ** last_digit))
+    grain = max(numbers.SMALLEST, int(unit * Fraction(10) ** last_digit))
     if length <= grain * _WHOLE_STEPS:
         return grain
     if "tick" in text:

@@ -4,15 +4,18 @@ import gc
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from threading import Thread
 from time import sleep
+from typing import TypeVar
 
 from hoyle.diagnostics import Place
 from hoyle.sim.jobs import RUNNING, Batch, Job, run_batch
+
+T = TypeVar("T")
 
 
 class WorkersLost(Exception):
@@ -42,6 +45,18 @@ class Pool:
         done.set_result(run_batch(job, start, stop))
         return done
 
+    def map(self, function: Callable[..., T], *columns: Iterable[object]) -> Iterator[T]:
+        """For work that is no batch. The results come in order."""
+        with self.reporting_losses():
+            yield from (self.executor.map if self.executor else map)(function, *columns)
+
+    @contextmanager
+    def reporting_losses(self) -> Iterator[None]:
+        try:
+            yield
+        except self.losses as loss:
+            raise WorkersLost(f"the workers were lost: {loss}") from None
+
     def time(self, job: Job, batch: Batch) -> None:
         preparing, each = self._times.get(job.place, (0, batch.seconds))
         self._times[job.place] = max(preparing, batch.preparing), min(each, batch.seconds / len(batch.rows))
@@ -51,7 +66,7 @@ class Pool:
         preparing, each = self._times.get(job.place, (0, 0))
         return runs * each >= preparing
 
-    def call_roll(self) -> None:
+    def poll(self) -> None:
         """Called while batches are awaited. It may change `workers`, or raise `WorkersLost`."""
 
 

@@ -70,6 +70,12 @@ def closest(found: Sequence[Chosen], words: str | None) -> Chosen:
     return found[min(range(len(found)), key=lambda n: (titles[n] != phrase, phrase not in titles[n]))]
 
 
+def words_for(loaded: Loaded, scenario: ir.Scenario) -> str:
+    """What `-k` takes for just this one: its title, or its place if titles repeat."""
+    namesakes = [s for s in loaded.scenarios if s.name.casefold() == scenario.name.casefold()]
+    return scenario.name if scenario.name and len(namesakes) == 1 else str(scenario.place)
+
+
 def run_all(found: Iterable[Chosen], seed: int, step: bool, coverage: Coverage | None) -> Iterator[Result]:
     from hoyle.testing.scenarios import run_scenario
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from hoyle import limits
 from hoyle.numbers import ONE
 from hoyle.output.rounding import brief_duration, number_data
 from hoyle.output.terminal import counted
@@ -132,6 +133,10 @@ class Recording(NamedTuple):
         count = counted(self.steps, STEP) if self.by == STEP else f"{self.steps:,} × {self.by}"
         lengths = [brief_duration(self.end)] * bool(self.end) + [count] * bool(self.by)
         return f"{self.result.place}, seed {self.seed}, lasting {' and '.join(lengths)}"
+
+    @property
+    def overflow(self) -> str:
+        return f"{self.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}"
 
 
 def recording_data(recording: Recording) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hoyle.numbers import show_number, to_float
 from hoyle.output.terminal import counted
 from hoyle.sim.intervals import Estimate
-from hoyle.sim.jobs import Unit, where
+from hoyle.sim.jobs import Unit
 from hoyle.sim.reports import wording
 from hoyle.sim.studies import Study
 from hoyle.sim.summaries import Finding
@@ -117,10 +117,8 @@ def sweep(study: Study, name: str, target: int | None = None) -> Block:
     """A measure along the first const: one curve for each mix of the other consts."""
     axis = study.axes[0]
     lines = {
-        where(curve[0].job.values[1:]): [
-            (found.job.values[0][1], found.measures[name].estimate)
-            for found in curve
-            if name in found.measures
+        curve[0].other_consts: [
+            (found.position, found.measures[name].estimate) for found in curve if name in found.measures
         ]
         for curve in study.curves()
     }
@@ -128,6 +126,6 @@ def sweep(study: Study, name: str, target: int | None = None) -> Block:
     if any(each.is_duration for each in axis.quantities.values()):
         x_unit = "duration"
     places = {value: quantity.value for value, quantity in axis.quantities.items()}
-    order = [found.job.values[0][1] for found in wording.ranked(study.curves()[0], axis, name)]
+    order = [found.position for found in wording.ranked(study.curves()[0], axis, name)]
     names = list(dict.fromkeys([*order, *axis.values]))
     return curves(name, study.units[name], axis.const, places or names, lines, x_unit, target)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from hoyle import limits
 from hoyle.numbers import show_number
 from hoyle.testing.results import render_failure
 from hoyle.timeline.recording import Moment, Recording
@@ -32,8 +31,7 @@ def _content(recording: Recording, texts: Mapping[str, str], everything: bool) -
         "note": f"{more:,} more moved; --chart WORDS chooses, and --all draws every one." * bool(more),
     }
     if recording.unrecorded:
-        said = f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}."
-        yield blocks.text(said, "notice")
+        yield blocks.text(f"{recording.overflow}.", "notice")
 
 
 def moment_data(moment: Moment, by: str | None = None) -> dict[str, object]:

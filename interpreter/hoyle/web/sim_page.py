@@ -56,7 +56,7 @@ def _curves(study: Study, name: str, target: int | None) -> Iterator[Block]:
     yield charts.sweep(study, name, target)
     tables = []
     for curve in study.curves():
-        others = where(curve[0].job.values[1:])
+        others = curve[0].other_consts
         tables += [blocks.text(others)] * bool(others)
         tables.append(
             blocks.table(wording.curve_table(curve, study.axes[0], name), f"{name} {others}".strip())

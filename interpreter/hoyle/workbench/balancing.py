@@ -14,7 +14,8 @@ from hoyle.sim.reports import wording
 from hoyle.sim.running import Goal, fill
 from hoyle.sim.studies import Study, conclude, samples_for
 from hoyle.sim.sweeps import axis_for
-from hoyle.sim.workers import WorkersLost, cores, local_pool
+from hoyle.sim.workers import cores, local_pool
+from hoyle.testing.programs import words_for
 from hoyle.web import blocks, charts
 from hoyle.web.sim_page import distribution, findings
 from hoyle.workbench.places import Data, Texts, problem
@@ -43,9 +44,9 @@ def simulate(
     loaded, call = version.tuned(fixed), Call(project.paths, fixed)
     node = version.scenario(scenario, loaded)
     axes = [axis_for(name, values, loaded) for name, values in sweep.items()]
-    samples = samples_for([Job.of(loaded, node, int(seed), call.line("run", node.name))], axes)
-    swept = (part for name, values in sweep.items() for part in ("--sweep", f"{name}={values}"))
-    command = call.line("sim", node.name, *swept, "--runs", str(runs), "--seed", seed)
+    words = words_for(loaded, node)
+    samples = samples_for([Job.of(loaded, node, int(seed), call.line("run", words))], axes)
+    command = call.line("sim", words, sweep=sweep, runs=runs, seed=seed)
     history: dict[int, dict[str, Estimate]] = {}
     due = 0.0
 
@@ -79,10 +80,7 @@ def simulate(
     with suppress(KeyboardInterrupt), local_pool(min(cores(), runs * len(samples)), "spawn") as pool:
         size = _FIRST_ROUND
         while samples[-1].runs < runs:
-            try:
-                fill(samples, Goal(min(size, runs)), pool, progress)
-            except WorkersLost as loss:
-                raise WrongCall(str(loss)) from None
+            fill(samples, Goal(min(size, runs)), pool, progress)
             if not axes:
                 report(so_far())
             size *= _GROWTH

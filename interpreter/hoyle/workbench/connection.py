@@ -13,6 +13,7 @@ from hoyle.program import WrongCall
 from hoyle.runtime.errors import LimitPassed
 from hoyle.serve.rpc import BAD_PARAMS, NO_METHOD, Failure, Params, Peer
 from hoyle.session.mistakes import Mistake
+from hoyle.sim.workers import WorkersLost
 from hoyle.web.page import legible
 from hoyle.workbench import places
 from hoyle.workbench.balancing import simulate
@@ -111,6 +112,8 @@ def _work_through(lane: "SimpleQueue[Work | None]") -> None:
 def _diagnose(error: Exception) -> Diagnostic:
     if isinstance(error, WrongCall):
         return Diagnostic("wrong-call", error.message, NOWHERE, error.help)
+    if isinstance(error, WorkersLost):
+        return Diagnostic("workers-lost", str(error), NOWHERE)
     if isinstance(error, LimitPassed | NumberError):
         return Diagnostic("limit", str(error), NOWHERE)
     traceback.print_exception(error)

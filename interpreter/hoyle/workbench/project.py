@@ -10,7 +10,6 @@ from hoyle import ir, program
 from hoyle.diagnostics import NOWHERE, Diagnostic
 from hoyle.program import Loaded, ParseCache, Plan, WrongCall
 from hoyle.program.files import pack_of, real
-from hoyle.program.plans import only
 from hoyle.reference.entries import title_of
 from hoyle.sim.jobs import measures_of
 from hoyle.web.page import legible
@@ -82,7 +81,7 @@ class Project:
         """Raises `WrongCall` only the first time; later that is one more problem to show."""
         with self.lock:
             try:
-                plan = only(program.find_plans(self.paths, nested=False))
+                plan = program.find_plan(self.paths)
                 loaded = program.load_plan(plan, cache=self.cache)
             except WrongCall as wrong:
                 if not self.state:

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from hoyle.cli import options, output
-from hoyle.output.diagnostics import render_diagnostic
 from hoyle.output.terminal import counted, echo
 from hoyle.program import ParseCache, load
 from hoyle.reference.entries import reference
@@ -42,8 +41,8 @@ def command(
         if chosen == "json" and not path and not loaded.ok:
             output.reply(loaded.diagnostics, types=[])
             return 1
-        for diagnostic in (d for d in loaded.diagnostics if d.severity == "error" or d.code != "unused-name"):
-            echo(render_diagnostic(diagnostic, loaded.texts) + "\n", err=True)
+        shown = (d for d in loaded.diagnostics if d.severity == "error" or d.code != "unused-name")
+        output.echo_diagnostics(shown, loaded.texts, err=True)
         if not loaded.ok:
             return 1
         data = reference(loaded, only)

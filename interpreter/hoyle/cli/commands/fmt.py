@@ -12,7 +12,7 @@ from hoyle.diagnostics import CheckError, Diagnostic
 from hoyle.output.files import write_file
 from hoyle.output.terminal import Style, counted, echo, paint, plain
 from hoyle.program import Files, find_plans
-from hoyle.program.files import real, shown
+from hoyle.program.files import is_hoyle, real, shown
 from hoyle.program.outside import Given
 from hoyle.syntax.formatter import format_text
 
@@ -76,7 +76,7 @@ def _text_files(paths: Sequence[Path], files: Files, problems: list[Diagnostic])
                 found.setdefault(real(file), file)
         except CheckError as error:
             problems += error.diagnostics
-    return [file for file in found.values() if file.suffix.lower() == ".hoyle"]
+    return [file for file in found.values() if is_hoyle(file)]
 
 
 def _echo_diff(name: str, before: str, after: str) -> None:

@@ -7,6 +7,7 @@ import click
 
 from hoyle.cli import options, output
 from hoyle.output.terminal import echo
+from hoyle.program import find_plan
 
 
 @click.command("repl")
@@ -21,12 +22,12 @@ def command(paths: tuple[str, ...], settings: dict[str, str], seed: int) -> int:
     """
     from hoyle.repl.console import Console
     from hoyle.session.mistakes import Mistake, wrong
-    from hoyle.session.rulebook import Rulebook, find_plan
+    from hoyle.session.rulebook import Rulebook
     from hoyle.session.session import Session
     from hoyle.session.typed import inputs
 
     try:
-        console = Console(Session(Rulebook(find_plan(paths), settings), seed))
+        console = Console(Session(Rulebook(find_plan(paths) if paths else None, settings), seed))
     except Mistake as mistake:
         output.echo_diagnostics(mistake.diagnostics, mistake.texts)
         return 1

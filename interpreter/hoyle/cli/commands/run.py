@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from hoyle import limits
 from hoyle.cli import options, output, reports
+from hoyle.diagnostics import errors_in
 from hoyle.output.command_line import Call
-from hoyle.output.terminal import counted, echo, paint, room
-from hoyle.testing.programs import Programs, closest
-from hoyle.testing.results import matches, render_failure, render_result
-from hoyle.timeline.recording import Recording, recording_data
+from hoyle.output.terminal import counted, echo, paint
+from hoyle.testing.programs import Programs, closest, words_for
+from hoyle.testing.results import matches
+from hoyle.timeline.recording import recording_data
 
 
 @click.command("run")
@@ -30,7 +30,7 @@ def command(
     found = programs.scenarios(words)
     if not (found and programs.ok):
         diagnostics = programs.diagnostics + [programs.no_scenario(words)] * programs.ok
-        errors = [d for d in diagnostics if d.severity == "error"]
+        errors = errors_in(diagnostics)
         if html:
             reports.write_failure(html, "--html", errors, programs.texts)
         if form == "json":
@@ -61,43 +61,26 @@ def command(
             )
         recording = recording._replace(series=chosen)
     if form == "text":
-        _tell(recording, programs, everything, bool(charts))
+        from hoyle.timeline.report import render_recording
+
+        echo(render_recording(recording, programs.texts, everything, bool(charts)))
         if len(found) > 1:
             advice = f"-k WORDS chooses among {counted(len(found), 'scenario')}; `hoyle test` lists them"
             echo(paint(advice, "faint"))
     if html:
         from hoyle.web.run_page import run_page
 
-        more = [part for chart in charts for part in ("--chart", chart)] + ["--all"] * everything
-        more += ["--by", by] if by else []
         line = Call(paths, settings).line(
-            "run", scenario.name, *more, *["--step"] * step, "--seed", str(seed), "--html", str(html)
+            "run",
+            words_for(loaded, scenario),
+            chart=charts,
+            all=everything,
+            by=by,
+            step=step,
+            seed=seed,
+            html=html,
         )
         output.write_report(html, run_page(recording, programs.texts, line, everything), form)
     if form == "json":
         output.reply(programs.diagnostics, **recording_data(recording))
     return int(not recording.result.passed)
-
-
-def _tell(recording: Recording, programs: Programs, everything: bool, wants_charts: bool) -> None:
-    from hoyle.timeline.charts import render_charts
-    from hoyle.timeline.text import chief_shows, is_told_in_frames, render_timeline, with_gaps
-
-    result = recording.result
-    echo(paint(result.name, "strong"))
-    echo(paint(recording.extent, "faint") + "\n")
-    moments, series = recording.moments, recording.series
-    if not everything and is_told_in_frames(moments):
-        advice = "This is just what it shows. --all adds all that happened, and --chart WORDS a chart."
-        echo(paint(advice, "faint") + "\n")
-        moments, series = with_gaps(moments, chief_shows(moments)), series * wants_charts
-    columns = room()
-    lines = render_timeline(moments, everything, columns, recording.by, recording.series)
-    if recording.unrecorded:
-        lines.append(
-            paint(f"{recording.unrecorded:,} came past the limit on a timeline, {limits.MOMENTS:,}", "warn")
-        )
-    echo("\n".join([*lines, *render_charts(series, recording.length, columns, everything), ""]))
-    if not result.passed:
-        echo(render_failure(result, programs.texts) + "\n")
-    echo(render_result(result))

@@ -6,9 +6,7 @@ from contextlib import suppress
 import click
 
 from hoyle import program
-from hoyle.cli import options
-from hoyle.output.diagnostics import render_diagnostic
-from hoyle.output.terminal import echo
+from hoyle.cli import options, output
 
 
 @click.command("serve")
@@ -32,8 +30,7 @@ def command(paths: tuple[str, ...], settings: dict[str, str], port: int | None) 
     from hoyle.serve.session import Session
 
     loaded = program.load(paths, settings)
-    for diagnostic in loaded.diagnostics:
-        echo(render_diagnostic(diagnostic, loaded.texts) + "\n", err=True)
+    output.echo_diagnostics(loaded.diagnostics, loaded.texts, err=True)
     if not loaded.ok:
         return 1
     rules = Rules(loaded)

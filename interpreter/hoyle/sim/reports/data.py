@@ -100,8 +100,8 @@ def solution_data(question: Question, solution: Solution, study: Study) -> Data:
         "mean_high": _number(there.high),
         "runs": there.runs,
         "failed": point.failed,
-        "all_runs": sum(finding.runs for finding in study.findings),
-        "all_failed": sum(finding.failed for finding in study.findings),
+        "all_runs": study.runs,
+        "all_failed": study.failed,
     }
 
 

@@ -8,7 +8,7 @@ from plotille import Canvas  # type: ignore[import-untyped]
 from hoyle.numbers import rounded
 from hoyle.output.diagnostics import render_diagnostic
 from hoyle.output.terminal import counted, pad, paint, plain, table, width
-from hoyle.sim.jobs import Unit, where
+from hoyle.sim.jobs import Unit
 from hoyle.sim.quantities import figure
 from hoyle.sim.reports import wording
 from hoyle.sim.studies import Study
@@ -71,7 +71,7 @@ def _sweep(study: Study) -> Iterator[str]:
         found = [finding.measures[name].estimate for finding in study.findings if name in finding.measures]
         ends = [end for each in found for end in (each.low, each.mean, each.high) if end is not None]
         for curve in curves:
-            others = where(curve[0].job.values[1:])
+            others = curve[0].other_consts
             yield "\n" + paint(name, "strong") + plain(others and f", with {others}")
             heading, *rows = wording.curve_table(curve, study.axes[0], name)
             yield from table(
@@ -85,7 +85,7 @@ def _sweep(study: Study) -> Iterator[str]:
 
 def _curve(curve: Sequence[Finding], axis: Axis, name: str, unit: Unit, low: int, high: int) -> Iterator[str]:
     """The means, joined if the const is a quantity, each with its interval as an upright stroke."""
-    labels = [finding.job.values[0][1] for finding in curve]
+    labels = [finding.position for finding in curve]
     places = [axis.quantities[label].value if axis.quantities else at for at, label in enumerate(labels)]
     first, length = min(places), max(places) - min(places) or 1
     columns = [rounded((place - first) * (2 * _CURVE_COLUMNS - 3), length) + 1 for place in places]

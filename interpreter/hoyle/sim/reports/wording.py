@@ -89,7 +89,7 @@ def curve_table(curve: Sequence[Finding], axis: Axis, name: str) -> list[list[st
     change = "change" if axis.baseline is None else f"against {axis.baseline}"
     rows = [[axis.const, "mean", "95% interval", change, "95% interval", "runs"]]
     for finding in ranked(curve, axis, name):
-        row = [finding.job.values[0][1], "", "", "", "", "0"]
+        row = [finding.position, "", "", "", "", "0"]
         if summary := finding.measures.get(name):
             found, unit = summary.estimate, summary.unit
             row[1:3], row[5] = mean_and_interval(found, unit), f"{found.runs:,}"
@@ -113,9 +113,9 @@ def failed_runs(finding: Finding, failure: Failure) -> str:
 def cautions(study: Study) -> list[str]:
     """What a reader must know before trusting the figures."""
     said = []
-    if failed := sum(finding.failed for finding in study.findings):
-        runs = counted(sum(finding.runs for finding in study.findings), "run")
-        said.append(f"{failed:,} of {runs} failed. The figures are of the runs that passed.")
+    if study.failed:
+        runs = counted(study.runs, "run")
+        said.append(f"{study.failed:,} of {runs} failed. The figures are of the runs that passed.")
     elif not study.units:
         said.append("No run gave a figure. Add one with `measure NAME = EXPRESSION`.")
     if study.units and (loose := [finding for finding in study.findings if finding.tight is False]):
@@ -142,7 +142,7 @@ def answer(question: Question, solution: Solution, study: Study) -> list[str]:
         ends = f"{span.written(span.first.value)} to {span.written(span.last)}"
         if not misses:
             advice = "That is within chance of it: try more --runs, or a wider range."
-        elif best_value in (study.findings[end].job.values[0][1] for end in (0, -1)):
+        elif best_value in (study.findings[end].position for end in (0, -1)):
             advice = "Try a wider range."
         else:
             advice = "It comes no nearer at either end of the range, so a wider one may not help."

@@ -5,22 +5,16 @@ from typing import Any
 
 import click
 
-from hoyle.cli import options, output, simulating
+from hoyle.cli import options, simulating
 from hoyle.diagnostics import Note
 from hoyle.output.terminal import echo
-from hoyle.program import WrongCall, find_plans, load
-from hoyle.program.plans import only
+from hoyle.program import WrongCall, find_plan, load
 
 
 @click.command("diff")
 @click.argument("given", nargs=-1, metavar="OLD NEW | --against REF [PATH]...")
 @click.option("--against", "ref", metavar="REF", help="Compare the working copy with this git ref.")
-@click.option(
-    "--runs",
-    type=simulating.RUNS,
-    default=simulating.DEFAULT_RUNS,
-    help="How many seeds each scenario with measures plays in both; 1000 unless given.",
-)
+@simulating.runs("How many seeds each scenario with measures plays in both")
 @simulating.running_options
 @options.formats("json", "markdown")
 def command(given: tuple[str, ...], ref: str | None, runs: int, **shared: Any) -> int:
@@ -33,7 +27,7 @@ def command(given: tuple[str, ...], ref: str | None, runs: int, **shared: Any) -
     if ref is None and len(given) != 2:
         raise WrongCall("there must be two versions", "give OLD and NEW, or a git ref as in `--against HEAD`")
     paths = given[1:] if ref is None else given
-    plan = only(find_plans(paths, nested=False))
+    plan = find_plan(paths)
     simulation = simulating.Simulation((), paths, **shared)
     new = simulation.programs.all[0]
     old = (
@@ -41,7 +35,7 @@ def command(given: tuple[str, ...], ref: str | None, runs: int, **shared: Any) -
     )
     simulation.warnings = []
     for loaded, version in ((new, "new"), (old, "old")):
-        if errors := [d for d in loaded.diagnostics if d.severity == "error"]:
+        if errors := loaded.errors:
             simulation.programs.texts = loaded.texts
             simulation.stop(
                 1, *(d._replace(notes=(*d.notes, Note(f"in the {version} version"))) for d in errors)
@@ -64,20 +58,8 @@ def command(given: tuple[str, ...], ref: str | None, runs: int, **shared: Any) -
     )
     if simulation.form != "json":
         echo(found.text() if simulation.form == "text" else found.markdown())
-    if page := simulation.html:
-        more = ("--against", ref) if ref else ()
-        call = simulation.call._replace(paths=given)
-        line = call.line(
-            "diff",
-            simulation.words,
-            *more,
-            "--runs",
-            str(runs),
-            "--seed",
-            str(simulation.seed),
-            "--html",
-            str(page),
-        )
-        output.write_report(page, found.page(line, simulation.cut_short), simulation.form)
-        simulation.html = None
+    if simulation.html:
+        simulation.call = simulation.call._replace(paths=given)
+        line = simulation.command_line("diff", against=ref, runs=runs)
+        simulation.write_page(found.page(line, simulation.cut_short))
     return simulation.close(False, **found.data())

@@ -9,12 +9,7 @@ from hoyle.output.terminal import echo
 
 
 @click.command("explore")
-@click.option(
-    "--runs",
-    type=simulating.RUNS,
-    default=simulating.DEFAULT_RUNS,
-    help="How many plays in all; 1000 unless given.",
-)
+@simulating.runs("How many plays in all")
 @options.together(options.paths, options.words, options.settings, options.seed, simulating.jobs)
 @options.formats("json")
 def command(runs: int, **shared: Any) -> int:

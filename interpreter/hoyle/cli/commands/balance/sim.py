@@ -66,7 +66,7 @@ def command(
     if allowed and allowed.value <= 0:
         raise click.BadParameter("it must be above 0", param_hint="--until-error")
     goal = running.Goal(runs or (_RUNS_UNTIL_ERROR if allowed else simulating.DEFAULT_RUNS), allowed, only)
-    samples = studies.samples_for([simulation.job(loaded, scenario) for loaded, scenario in chosen], axes)
+    samples = studies.samples_for(list(map(simulation.job, chosen)), axes)
     with simulation.may_stop():
         # Most values that a const cannot have are at an end, and are best refused before any run.
         for sample in (samples[-1], samples[0]) if axes else ():
@@ -82,9 +82,12 @@ def command(
             echo(paint(f"{counted(passed_over, 'other scenario')} did not run; -k WORDS chooses", "faint"))
     elif simulation.form == "csv":
         click.echo(data.results_csv(found), nl=False)
-    more = [("--sweep", f"{const}={text}") for const, text in sweeps.items()]
-    more += [("--baseline", baseline or "")] * bool(baseline)
-    more += [("--measure", name) for name in only] + [("--until-error", error or "")] * bool(error)
-    simulation.write_page(found, "sim", [*more, ("--runs", str(goal.runs))])
-    failed = any(finding.failed for study in found for finding in study.findings)
+    if simulation.html and found:
+        from hoyle.web.sim_page import Setup, sim_page
+
+        line = simulation.command_line(
+            "sim", sweep=sweeps, baseline=baseline, measure=only, until_error=error, runs=goal.runs
+        )
+        simulation.write_page(sim_page(found, Setup(line, simulation.programs.texts, simulation.cut_short)))
+    failed = any(study.failed for study in found)
     return simulation.close(failed, results=data.results_data(found))

@@ -29,12 +29,7 @@ def _pair(context: click.Context, option: click.Parameter, given: str) -> tuple[
     metavar="MEASURE=MEAN",
     help="The mean to reach, such as won=50%.",
 )
-@click.option(
-    "--runs",
-    type=simulating.RUNS,
-    default=simulating.DEFAULT_RUNS,
-    help="Runs at each value; 1000 unless given.",
-)
+@simulating.runs("Runs at each value")
 @simulating.shared_options
 def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared: Any) -> int:
     """Find the value of a const at which a measure meets a target."""
@@ -47,12 +42,11 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
     chosen = simulation.scenarios([target[0]])
     if not chosen:
         return simulation.close(True, solution=None, results=[])
-    loaded, scenario = chosen[0]
-    clock = loaded.program.clock
+    clock = chosen[0][0].program.clock
     question = solving.Question(
         vary[0], Span.read(vary[1], clock), target[0], Quantity.read(target[1], clock).value
     )
-    search, solution = solving.Search(simulation.job(loaded, scenario), question, runs), None
+    search, solution = solving.Search(simulation.job(chosen[0]), question, runs), None
     with simulation.may_stop(), simulation.working(runs) as (pool, progress):
         solution = search.run(pool, progress)
         if solution is None:
@@ -71,8 +65,12 @@ def command(vary: tuple[str, str], target: tuple[str, str], runs: int, **shared:
             echo("\n".join(paint(line, None) for line in answer[1:]))
     elif simulation.form == "csv" and answer_data:
         click.echo(as_csv([list(answer_data), list(answer_data.values())]), nl=False)
-    given = [("--vary", "=".join(vary)), ("--target", "=".join(target)), ("--runs", str(runs))]
-    best = question.span.written(solution.value) if solution else None
-    simulation.write_page(studies, "solve", given, answer, question.target, best)
+    if simulation.html and studies:
+        from hoyle.web.sim_page import Setup, sim_page
+
+        line = simulation.command_line("solve", vary="=".join(vary), target="=".join(target), runs=runs)
+        best = question.span.written(solution.value) if solution else None
+        setup = Setup(line, simulation.programs.texts, simulation.cut_short, answer, question.target, best)
+        simulation.write_page(sim_page(studies, setup))
     failed = not answer_data or not answer_data["found"] or answer_data["all_failed"] > 0
     return simulation.close(failed, solution=answer_data, results=data.results_data(studies))
