@@ -28,7 +28,8 @@ class Contribution(Watcher):
     def _cell(self, thing: Object | None, name: str) -> Cell | None:
         if thing is None or thing.gone:
             return None
-        thing.readers[self] = None
+        if thing is not self.owner:  # It is retired when that goes, or becomes something else.
+            thing.readers[self] = None
         return thing.cells.get(name) or thing.cell(name)
 
 

@@ -93,7 +93,7 @@ class Cell(Node):
         self.spec = spec
         self.base = self.value = base
         self.fresh = spec.name in owner.values
-        self.readers: Readers = NO_READERS if owner.gone else owner.readers.copy() if self.fresh else {}
+        self.readers: Readers = NO_READERS if owner.gone else owner.values.readers.copy() if self.fresh else {}
         self.rate = self.slope = self.pace = self.since = self.carry = 0
         self.low, self.high = spec.low, spec.high
         self.ends = Ends(self) if spec.ends else None
@@ -464,9 +464,13 @@ def make_cell(owner: "Object", spec: PropSpec, given: object = OMITTED) -> Cell:
 
 
 class Values(dict[str, Any]):
-    """The effective values that are known and do not move. Asking for another works it out."""
+    """The effective values that are known and do not move. Asking for another works it out.
 
-    __slots__ = ("owner",)
+    Its `readers` are those of the props that have no cell. A prop that gets one takes them over.
+    """
+
+    __slots__ = ("owner", "readers")
+    readers: Readers
     owner: "Object | None"  # None once it is gone, and all its values are known.
 
     def __missing__(self, name: str) -> Any:
@@ -485,7 +489,7 @@ def watch(thing: "Object | None", name: str, reader: Node) -> Any:
     if name in cells:
         cell: Any = cells[name]
     elif name in thing.values or (cell := thing.cell(name)) is None:
-        thing.readers[reader] = None  # If it ever gets a cell, that takes these readers over.
+        thing.values.readers[reader] = None
         return thing.values.get(name)
     cell.readers[reader] = None
     return cell.value if cell.fresh else cell.compute()
@@ -508,7 +512,7 @@ def freeze(thing: "Object") -> None:
         if cell.ends or cell.ending or cell.base != cell.value:
             kept[name] = cell
     # As a rule nothing of its own now points back at it, so it is freed as soon as nothing else does.
-    thing.cells, values.owner = kept, None
+    thing.cells, values.owner, values.readers = kept, None, NO_READERS
 
 
 def freeze_as(cell: Cell, value: object) -> None:

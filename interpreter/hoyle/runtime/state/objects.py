@@ -146,7 +146,7 @@ class Object:
         self.charger: Watcher | None = None  # Once it is in the world, if it is a skill that has points.
         self.cells: dict[str, Cell] = {}
         self.values = Values(kind.constants)
-        self.values.owner = self
+        self.values.owner, self.values.readers = self, {}
 
     def __repr__(self) -> str:
         return f"{short_name(self.kind.name)} #{self.id}"

@@ -317,7 +317,7 @@ class World(Sandbox):
         for index in self.indexes.values():
             yield from index.sources()
         for thing in self.objects.values():
-            yield thing
+            yield from (thing, thing.values)
             yield from thing.slots.values()
             yield from thing.cells.values()
             yield from (cell.ends for cell in thing.cells.values() if cell.ends)
