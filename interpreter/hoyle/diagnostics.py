@@ -64,7 +64,17 @@ class CellPlace(Place):
         return f"{sheet and f'sheet `{sheet}`, '}row {self.line}{column}"
 
 
-NOWHERE = Place("", 1, 1, 1, 1)
+def start_of(file: str) -> Place:
+    return Place(file, 1, 1, 1, 1)
+
+
+def place_at(file: str, text: str, start: int, end: int, first_line: int = 1) -> Place:
+    """Of `text[start:end]`, which holds no line break."""
+    line, column = first_line + text.count("\n", 0, start), start - text.rfind("\n", 0, start)
+    return Place(file, line, column, line, column + end - start)
+
+
+NOWHERE = start_of("")
 
 
 class Note(NamedTuple):
@@ -133,6 +143,11 @@ def listed(words: Iterable[str], joiner: str = "or", most: int | None = 6) -> st
     if most and len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} others"]
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def quoted(words: Iterable[str], joiner: str = "or", most: int | None = 8) -> str:
+    """As `listed`, with each as code."""
+    return listed((f"`{word}`" for word in words), joiner, most)
 
 
 def edit_distance(a: str, b: str, most: int) -> int:

@@ -17,6 +17,8 @@ TYPE = "<type>"
 MUTATION = "<mutation>"
 STAGE = "<stage>"
 
+ALERTS = ("safe", "watch", "caution", "danger", "fatal")  # Of a stage, from the least to the most severe.
+
 PLACEHOLDER = re.compile(r"\{(\w++(?:\.\w++)*+)(:%)?\}")  # As in `{odds:%}`, in a text or a doc comment.
 
 

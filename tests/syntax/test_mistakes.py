@@ -261,3 +261,11 @@ def test_damaged_text_gets_plain_words_and_never_raises(seed):
 def test_a_line_is_not_checked_on_the_guess_that_one_keyword_meant_another(diagnose):
     (found,) = diagnose('scenario "s" { expect 1 == 1 on 2 }')
     assert found.help == "did you mean `or`?"
+
+
+def test_no_advice_steers_an_author_away_from_continue():
+    _, [error] = parse("action a() { repeat 2 { continue 2 } }", "t.hoyle")
+    assert (error.message, error.help) == (
+        "expected the end of the line after `continue`, but found `2`",
+        None,
+    )

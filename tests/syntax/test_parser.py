@@ -237,13 +237,13 @@ def test_a_place_has_both_brackets_or_neither():
 
 
 def test_a_fragment_is_placed_where_it_stands_in_its_file():
-    total = clean(parser.parse_expression("a +\n b", "f.yaml", 3, 10))
+    total = clean(parser.parse_expression("a +\n b", "f.yaml", 3))
     assert (total.left.place, total.right.place) == (
-        Place("f.yaml", 3, 10, 3, 11),
+        Place("f.yaml", 3, 1, 3, 2),
         Place("f.yaml", 4, 2, 4, 3),
     )
-    tree, [error] = parser.parse_expression("a + * b", "f.yaml", 3, 10)
-    assert (tree, error.line, error.column) == (None, 3, 14)
+    tree, [error] = parser.parse_expression("a + * b", "f.yaml", 3)
+    assert (tree, error.line, error.column) == (None, 3, 5)
     assert clean(parser.parse_type("[number: [number]]", "f")) == n.MapType(NUMBER, n.ListType(NUMBER))
 
 

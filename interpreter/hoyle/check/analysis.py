@@ -178,10 +178,8 @@ class Analysis:
     def _memory_record(self, entry: Entry) -> ir.Type:
         node, pack = entry.node, entry.module.pack
         if node.record:
-            found = self.names.resolve(node.record, ("record",), pack, self.out)
-            if not found:
-                self.names.missing(node.record, ("record",), "record", pack, self.out)
-            return ir.RecordType(found[0].full) if found else ir.UNKNOWN
+            record = self.names.require(node.record, "record", pack, self.out)
+            return ir.RecordType(record.full) if record else ir.UNKNOWN
         # Memories that are written alike share one record, so that what one holds fits the other.
         likeness = repr((pack, entry.name, node.fields))
         name = self.memories.setdefault(likeness, f"{entry.owner} {entry.name}")

@@ -16,8 +16,8 @@ from hoyle.check.expressions import cells, literals, operators, texts  # noqa: F
 from hoyle.check.index import Index
 from hoyle.check.review import (
     completeness,
-    echoes,
     effects,
+    event_loops,
     first_values,
     idle,
     inputs,
@@ -131,7 +131,7 @@ def _review(an: Analysis, scenarios: list[Entry]) -> None:
     idle.check_titles(an, [entry.made for entry in scenarios])
     # What seems idle beside a mistake is most often just what the mistake meant to name.
     if not an.survey.broken_block and not has_errors(an.out.diagnostics):
-        echoes.check_echoes(an)
+        event_loops.check_event_loops(an)
         idle.check_cell_ranges(an)
         idle.check_slots(an)
         idle.check_uses(an)

@@ -14,7 +14,7 @@ from hoyle.codex.reading.document import Document
 from hoyle.codex.reading.shape import Shape
 from hoyle.codex.scope import Context, Scope
 from hoyle.codex.variants import variants_of
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, in_order
+from hoyle.diagnostics import CheckError, Diagnostic, Note, in_order, start_of
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
 
@@ -23,8 +23,6 @@ def lower(
     documents: Sequence[Document], text_modules: Sequence[n.Module] = ()
 ) -> tuple[list[n.Module], list[Diagnostic]]:
     """`documents` are in reading order. The text modules are there for YAML to build on."""
-    if not documents:
-        return [], []
     context = Context()
     for module in text_modules:
         context.catalog.add_text(module.declarations, module.pack)
@@ -72,7 +70,7 @@ def _lower(context: Context, documents: Sequence[Document]) -> list[n.Module]:
         *context.mentions,
     ):
         by_file.get(node.place.file, declared[0]).append(node)
-    start = Place(documents[0].file, 1, 1, 1, 1)
+    start = start_of(documents[0].file)
     declared[0] += [n.Broken(n.Ident(name, place=start), place=start) for name in sorted(context.lost)]
     modules = [
         n.Module(document.file, tuple(found), document.pack, codex=True, place=document.root.place)

@@ -9,6 +9,7 @@ from hoyle.codex.catalog import Entries, Entry, TypeSource
 from hoyle.codex.reading.data import Item
 from hoyle.codex.scope import Context
 from hoyle.syntax import nodes as n
+from hoyle.values import ALERTS
 
 _OF_FILES = (
     "property_tags",
@@ -19,7 +20,6 @@ _OF_FILES = (
     "generation_scopes",
 )
 _OF_BODIES = ("visible_slots", "storage", "art", "art_by_stage", "stack_order", "covers", "layer")
-_ALERTS = ("safe", "watch", "caution", "danger", "fatal")
 
 
 def metadata_of(item: Item, *keys: str) -> dict[str, Any] | None:
@@ -121,7 +121,7 @@ def _check_stages(context: Context, prop: Entry, pictured: str | None, known: En
     if not stages or any(has_start(stage) and not stage["min"].is_number for stage in stages):
         return
     ordered = sorted(stages, key=lambda stage: (has_start(stage), stage.plain("min") or 0))
-    levels = [_ALERTS.index(stage.plain("alert", "safe")) for stage in ordered]
+    levels = [ALERTS.index(stage.plain("alert", "safe")) for stage in ordered]
     worsens = {"max" if high > low else "min" for low, high in pairwise(levels) if high != low}
     place = prop.data["stages"].key
     gauge = prop.data.get("gauge")

@@ -11,7 +11,16 @@ from hoyle.codex import build
 from hoyle.codex.catalog import Catalog
 from hoyle.codex.embedded import Parser, String, parse_inside
 from hoyle.codex.reading.data import Item
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, Severity, listed, misspelt, while_few
+from hoyle.diagnostics import (
+    CheckError,
+    Diagnostic,
+    Note,
+    Place,
+    Severity,
+    misspelt,
+    quoted,
+    while_few,
+)
 from hoyle.syntax import nodes as n
 from hoyle.syntax import parser
 
@@ -166,7 +175,7 @@ class Scope:
     def role(self, word: str, place: Place) -> n.Expr:
         role: Any = NEWER.get(word, word)
         if role not in self.roles:
-            hint = f"it has {listed((f'`{name}`' for name in self.roles), 'and', None)}"
+            hint = f"it has {quoted(self.roles, 'and', None)}"
             self.context.report("unknown-role", f"{self.what} has no role `{word}`", place, hint)
             return self.context.unreadable(place)
         if self.partners and role in PARTY:

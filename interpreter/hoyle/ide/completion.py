@@ -11,7 +11,8 @@ from hoyle.ide.workspace import Workspace
 from hoyle.ide.yaml_completion import yaml_offers
 from hoyle.program.files import is_yaml
 from hoyle.syntax import nodes
-from hoyle.syntax.tokens import GiveUp, TokenStream, scan
+from hoyle.syntax.scanner import scan
+from hoyle.syntax.tokens import GiveUp, TokenStream
 from hoyle.syntax.unfinished import ending_of, keywords_after
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hoyle import ir
 from hoyle.check.symbols.entries import Declaration, Entry, key_of
-from hoyle.codex.reading.shape import branches
+from hoyle.codex.reading.shape import description
 from hoyle.diagnostics import Place
 from hoyle.ide import yaml_paths
 from hoyle.ide.symbols import heading
@@ -46,8 +46,7 @@ def hover(workspace: Workspace, point: Point) -> Hover | None:
     if name := view.name_at(point):
         return Hover(name.place, explain(view, name.declarations))
     if is_yaml(point.path) and (spot := yaml_paths.key_at(workspace.text(point.path), point)):
-        options = [schema for part in spot.schemas for schema in (part, *(b for _, b in branches(part)))]
-        said = next((schema["description"] for schema in options if "description" in schema), None)
+        said = description(spot.schemas)
         return Hover(spot.item.key, said) if said else None
     return None
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hoyle import ir
 from hoyle.check.analysis import SCALARS
+from hoyle.check.symbols import built_in
 from hoyle.check.symbols.entries import FUNCTIONS, Declaration, Entry
-from hoyle.codex.reading.shape import codex_schema
 from hoyle.diagnostics import NOWHERE
 from hoyle.ide.hover import doc_of, signature
 from hoyle.ide.view import Draft, View
@@ -18,10 +18,11 @@ from hoyle.syntax import nodes
 from hoyle.syntax.tokens import RESERVED
 from hoyle.syntax.unfinished import keywords_after
 from hoyle.trees import Placed, children, walk
+from hoyle.values import ALERTS
 
 PROBE = "what_goes_here_"
 KINDS = ("type", "trait", "tag")
-_HOOKS = ("tick", "spawn", "destroy", "min", "max", "enter", "exit", "start", "end", "gained", "lost")
+_HOOKS = (*built_in.PLAIN_EVENTS, *built_in.HOOKS)
 _VALUES = ("prop", "derived", "memory", "slot", "formula", "action", "field", "facet", "word", "enum member")
 _NO_VALUES = ("interaction", "event", "trait", "tag", "signal", "reason", "mutation", "handler")
 
@@ -132,7 +133,7 @@ class Site:
             case nodes.Tags():
                 found = self.in_reach("tag")
             case nodes.Stage(alert=alert) if alert is probe:
-                return words(codex_schema()["$defs"]["stage"]["properties"]["alert"]["enum"])
+                return words(ALERTS)
             case nodes.Stacking(policy) if policy is probe:
                 return words(STACKING)
             case nodes.Modify(group=group) if group is probe:

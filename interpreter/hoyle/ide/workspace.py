@@ -10,10 +10,10 @@ from pathlib import Path
 
 from hoyle import limits
 from hoyle.codex.reading.shape import codex_schema
-from hoyle.diagnostics import CheckError, Diagnostic, in_order
+from hoyle.diagnostics import CheckError, Diagnostic, in_order, start_of
 from hoyle.ide.view import Draft, View
 from hoyle.program import Files, ParseCache, Plan, build
-from hoyle.program.files import CONFIG, is_rule_file, is_yaml, pack_folders, pack_of, real, start_of
+from hoyle.program.files import CONFIG, is_rule_file, is_yaml, pack_folders, pack_of, real
 from hoyle.program.gathering import gather
 from hoyle.program.plans import nearest_project
 from hoyle.program.sources import Snapshot

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hoyle.check.symbols.entries import Entry
 from hoyle.codex.reading.data import Item
-from hoyle.codex.reading.shape import Schema, branches, codex_schema
+from hoyle.codex.reading.shape import codex_schema, description
 from hoyle.ide.offers import PROBE, Offer, first_values, offered, site_in, words
 from hoyle.ide.view import Draft, View
 from hoyle.ide.yaml_paths import Spot, spots
@@ -68,7 +68,8 @@ def _keys(draft: Draft, text: str, spot: Spot, suffix: str) -> list[Offer]:
     found: list[Offer] = []
     for part in spot.allowing("object"):
         found += (
-            Offer(key, "key", None, _said(inner), suffix) for key, inner in part.get("properties", {}).items()
+            Offer(key, "key", None, description([inner]), suffix)
+            for key, inner in part.get("properties", {}).items()
         )
         if spot.key == "values" and spot.above:
             view = draft.checked(text)
@@ -82,12 +83,6 @@ def _keys(draft: Draft, text: str, spot: Spot, suffix: str) -> list[Offer]:
             props = _typed(draft, text) or _declared(draft.checked(text), "prop", spot)
             found += (offer._replace(suffix=suffix) for offer in props)
     return [offer for offer in found if offer.name not in spot.item]
-
-
-def _said(part: Schema) -> str | None:
-    return next(
-        (s["description"] for s in (part, *(b for _, b in branches(part))) if "description" in s), None
-    )
 
 
 def _values(draft: Draft, spot: Spot, before: str, after: str) -> list[Offer]:

@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Sequence
 from typing import Literal
 
+from hoyle.values import ALERTS
+
 Style = Literal["bad", "warn", "good", "name", "faint", "strong", "frame", "mild", "grave"]
 
 _STYLES: dict[Style, str] = {
@@ -19,14 +21,7 @@ _STYLES: dict[Style, str] = {
     "mild": "33",
     "grave": "31",
 }
-# From the least to the most severe.
-ALERTS: dict[str, Style | None] = {
-    "safe": None,
-    "watch": "mild",
-    "caution": "warn",
-    "danger": "grave",
-    "fatal": "bad",
-}
+ALERT_STYLES: dict[str, Style | None] = dict(zip(ALERTS, (None, "mild", "warn", "grave", "bad"), strict=True))
 
 _WIDEST = 110
 _STYLING = re.compile(r"\x1b\[[\d;]*m")

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from hoyle import limits
-from hoyle.diagnostics import Diagnostic, Place, misspelt
+from hoyle.diagnostics import Diagnostic, Place, misspelt, place_at
 from hoyle.program.sources import Setting
 
 Entry = tuple[str, Place]
@@ -136,9 +136,7 @@ class _Reader:
         """The first match outside a comment, since tomllib keeps no places."""
         matches = re.compile(rf"({pattern})|#.*").finditer(self.text, start)
         begin, end = next((match.span() for match in matches if match[1] is not None), (start, start))
-        line = self.text.count("\n", 0, begin) + 1
-        column = begin - self.text.rfind("\n", 0, begin)
-        return begin, Place(self.file, line, column, line, column + end - begin)
+        return begin, place_at(self.file, self.text, begin, end)
 
 
 def as_expression(value: object, is_item: bool = False) -> str:

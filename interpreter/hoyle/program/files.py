@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hoyle import bundle, limits
-from hoyle.diagnostics import CheckError, Diagnostic, Place, nearest
+from hoyle.diagnostics import CheckError, Diagnostic, Place, nearest, start_of
 
 PathLike = str | os.PathLike[str]
 CONFIG = "hoyle.toml"
@@ -42,10 +42,6 @@ def shown(path: Path) -> str:
 def from_here(path: Path) -> Path:
     here = Path.cwd()
     return path.relative_to(here) if path.is_relative_to(here) else path
-
-
-def start_of(file: str) -> Place:
-    return Place(file, 1, 1, 1, 1)
 
 
 def pack_names() -> list[str]:

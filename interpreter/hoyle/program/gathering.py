@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hoyle import limits
 from hoyle.bundle import Mod
-from hoyle.diagnostics import CheckError, Diagnostic, Place, listed, misspelt, nearest
+from hoyle.diagnostics import CheckError, Diagnostic, Place, listed, misspelt, nearest, start_of
 from hoyle.program.config import Config, read_config
 from hoyle.program.files import (
     CONFIG,
@@ -22,7 +22,6 @@ from hoyle.program.files import (
     pack_of,
     real,
     shown,
-    start_of,
 )
 from hoyle.program.outside import Given
 from hoyle.program.plans import Plan, projects_around

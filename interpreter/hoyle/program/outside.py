@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from hoyle.diagnostics import CheckError, Diagnostic
+from hoyle.diagnostics import CheckError, Diagnostic, start_of
 from hoyle.program.files import (
     CONFIG,
     Files,
@@ -13,7 +13,6 @@ from hoyle.program.files import (
     pack_of,
     real,
     shown,
-    start_of,
 )
 from hoyle.program.plans import nearest_project
 

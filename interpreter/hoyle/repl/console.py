@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from hoyle import limits
-from hoyle.diagnostics import NOWHERE, Diagnostic, Place
+from hoyle.diagnostics import NOWHERE, Diagnostic, place_at
 from hoyle.output.rounding import brief_duration
 from hoyle.output.terminal import paint
 from hoyle.program import WrongCall
@@ -48,9 +48,7 @@ class Console:
                 )
             typed = session.note(text)
             if byte := re.search("[\udc80-\udcff]", text):  # What a byte that could not be read became.
-                line = typed.line + text.count("\n", 0, byte.start())
-                column = byte.start() - text.rfind("\n", 0, byte.start())
-                place = Place(PROMPT, line, column, line, column + 1)
+                place = place_at(PROMPT, text, *byte.span(), typed.line)
                 raise Mistake([Diagnostic("not-utf8", "this is not UTF-8", place, "save the input as UTF-8")])
             lines = list(self._dispatch(typed))
             lines[:0], session.unrestored = replies.change_lines(session.unrestored), []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hoyle.output.terminal import ALERTS, Style, pad, paint, plain, width
+from hoyle.output.terminal import ALERT_STYLES, Style, pad, paint, plain, width
 from hoyle.runtime.builtins.decisions import spelled
 from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.state.asking import Asked
@@ -102,7 +102,7 @@ class Views(Survey):
             return [plain(name), "", "", "", "", figure]
         low, high, base = self.ends(thing, name)
         stage = self.stage(thing, name)
-        style = ALERTS[stage.alert] if stage else None
+        style = ALERT_STYLES[stage.alert] if stage else None
         gauge = span = ""
         if value is not None and low is not None and high is not None:
             gauge, span = (

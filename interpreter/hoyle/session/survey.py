@@ -8,7 +8,7 @@ from hoyle import explain, ir
 from hoyle.explain.evidence import Scene
 from hoyle.explain.questions import refusal_of
 from hoyle.output.rounding import brief_duration, brief_number
-from hoyle.output.terminal import ALERTS, Style
+from hoyle.output.terminal import ALERT_STYLES, Style
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.features.interactions import check_put, taking_part
@@ -70,8 +70,8 @@ class Survey:
         if not thing.active:
             alerts.append(("gone" if thing.gone else "dormant", "warn"))
         for name, prop in node.props.items():
-            if prop.stages and (stage := self.stage(thing, name)) and ALERTS[stage.alert]:
-                alerts.append((f"{name} is {stage.name}", ALERTS[stage.alert]))
+            if prop.stages and (stage := self.stage(thing, name)) and ALERT_STYLES[stage.alert]:
+                alerts.append((f"{name} is {stage.name}", ALERT_STYLES[stage.alert]))
         if node.status:
             stacks, left = self.figure(thing, "stacks"), self.figure(thing, "remaining")
             found += [f"{stacks} stacks"] * (stacks != "1") + [f"{left} left"] * (left != "none")

@@ -29,7 +29,6 @@ FOREIGN = {
     for words, advice in {
         "while loop": "every loop must end: use `repeat n { … }` with `break`, or `every 1s { … }`",
         "elif elsif elseif": "write `else if`",
-        "continue": "put the rest of the loop under an `if`, or filter it with `where`",
         "def fn func function": "write `action` for statements, or `formula` for a value",
         "class struct object": "write `type` for objects, or `record` for plain values",
         "import include": "write `use`",

@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from hoyle.syntax.build import Malformed
 from hoyle.syntax.machine import Machine, Stack, Stuck, begin, expected
+from hoyle.syntax.scanner import scan
 from hoyle.syntax.tables import tables
-from hoyle.syntax.tokens import END, NAME, STRAY, GiveUp, Token, TokenStream, scan
+from hoyle.syntax.tokens import END, NAME, STRAY, GiveUp, Token, TokenStream
 
 # What a line is ended with, by preference. The operators come last, for they never bring the end nearer.
 _ENDINGS = (

@@ -7,8 +7,9 @@ from plotille import Canvas  # type: ignore[import-untyped]
 
 from hoyle import numbers
 from hoyle.output.rounding import ROUND_TIMES, brief_duration, brief_number
-from hoyle.output.terminal import ALERTS, Style, pad, paint, width
+from hoyle.output.terminal import ALERT_STYLES, Style, pad, paint, width
 from hoyle.timeline.recording import SPANS_NOTE, Band, Series
+from hoyle.values import ALERTS
 
 Scale = tuple[int, int]
 
@@ -116,8 +117,9 @@ def _plot(
         canvas.line(*stroke)
     extremes = ([min(values), max(values)] if values else [] for values in seen)
     alerts = ([band.alert for band in map(series.band_of, values) if band] for values in extremes)
-    severity = [max(map(list(ALERTS).index, each), default=0) for each in alerts]
-    styles: list[Style] = [list(ALERTS.values())[level] or "name" for level in severity]
+    styles: list[Style] = [
+        ALERT_STYLES[max(each, key=ALERTS.index, default="safe")] or "name" for each in alerts
+    ]
     lines = []
     for row, text in enumerate(canvas.plot("\n").split("\n")):
         blank: tuple[str, Style | None] = ("┈", "faint") if row in rules else (" ", None)
@@ -139,7 +141,7 @@ def _chart(series: Series, scale: Scale, end: int, left: int, columns: int) -> l
     for row, drawing in enumerate(_plot(series, scale, end, columns, rows, list(edges))):
         figure = _show(series, low if row else high, scale) if row in (0, rows - 1) else ""
         band = edges.get(row)
-        label = paint(_edge_label(series, band, scale), ALERTS[band.alert] or "faint") if band else ""
+        label = paint(_edge_label(series, band, scale), ALERT_STYLES[band.alert] or "faint") if band else ""
         lines.append(f"{figure:>{left}} {paint('┤' if figure else '│', 'faint')}{drawing} {label}".rstrip())
     under = [*_time_axis(end, columns, series.by), *[SPANS_NOTE] * bool(series.spans)]
     return lines + [" " * (left + 1) + paint(line, "faint") for line in under]

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from hoyle.numbers import ONE
 from hoyle.output.rounding import brief_duration, brief_number
-from hoyle.output.terminal import ALERTS, Style, counted, pad, paint, plain, width
+from hoyle.output.terminal import ALERT_STYLES, Style, counted, pad, paint, plain, width
 from hoyle.timeline.recording import STEP, Moment, Series, Shown
 
 _LINES = 60
@@ -86,7 +86,7 @@ def render_timeline(
         is_cut = moment.kind == "event" and not everything and len(moment.text) > room
         text = paint(
             moment.text[:room] + "…" if is_cut else moment.text,
-            ALERTS.get(moment.alert or "") or _STYLES.get(moment.kind),
+            ALERT_STYLES.get(moment.alert or "") or _STYLES.get(moment.kind),
         )
         repeats = paint(f" ×{count}", "faint") if count > 1 else ""
         lines.append(f"{margin}{pad(paint(moment.kind, 'faint'), kind_width)}  {text}{repeats}".rstrip())

@@ -7,10 +7,10 @@ from typing import Any
 from hoyle import ir, limits
 from hoyle.model.specs import Kind, PropSpec
 from hoyle.numbers import ONE, SLACK, rounded
-from hoyle.output.terminal import ALERTS
 from hoyle.runtime.state.objects import Object
 from hoyle.runtime.state.world import World
 from hoyle.timeline.recording import Band, Point, Series, Span
+from hoyle.values import ALERTS
 
 _SHARE = 4_000  # The corners that any track may keep, and how many more it asks for at a time.
 
@@ -205,7 +205,7 @@ class Tracks:
 def _rank(series: Series, is_named: bool) -> tuple[int, ...]:
     """A gauge says more than a counter, and one that changed stage says most."""
     bands = {band for value in set(series.values) if (band := series.band_of(value))}
-    worst = max(list(ALERTS).index(band.alert) for band in bands) if len(bands) > 1 else -1
+    worst = max(ALERTS.index(band.alert) for band in bands) if len(bands) > 1 else -1
     is_gauge = series.has_range or bool(series.bands)
     return (
         not series._replace(points=tuple(dict(series.points).items())).moves,

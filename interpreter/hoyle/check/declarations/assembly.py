@@ -151,8 +151,7 @@ def assemble(an: Analysis, scenarios: list[Entry]) -> ir.Program:
     for entry in names.current:
         tables.get(entry.space, {})[entry.full] = entry.made
     program.records = an.records
-    current = set(names.current)
-    standing = [e for e in names.entries if e.kind == "handler" and (not e.name or e in current)]
+    standing = [entry for entry in names.standing() if entry.kind == "handler"]
     program.handlers = tuple(handler for e in standing if e.pieces for _, handler in e.pieces.handlers)
     _fill_bodies(an)
     program.settings = frozenset(an.settings_known)

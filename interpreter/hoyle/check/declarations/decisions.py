@@ -48,11 +48,10 @@ def _inherited_options(cx: Scope, entry: Entry, arguments: tuple[ir.Expr, ...]) 
 @checks(nodes.Answer)
 def answer(node: nodes.Answer, cx: Scope) -> ir.Statement | None:
     cx.need(SCENARIO, node.place, "`answer`")
-    found = cx.an.names.resolve(node.decision, ("decision",), cx.pack, cx.out)
-    if not found:
-        cx.an.names.missing(node.decision, ("decision",), "decision", cx.pack, cx.out)
+    decision = cx.an.names.require(node.decision, "decision", cx.pack, cx.out)
+    if not decision:
         cx.expr(node.value, ir.UNKNOWN)
         return None
-    type = cx.an.kinds.live(cx.an.type_of(found[0]))
-    value = cx.value(node.value, type, f"an answer to `{found[0].name}`")
-    return ir.Answer(found[0].full, value, place=node.place)
+    type = cx.an.kinds.live(cx.an.type_of(decision))
+    value = cx.value(node.value, type, f"an answer to `{decision.name}`")
+    return ir.Answer(decision.full, value, place=node.place)

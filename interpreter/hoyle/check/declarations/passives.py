@@ -12,10 +12,9 @@ from hoyle.check.statements.objects import transfer
 from hoyle.check.statements.plain import declared_type, stored, timer, value_for
 from hoyle.check.symbols import built_in
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.fitting import AMOUNTS, fits
 from hoyle.check.wording import words_of
-from hoyle.diagnostics import Place
+from hoyle.diagnostics import Place, quoted
 from hoyle.syntax import nodes
 
 _NOUNS: dict[type, str] = {

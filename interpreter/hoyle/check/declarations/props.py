@@ -9,10 +9,10 @@ from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, drawn, fixed, steady
 from hoyle.check.symbols import built_in
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.fitting import AMOUNTS, is_open
-from hoyle.diagnostics import Note
+from hoyle.diagnostics import Note, quoted
 from hoyle.syntax import nodes
+from hoyle.values import ALERTS
 
 
 def described(entry: Entry) -> dict[str, Any]:
@@ -115,11 +115,9 @@ def _stage(cx: Scope, entry: Entry, node: nodes.Stage) -> ir.Stage:
         )
         cx.out.error("bad-stage", message, place)
     alert = node.alert.text if node.alert else "safe"
-    if node.alert and alert not in built_in.ALERTS:
-        help = f"the alerts are {quoted(built_in.ALERTS, 'and')}"
-        cx.out.unknown(
-            "unknown-name", f"there is no alert `{alert}`", node.alert.place, alert, built_in.ALERTS, help
-        )
+    if node.alert and alert not in ALERTS:
+        help = f"the alerts are {quoted(ALERTS, 'and')}"
+        cx.out.unknown("unknown-name", f"there is no alert `{alert}`", node.alert.place, alert, ALERTS, help)
     hooks: dict[str, list[ir.Block]] = {"enter": [], "exit": []}
     if node.body:
         inner = cx.inner()

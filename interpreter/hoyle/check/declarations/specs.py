@@ -10,10 +10,9 @@ from hoyle.check.expressions.words import mutation_value
 from hoyle.check.scope import Scope, drawn, steady
 from hoyle.check.statements.plain import requirement
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.kinds import NO_KINDS, Keys
 from hoyle.check.wording import words_of
-from hoyle.diagnostics import Place
+from hoyle.diagnostics import Place, quoted
 from hoyle.model.stacking import STACKING
 from hoyle.numbers import ONE
 from hoyle.syntax import nodes

@@ -10,10 +10,10 @@ from hoyle.check.expressions.library import call_built_in
 from hoyle.check.expressions.members import VALUES, far_members, find_members, near_members, settle
 from hoyle.check.scope import Scope, checks, declaration_of, unknown
 from hoyle.check.symbols.entries import FUNCTIONS, Declaration, Entry
-from hoyle.check.symbols.findings import an, quoted
+from hoyle.check.symbols.findings import an
 from hoyle.check.symbols.fitting import fits, join_all
 from hoyle.check.symbols.names import GLOBALS
-from hoyle.diagnostics import Place, nearest
+from hoyle.diagnostics import Place, nearest, quoted
 from hoyle.model.functions import BUILTINS, SIGNATURES
 from hoyle.syntax import nodes
 
@@ -107,11 +107,9 @@ def fields_for(
 @checks(nodes.Emit)
 def emit(node: nodes.Emit, cx: Scope, want: ir.Type | None) -> ir.Expr:
     cx.need(ACTS, node.place, "`emit`")
-    found = cx.an.names.resolve(node.event, ("event",), cx.pack, cx.out)
-    if not found:
-        cx.an.names.missing(node.event, ("event",), "event", cx.pack, cx.out)
+    event = cx.an.names.require(node.event, "event", cx.pack, cx.out)
+    if not event:
         return skip_arguments(cx, node.arguments, node.place)
-    event = found[0]
     return ir.Emit(event.full, fields_for(cx, event, node), type=ir.RecordType(event.full), place=node.place)
 
 

@@ -7,9 +7,8 @@ from hoyle.check.expressions.words import enum_member, type_value
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, checks, unknown
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.fitting import AMOUNTS, is_open
-from hoyle.diagnostics import CellPlace, Place, has_errors
+from hoyle.diagnostics import CellPlace, Place, has_errors, quoted
 from hoyle.syntax import nodes
 from hoyle.tables import cells
 from hoyle.tables.cells import BadCell

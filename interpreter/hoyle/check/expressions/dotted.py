@@ -21,8 +21,8 @@ from hoyle.check.expressions.words import (
 )
 from hoyle.check.scope import Scope, checks, unknown
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.names import GLOBALS
+from hoyle.diagnostics import quoted
 from hoyle.model.functions import DICE_FIGURES
 from hoyle.syntax import nodes
 from hoyle.values import short_name

@@ -11,9 +11,8 @@ from hoyle.check.expressions.members import navigate
 from hoyle.check.expressions.predicates import kinds_meant
 from hoyle.check.folding import fold
 from hoyle.check.scope import Scope, unknown
-from hoyle.check.symbols.findings import quoted
 from hoyle.check.symbols.fitting import AMOUNTS, is_open
-from hoyle.diagnostics import Place
+from hoyle.diagnostics import Place, quoted
 from hoyle.model.functions import DRAWS, SIGNATURES, labels_of
 from hoyle.syntax import nodes
 from hoyle.values import TYPE, short_name, symbol
@@ -124,25 +123,15 @@ def _aggregate(cx: Scope, name: str, node: nodes.Expr, place: Place) -> ir.Expr:
     return ir.Aggregate(name, source, type=type, place=place)  # type: ignore[arg-type]
 
 
-def _choose(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
-    source, each = _as_list(cx, arguments[0], "choose")
-    return ir.Builtin("choose", (source,), type=each, place=place)
+def _of_list(name: str, cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
+    source, each = _as_list(cx, arguments[0], name)
+    return ir.Builtin(name, (source,), type=ir.ListType(each) if name == "shuffled" else each, place=place)
 
 
 def _roll(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
     return ir.Builtin(
         "roll", (cx.value(arguments[0], ir.DICE, "what is rolled"),), type=ir.NUMBER, place=place
     )
-
-
-def _last(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
-    source, each = _as_list(cx, arguments[0], "last")
-    return ir.Builtin("last", (source,), type=each, place=place)
-
-
-def _shuffled(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
-    source, each = _as_list(cx, arguments[0], "shuffled")
-    return ir.Builtin("shuffled", (source,), type=ir.ListType(each), place=place)
 
 
 def _side_of_map(name: str, cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
@@ -247,10 +236,10 @@ def _as_minutes(cx: Scope, arguments: Arguments, place: Place) -> ir.Expr:
 
 # The last two are what YAML is lowered to; text cannot name them.
 _SPECIAL: dict[str, Callable[[Scope, Arguments, Place], ir.Expr]] = {
-    "choose": _choose,
+    "choose": partial(_of_list, "choose"),
+    "last": partial(_of_list, "last"),
+    "shuffled": partial(_of_list, "shuffled"),
     "roll": _roll,
-    "last": _last,
-    "shuffled": _shuffled,
     "keys": partial(_side_of_map, "keys"),
     "values": partial(_side_of_map, "values"),
     "instances": _instances,

@@ -9,7 +9,7 @@ from hoyle.check.symbols.entries import Entry
 from hoyle.check.symbols.findings import Loose
 from hoyle.check.symbols.fitting import fits, is_open
 from hoyle.check.symbols.kinds import Keys
-from hoyle.diagnostics import Note, Place, listed
+from hoyle.diagnostics import Note, Place, quoted
 from hoyle.syntax import nodes
 
 Spaces = tuple[str, ...]
@@ -88,13 +88,11 @@ def report_lack(
         subject = "no possible ancestor has any"
     known = kinds.member_names(keys, spaces) | set(NAVIGATION if spaces == VALUES else ())
     other = cx.an.kinds.members(keys, ("prop", "slot", "function", "interaction", "mutation"), word)
-    help = f"it has {listed((f'`{n}`' for n in sorted(known)), 'and', 8)}" if known and noun else None
+    help = f"it has {quoted(sorted(known), 'and')}" if known and noun else None
     if other:
         help, known = f"`{word}` is {_usage(other[0])}", set()
     elif elsewhere:
-        owners = listed(
-            (f"`{o}`" for o in dict.fromkeys(e.owner or "a mutation" for e in elsewhere)), "and", 4
-        )
+        owners = quoted(dict.fromkeys(e.owner or "a mutation" for e in elsewhere), "and", 4)
         help = f"`{word}` exists, but on {owners}"
     notes = _why_those_types(cx, target, keys)
     if elsewhere and cx.out.near_miss(word, known) and elsewhere[0].place.file:
@@ -320,7 +318,7 @@ def read_field(cx: Scope, target: ir.Expr, record: Entry, name: nodes.Ident, pla
     fields = field_names(record)
     if name.text not in fields:
         message = f"the {record.kind} `{record.name}` has no field `{name.text}`"
-        help = f"it has {listed((f'`{n}`' for n in fields), 'and', 8)}" if fields else None
+        help = f"it has {quoted(fields, 'and')}" if fields else None
         cx.out.unknown("unknown-member", message, name.place, name.text, fields, help)
         return unknown(place)
     type: ir.Type = ir.BOOL

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from hoyle import ir, numbers, values
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, once
-from hoyle.check.expressions.words import is_nearby, nearby_holds
+from hoyle.check.expressions.words import holds_type_nearby, is_nearby
 from hoyle.check.folding import fold
 from hoyle.check.scope import Fields, Scope, checks, fixed, unknown
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import Loose, quoted
+from hoyle.check.symbols.findings import Loose
 from hoyle.check.symbols.fitting import is_open
 from hoyle.check.symbols.kinds import NO_KINDS, Keys
-from hoyle.diagnostics import Place
+from hoyle.diagnostics import Place, quoted
 from hoyle.syntax import nodes
 
 
@@ -23,7 +23,7 @@ def kinds_meant(cx: Scope, node: nodes.Expr, what: str, also: Sequence[str] = ()
         value = cx.value(node, want, what)
         return None if value.type is ir.UNKNOWN else value
     word, bare = ref.name.text, isinstance(node, nodes.Name)
-    if bare and is_nearby(cx, word) and nearby_holds(cx, word, want):
+    if bare and holds_type_nearby(cx, word):
         return cx.expr(node, want)
     if (found := an.kinds.find(ref, cx.pack, cx.out)) is not None:
         return found
@@ -156,7 +156,7 @@ def kinds_or_mutation(
     if not isinstance(node, nodes.Name) or keys is None:
         return kinds_meant(cx, node, what), None
     word, name = node.text, nodes.Ident(node.text, place=node.place)
-    if word in kinds.mutations and not (is_nearby(cx, word) and nearby_holds(cx, word, cx.an.kinds.any_type)):
+    if word in kinds.mutations and not holds_type_nearby(cx, word):
         same_name = kinds.find(nodes.Ref(name), cx.pack, cx.out)
         if same_name is None or kinds.members(keys, ("mutation",), word):
             find_members(cx, holder, name, ("mutation",))

@@ -10,7 +10,8 @@ from hoyle.check.expressions.members import (
     field_names,
 )
 from hoyle.check.scope import Scope
-from hoyle.check.symbols.findings import an, quoted
+from hoyle.check.symbols.findings import an
+from hoyle.diagnostics import quoted
 from hoyle.syntax import nodes
 
 MISSING_ROLES = {

@@ -16,10 +16,10 @@ from hoyle.check.expressions.members import (
 from hoyle.check.expressions.unknowns import MISSING_ROLES, report_unknown
 from hoyle.check.scope import Fields, Scope, checks, unknown
 from hoyle.check.symbols.entries import Entry
-from hoyle.check.symbols.findings import Loose, an, quoted
+from hoyle.check.symbols.findings import Loose, an
 from hoyle.check.symbols.fitting import join
 from hoyle.check.symbols.names import GLOBALS
-from hoyle.diagnostics import Note, Place
+from hoyle.diagnostics import Note, Place, quoted
 from hoyle.syntax import nodes
 
 
@@ -92,6 +92,11 @@ def _lone_ancestor(cx: Scope, place: Place) -> ir.Expr:
 
 def _holds(type: ir.Type, want: ir.Type) -> bool:
     return type is ir.UNKNOWN or (type is not ir.NONE and join(type, want) is not None)
+
+
+def holds_type_nearby(cx: Scope, word: str) -> bool:
+    """Then it hides a type or a mutation of its name."""
+    return is_nearby(cx, word) and nearby_holds(cx, word, cx.an.kinds.any_type)
 
 
 def nearby_holds(cx: Scope, word: str, want: ir.Type) -> bool:
@@ -257,8 +262,7 @@ def yaml_word(node: nodes.Word, cx: Scope, want: ir.Type | None) -> ir.Expr:
 
 @checks(nodes.Ref)
 def yaml_type(node: nodes.Ref, cx: Scope, want: ir.Type | None) -> ir.Expr:
-    if found := cx.an.names.resolve(node, ("type",), cx.pack, cx.out):
-        is_object = isinstance(want, ir.ObjectType)
-        return global_value(cx, found[0], want, node.place) if is_object else type_value(found[0], node.place)
-    cx.an.names.missing(node, ("type",), "type", cx.pack, cx.out)
-    return unknown(node.place)
+    type = cx.an.names.require(node, "type", cx.pack, cx.out)
+    if type and isinstance(want, ir.ObjectType):
+        return global_value(cx, type, want, node.place)
+    return type_value(type, node.place) if type else unknown(node.place)

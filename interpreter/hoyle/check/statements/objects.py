@@ -8,7 +8,7 @@ from hoyle.check.expressions.calls import CALLABLE, FUNCTION, fields_for, skip_a
 from hoyle.check.expressions.dotted import as_ref
 from hoyle.check.expressions.members import ANY_LIST, far_members, find_members, find_on_kinds
 from hoyle.check.expressions.predicates import concrete, kinds_or_mutation
-from hoyle.check.expressions.words import is_nearby, mutation_value, nearby_holds
+from hoyle.check.expressions.words import holds_type_nearby, mutation_value
 from hoyle.check.scope import Scope, checks
 from hoyle.check.statements.plain import is_writable, stored, value_for
 from hoyle.check.symbols.entries import Entry
@@ -244,9 +244,7 @@ def remove(node: nodes.Remove, cx: Scope) -> ir.Statement:
 @checks(nodes.Grant)
 def grant(node: nodes.Grant, cx: Scope) -> ir.Statement:
     target, what = cx.object(node.target, "what follows `to`"), node.what
-    if isinstance(what, nodes.Name) and not (
-        is_nearby(cx, what.text) and nearby_holds(cx, what.text, cx.an.kinds.any_type)
-    ):
+    if isinstance(what, nodes.Name) and not holds_type_nearby(cx, what.text):
         name = nodes.Ident(what.text, place=what.place)
         if what.text in cx.an.kinds.mutations or not cx.an.names.find(what.text, ("const", "type"), cx.pack):
             find_members(cx, target, name, ("mutation",))

@@ -121,7 +121,7 @@ def assign(node: nodes.Assign, cx: Scope) -> ir.Statement | None:
         _suggest_let(cx, node.target)
     found: Sequence[Entry] = ()
     if isinstance(target, ir.LocalOf):
-        name, type = target.local.name, _local_type(cx, node, target)
+        name, type = target.local.name, _local_type(cx, target)
     elif isinstance(target, ir.Field) and _is_this_event(cx, target.target):
         name, type = _event_field(cx, target)
     elif read := as_stored(cx, target, "written"):
@@ -168,7 +168,7 @@ def _can_add(type: ir.Type, op: str) -> bool:
     return type in (*AMOUNTS, ir.DICE) or is_open(type) or (joins and op == "+=")
 
 
-def _local_type(cx: Scope, node: nodes.Assign, target: ir.LocalOf) -> ir.Type:
+def _local_type(cx: Scope, target: ir.LocalOf) -> ir.Type:
     local = target.local
     binding = cx.locals.get(local.name)
     if not binding or not binding.mutable:

@@ -9,7 +9,6 @@ from hoyle.syntax import nodes
 WAS_FULL = "was full"
 COUNTDOWNS = frozenset({"remaining", "time_left"})
 READ_ONLY = frozenset({"activations", "active", "ready", WAS_FULL, "mutations", ir.IN_TURN})
-ALERTS = ("safe", "watch", "caution", "danger", "fatal")
 
 # The events that belong to an object or to one of its members, with where a handler of each may stand.
 HOOKS = {

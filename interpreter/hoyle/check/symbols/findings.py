@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hoyle import ir
 from hoyle.check.symbols.entries import Declaration, Entry, new_entry, part_nodes
-from hoyle.diagnostics import Diagnostic, Note, Place, Severity, listed, nearest
+from hoyle.diagnostics import Diagnostic, Note, Place, Severity, nearest
 
 # Thousands of mistakes among thousands of names would take minutes, so the later ones get no near miss.
 _COMPARISONS = 100_000
@@ -111,7 +111,3 @@ def an(noun: str) -> str:
     """With its article."""
     vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("uni", "use", "eu"))
     return f"{'an' if vowel else 'a'} {noun}"
-
-
-def quoted(words: Iterable[str], joiner: str = "or", most: int = 8) -> str:
-    return listed((f"`{word}`" for word in words), joiner, most)

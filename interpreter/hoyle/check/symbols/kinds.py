@@ -28,9 +28,12 @@ class Kinds:
         self.shapes, self.holders, self.tags = mixer.shapes, mixer.holders, mixer.tags
         merger = Merger(names, self.holders, self.shapes, out)
         self.mutations_prop, self._givers = merger.mutations, merger.givers
-        self.having = cache(merger.having)
-        self.describe = cache(self._describe)
-        self.object = cache(self._object)
+        # These are asked again and again.
+        self.having, self.members = cache(merger.having), cache(self._members)
+        self.describe, self.object = cache(self._describe), cache(self._object)
+        self.types_among, self.closed = cache(self._types_among), cache(self._closed)
+        self.inside, self._held = cache(self._inside), cache(self._any_accepted)
+        self.parents, self.ancestors = cache(self._parents), cache(self._ancestors)
         # A named handler inside a passive has no key, and is defined as part of that.
         self.defined = [e for holder in self.holders for e in (*holder.entries, *holder.copies) if e.full]
         self.all = frozenset(self.shapes)
@@ -46,13 +49,6 @@ class Kinds:
         self.mutations = frozenset(name for space, name in self._givers if space == "mutation")
         self.any_type = ir.TypeType(self.all, self.mutations)
 
-        self._members: dict[tuple[Keys, tuple[str, ...], str], tuple[Entry, ...]] = {}
-        self._closed: dict[Keys, Keys] = {}
-        self._types: dict[Keys, Keys] = {}
-        self._held: dict[frozenset[Keys | None], Keys] = {}
-        self._inside: dict[Keys, Keys] = {}
-        self._parents: dict[Keys, Keys] = {}
-        self._ancestors: dict[Keys, Keys] = {}
         self.becomes: dict[str, set[str]] = {}
         for source, target in (*learnt, *self._plain_becomes(survey)):
             self.becomes.setdefault(source, set()).add(target)
@@ -141,24 +137,18 @@ class Kinds:
                 return next((table for table in tables if isinstance(table, nodes.MapOf)), None)
         return None
 
-    def types_among(self, kinds: Keys) -> Keys:
+    def _types_among(self, kinds: Keys) -> Keys:
         """Without the traits, which only the checker counts."""
-        if kinds not in self._types:
-            self._types[kinds] = kinds & self.concrete
-        return self._types[kinds]
+        return kinds & self.concrete
 
-    def closed(self, kinds: Keys) -> Keys:
+    def _closed(self, kinds: Keys) -> Keys:
         """With everything that they can become."""
-        if not self.becomes:
-            return kinds
-        if kinds not in self._closed:
-            found, waiting = set(kinds), [key for key in kinds if key in self.becomes]
-            while waiting:
-                fresh = self.becomes.get(waiting.pop(), NO_KINDS) - found
-                found |= fresh
-                waiting += fresh
-            self._closed[kinds] = kinds if len(found) == len(kinds) else frozenset(found)
-        return self._closed[kinds]
+        found, waiting = set(kinds), [key for key in kinds if key in self.becomes]
+        while waiting:
+            fresh = self.becomes.get(waiting.pop(), NO_KINDS) - found
+            found |= fresh
+            waiting += fresh
+        return kinds if len(found) == len(kinds) else frozenset(found)
 
     def _object(self, kinds: Keys) -> ir.ObjectType:
         """The type of an object that is now of one of these kinds."""
@@ -177,21 +167,18 @@ class Kinds:
         return type
 
     def held_by(self, slots: Iterable[Entry]) -> Keys:
-        accepted = frozenset(self.accepts[slot] for slot in slots)
-        if accepted not in self._held:
-            union = self.all if None in accepted else NO_KINDS.union(*filter(None, accepted))
-            self._held[accepted] = self.closed(union)
-        return self._held[accepted]
+        return self._held(frozenset(self.accepts[slot] for slot in slots))
+
+    def _any_accepted(self, accepted: frozenset[Keys | None]) -> Keys:
+        return self.closed(self.all if None in accepted else NO_KINDS.union(*filter(None, accepted)))
 
     def slots_of(self, kinds: Keys) -> list[Entry]:
         members = (entry for key in sorted(kinds) for entry in self.shapes[key].entries)
         return list(dict.fromkeys(entry for entry in members if entry.kind == "slot"))
 
-    def inside(self, kinds: Keys) -> Keys:
+    def _inside(self, kinds: Keys) -> Keys:
         """What their slots can hold."""
-        if kinds not in self._inside:
-            self._inside[kinds] = self.held_by(self.slots_of(kinds))
-        return self._inside[kinds]
+        return self.held_by(self.slots_of(kinds))
 
     def _invert_slots(self) -> dict[str, list[set[str]]]:
         """For each kind, the owners of the slots that accept it. Slots that accept the same share a set."""
@@ -206,23 +193,19 @@ class Kinds:
                 holders.setdefault(key, []).append(some)
         return holders
 
-    def parents(self, kinds: Keys) -> Keys:
+    def _parents(self, kinds: Keys) -> Keys:
         if not kinds.isdisjoint(self.statuses):
             return self.all
-        if kinds not in self._parents:
-            found = {id(owners): owners for key in kinds for owners in self._holders_of.get(key, ())}
-            self._parents[kinds] = self.closed(NO_KINDS.union(*found.values()))
-        return self._parents[kinds]
+        found = {id(owners): owners for key in kinds for owners in self._holders_of.get(key, ())}
+        return self.closed(NO_KINDS.union(*found.values()))
 
-    def ancestors(self, kinds: Keys) -> Keys:
-        if kinds not in self._ancestors:
-            found: set[str] = set()
-            above = self.parents(kinds)
-            while above:
-                found |= above
-                above = self.parents(above) - found
-            self._ancestors[kinds] = frozenset(found)
-        return self._ancestors[kinds]
+    def _ancestors(self, kinds: Keys) -> Keys:
+        found: set[str] = set()
+        above = self.parents(kinds)
+        while above:
+            found |= above
+            above = self.parents(above) - found
+        return frozenset(found)
 
     def owners(self, kinds: Keys, space: str, name: str) -> dict[str, Entry]:
         """Those of the kinds that have such a member, in order, each with its own."""
@@ -230,19 +213,16 @@ class Kinds:
             key: self.shapes[key].members[space, name] for key in sorted(kinds & self.having(space, name))
         }
 
-    def members(self, kinds: Keys, spaces: tuple[str, ...], name: str) -> tuple[Entry, ...]:
+    def _members(self, kinds: Keys, spaces: tuple[str, ...], name: str) -> tuple[Entry, ...]:
         """The distinct members of that name which any of the kinds has, space by space."""
-        found = self._members.get((kinds, spaces, name))
-        if found is None:
-            found = ()
-            for space in spaces:
-                if givers := self._givers.get((space, name)):
-                    if len(givers) > 1:
-                        found += tuple(dict.fromkeys(self.owners(kinds, space, name).values()))
-                    elif not kinds.isdisjoint(givers[0]):  # One body gives it, so all have the same.
-                        found += (self.shapes[next(iter(givers[0]))].members[space, name],)
-            self._members[kinds, spaces, name] = found
-        return found
+        found: list[Entry] = []
+        for space in spaces:
+            givers = self._givers.get((space, name), ())
+            if len(givers) > 1:
+                found += dict.fromkeys(self.owners(kinds, space, name).values())
+            elif givers and not kinds.isdisjoint(givers[0]):  # One body gives it, so all have the same.
+                found.append(self.shapes[next(iter(givers[0]))].members[space, name])
+        return tuple(found)
 
     def member_names(self, kinds: Keys, spaces: Sequence[str]) -> set[str]:
         return {name for key in kinds for space, name in self.shapes[key].members if space in spaces}

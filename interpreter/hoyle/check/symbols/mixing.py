@@ -33,8 +33,7 @@ class Mixer:
         base = [new_entry(node, built_in.MODULE, "", "") for node in (built_in.STATUS, built_in.SKILL)]
         for entry in base:
             entry.full = f"built-in {entry.name}"
-        current = set(names.current)
-        for entry in (*base, *(e for e in names.entries if e.kind in KINDS and e in current)):
+        for entry in (*base, *(e for e in names.standing() if e.kind in KINDS)):
             label = entry.name if entry.built_in else entry.full
             holder = self._hold(entry.node, entry.module, label, key_of(entry))
             self.shapes[key_of(entry)] = Shape(key_of(entry), entry, holder)
@@ -132,11 +131,9 @@ class Mixer:
     def _find_traits(self, holder: Holder) -> None:
         assert isinstance(holder.node, nodes.Definition)
         for ref in holder.node.traits:
-            found = self.names.resolve(ref, ("trait",), holder.module.pack, self.out)
-            if found:
-                holder.traits.append(self.shapes[key_of(found[0])].holder)
+            if trait := self.names.require(ref, "trait", holder.module.pack, self.out):
+                holder.traits.append(self.shapes[key_of(trait)].holder)
             else:
-                self.names.missing(ref, ("trait",), "trait", holder.module.pack, self.out)
                 holder.incomplete = True
 
     def _lineage(self, shape: Shape) -> list[Holder]:

@@ -6,8 +6,8 @@ from itertools import chain
 from hoyle.bundle import Mod
 from hoyle.check.symbols import built_in
 from hoyle.check.symbols.entries import BUILT_IN, FUNCTIONS, Entry, new_entry
-from hoyle.check.symbols.findings import Findings, an, quoted
-from hoyle.diagnostics import Note, Place, listed
+from hoyle.check.symbols.findings import Findings, an
+from hoyle.diagnostics import Note, Place, listed, quoted
 from hoyle.syntax import nodes
 from hoyle.values import short_name
 
@@ -50,6 +50,11 @@ class Names:
         self.qualifiers = {*self.packs, *(enum.name for enum in self.enums.values())}
         self._extend_enums()
         self._find_additions()
+
+    def standing(self) -> list[Entry]:
+        """Those of `entries` that nothing replaces or repeats, the handlers with no name among them."""
+        current = set(self.current)
+        return [entry for entry in self.entries if not entry.name or entry in current]
 
     def builds_on(self, pack: str | None, other: str | None) -> bool:
         return other != pack and (other == BUILT_IN or other in self.sees[pack])
@@ -106,6 +111,13 @@ class Names:
         if found:
             self.meant(found, place, out)
         return found
+
+    def require(self, ref: nodes.Ref, kind: str, pack: str | None, out: Findings) -> Entry | None:
+        """As `resolve`, for one kind, and reporting that there is none."""
+        if found := self.resolve(ref, (kind,), pack, out):
+            return found[0]
+        self.missing(ref, (kind,), kind, pack, out)
+        return None
 
     def meant(self, found: Sequence[Entry], place: Place, out: Findings) -> Entry:
         """Notes that the name at a place means what `find` gave."""
@@ -222,10 +234,8 @@ class Names:
     def _find_additions(self) -> None:
         for module in self.modules:
             for node in (node for node in module.declarations if isinstance(node, nodes.Addition)):
-                if found := self.resolve(node.target, ("const",), module.pack, self.findings):
-                    self.additions.setdefault(found[0], []).append((node, module))
-                else:
-                    self.missing(node.target, ("const",), "const", module.pack, self.findings)
+                if const := self.require(node.target, "const", module.pack, self.findings):
+                    self.additions.setdefault(const, []).append((node, module))
 
     def _extend_enums(self) -> None:
         others = []

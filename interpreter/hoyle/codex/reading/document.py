@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hoyle.codex.reading.data import Item
 from hoyle.codex.reading.reader import read_items
 from hoyle.codex.reading.shape import Shape, codex_schema
-from hoyle.diagnostics import Diagnostic, Place
+from hoyle.diagnostics import Diagnostic, start_of
 from hoyle.syntax.nodes import Use
 
 
@@ -33,7 +33,7 @@ def is_foreign(text: str) -> bool:
 
 def read(text: str, file: str, pack: str | None = None) -> tuple[Document, list[Diagnostic]]:
     root, diagnostics, lost = read_items(text, file)
-    start = Place(file, 1, 1, 1, 1)
+    start = start_of(file)
     root = Item(None, start, start) if root is None else Shape(diagnostics, lost).file(root)
     uses = tuple(Use(use.value, not use.value.isidentifier(), place=use.place) for use in root.each("use"))
     return Document(file, pack, root, uses, frozenset(lost)), diagnostics

@@ -20,7 +20,7 @@ from hoyle.codex.reading.syntax_errors import (
     refuse_hidden_line_ends,
     split_numbers,
 )
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt, while_few
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, misspelt, start_of, while_few
 from hoyle.numbers import NumberError, from_decimal, too_large
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -92,7 +92,7 @@ class _Reader:
         self.lost: set[str] = set()
         # An anchor's item, with its count of nodes and its depth once aliases are expanded.
         self.anchors: dict[str, tuple[Item, int, int] | None] = {}
-        self.last = Place(file, 1, 1, 1, 1)
+        self.last = start_of(file)
         self.nodes = 0
         self.deepest = 0
 

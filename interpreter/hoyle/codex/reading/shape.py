@@ -8,14 +8,14 @@ A near miss of a key or a fixed word is reported and then read as what was meant
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache
 from typing import Any
 
 from hoyle import bundle
 from hoyle.codex.reading.data import BROKEN, Item
-from hoyle.diagnostics import Diagnostic, Place, edit_distance, listed, nearest
+from hoyle.diagnostics import Diagnostic, Place, edit_distance, listed, nearest, quoted
 
 Schema = dict[str, Any]
 
@@ -75,6 +75,12 @@ def branches(schema: Schema) -> Iterator[tuple[str, Schema]]:
         yield kind, schema
 
 
+def description(schemas: Iterable[Schema]) -> str | None:
+    """The first that any of them has, itself or in a branch."""
+    parts = (part for schema in schemas for part in (schema, *(branch for _, branch in branches(schema))))
+    return next((part["description"] for part in parts if "description" in part), None)
+
+
 def _holds(rule: Schema, keys: dict[str, Item]) -> bool:
     if "required" in rule:
         return all(key in keys for key in rule["required"])
@@ -90,11 +96,11 @@ def _holds(rule: Schema, keys: dict[str, Item]) -> bool:
 
 def _wanted(kind: str, schema: Schema) -> str:
     if "enum" in schema:
-        return listed((f"`{word}`" for word in schema["enum"]), most=None)
+        return quoted(schema["enum"], most=None)
     if kind == "string":
         return str(schema.get("title", "text"))
     if kind == "object" and len(schema.get("properties", ())) in (1, 2):
-        return f"a map of {listed((f'`{key}`' for key in schema['properties']), 'and', None)}"
+        return f"a map of {quoted(schema['properties'], 'and', None)}"
     if "minimum" in schema:
         return f"{_TYPE_WORDS[kind]} from {schema['minimum']}"
     if "exclusiveMinimum" in schema:
@@ -246,7 +252,7 @@ class Shape:
         # A guess is acted on only if the value suits it; otherwise its mistakes would be the guess's.
         suitable = [name for name in unused if _suits(value, schema["properties"][name])]
         guesses = suitable or unused or _nearest_ones(key, known)
-        names = listed((f"`{name}`" for name in guesses or known), most=None)
+        names = quoted(guesses or known, most=None)
         hint = f"did you mean {names}?" if guesses else f"it takes {names}"
         if not guesses and len(known) > _MOST_LISTED:
             hint = "`hoyle schema` lists its keys; a description goes under `doc`, or in a comment"

@@ -6,7 +6,7 @@ from itertools import accumulate
 import yaml
 
 from hoyle import limits
-from hoyle.diagnostics import CheckError, Diagnostic, Note, Place
+from hoyle.diagnostics import CheckError, Diagnostic, Note, Place, place_at
 
 _LOOK_ALIKES = {
     "\u3000": ("a full-width space", " "),
@@ -85,13 +85,10 @@ def look_alike(lines: list[str], start: Place, last_line: int) -> Diagnostic | N
 def refuse_hidden_line_ends(text: str, file: str) -> None:
     """Even one in a comment: what follows it may be meant as a line of its own."""
     if found := re.search(f"[{''.join(_HIDDEN_LINE_ENDS)}]", text):
-        at, code = found.start(), f"{ord(found[0]):04X}"
-        line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
+        code = f"{ord(found[0]):04X}"
         message = f"this is {_HIDDEN_LINE_ENDS[found[0]]} (U+{code}), which may or may not end the line"
         hint = f"type a space or a new line; to keep it, write `\\u{code}` inside double quotes"
-        raise CheckError(
-            [Diagnostic("character", message, Place(file, line, column, line, column + 1), hint)]
-        )
+        raise CheckError([Diagnostic("character", message, place_at(file, text, *found.span()), hint)])
 
 
 def split_numbers(runs: list[list[str]], is_spaced: bool) -> list[tuple[int, int]]:

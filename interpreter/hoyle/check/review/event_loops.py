@@ -16,13 +16,12 @@ _UNSEATS = (ir.Destroy, ir.Become, ir.Remove, ir.Move, ir.Apply, ir.Transfer, ir
 _LAZY = (ir.Block, ir.Conditional, ir.Query, ir.Timer, ir.Try)
 
 
-class _Echoes:
+class _EventGraph:
     """`holders` has every handler, with the body that it is a member of, if any."""
 
     def __init__(self, an: Analysis) -> None:
         self.an = an
-        current = set(an.names.current)
-        entries = [e for e in an.names.entries if not e.name or e in current] + an.kinds.defined
+        entries = an.names.standing() + an.kinds.defined
         self.holders: dict[ir.Handler, Holder | None] = {
             handler: entry.holder for entry in entries if entry.pieces for _, handler in entry.pieces.handlers
         }
@@ -130,13 +129,13 @@ def _is_near(value: ir.Expr) -> bool:
     return isinstance(value.target if isinstance(value, ir.Parent) else value, ir.Self)
 
 
-def check_echoes(an: Analysis) -> None:
-    echoes, told = _Echoes(an), set[str]()
-    for steps in cycles([each for each in echoes.holders if _is_ungated(each)], echoes.edges):
+def check_event_loops(an: Analysis) -> None:
+    graph, told = _EventGraph(an), set[str]()
+    for steps in cycles([each for each in graph.holders if _is_ungated(each)], graph.edges):
         loop = [handler for handler, _ in steps if isinstance(handler, ir.Handler)]
         is_new = told.isdisjoint(handler.event for handler in loop)
         told.update(handler.event for handler in loop)
-        if is_new and not echoes.may_end(loop):
+        if is_new and not graph.may_end(loop):
             names = [f"`{short_name(handler.event)}`" for handler in (*loop, loop[0])]
             message = f"{names[0]} always sets itself off again, without end: {' -> '.join(names[:20])}"
             help = "give a handler a `when` or an `if` that ends it, or emit later, with `after`"
