@@ -1,6 +1,6 @@
 """Places, codes and messages, as data."""
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
@@ -21,6 +21,13 @@ class Place(NamedTuple):
     def to(self, last: "Place") -> "Place":
         """The span from the start of this one to the end of `last`."""
         return Place(self.file, self.line, self.column, last.end_line, last.end_column)
+
+    def cut_from(self, lines: Sequence[str]) -> list[str]:
+        """What it spans of a file's lines."""
+        spanned = list(lines[self.line - 1 : self.end_line]) or [""]
+        spanned[-1] = spanned[-1][: self.end_column - 1]
+        spanned[0] = spanned[0][self.column - 1 :]
+        return spanned
 
     def in_text(self) -> "Place":
         """Where an editor finds it."""

@@ -2,7 +2,8 @@
 
 import pytest
 
-from hoyle.repl.completion import complete
+from hoyle.repl.commands import SUMMARIES
+from hoyle.session.completion import complete
 
 
 @pytest.mark.parametrize(
@@ -36,16 +37,16 @@ from hoyle.repl.completion import complete
 )
 def test_completions(say, before, offered):
     saved = say.saved()
-    found = [each.text for each in complete(say.session.live, before)]
+    found = [each.text for each in complete(say.session.live, before, SUMMARIES)]
     assert (found[: len(offered)] if before.endswith(".") and offered else found) == offered
     assert say.saved() == saved
 
 
 def test_members_show_their_values(say):
-    assert complete(say.session.live, "1 + m.wat") == [("water", 3, "50, turning")]
+    assert complete(say.session.live, "1 + m.wat", SUMMARIES) == [("water", 3, "50, turning")]
 
 
 def test_nothing_is_run_to_complete(say):
     saved = say.saved()
-    complete(say.session.live, "m.borrow(5).")
+    complete(say.session.live, "m.borrow(5).", SUMMARIES)
     assert say.saved() == saved

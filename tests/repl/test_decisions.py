@@ -2,7 +2,8 @@
 
 import pytest
 
-from hoyle.repl.completion import complete
+from hoyle.repl.commands import SUMMARIES
+from hoyle.session.completion import complete
 
 RULES = """
 ## Worth {worth}.
@@ -77,4 +78,4 @@ def test_a_row_whose_name_no_rule_can_say_is_written_into_a_scenario(typist, wri
 
 
 def test_after_answer_the_decisions_are_offered(say):
-    assert [each.text for each in complete(say.session.live, "answer ")] == ["pay", "tip"]
+    assert [each.text for each in complete(say.session.live, "answer ", SUMMARIES)] == ["pay", "tip"]

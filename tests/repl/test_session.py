@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from hoyle import limits
-from hoyle.session.live import LiveWorld, Watcher
+from hoyle.session.live import LiveWorld, PromptRecorder
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_an_input_past_the_limit(say):
 
 
 @pytest.mark.parametrize(
-    ("owner", "method"), [(Watcher, "staged"), (LiveWorld, "save"), (LiveWorld, "errors")]
+    ("owner", "method"), [(PromptRecorder, "staged"), (LiveWorld, "save"), (LiveWorld, "errors")]
 )
 def test_ctrl_c_changes_nothing(say, monkeypatch, owner, method):
     def interrupt(*_):

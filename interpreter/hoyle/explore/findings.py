@@ -11,7 +11,6 @@ from hoyle.explore.playing import Play, Played, Step
 from hoyle.model.model import Model
 from hoyle.runtime.state.objects import Object
 from hoyle.syntax.formatter import format_text
-from hoyle.syntax.tokens import LINE_BREAK
 from hoyle.values import short_name
 
 
@@ -104,6 +103,4 @@ def _lines(played: Played, play: Play, names: Names, texts: Mapping[str, str]) -
 
 
 def _source(place: Place, texts: Mapping[str, str]) -> str:
-    lines = LINE_BREAK.split(texts[place.file].removeprefix("\ufeff"))[place.line - 1 : place.end_line]
-    lines[-1] = lines[-1][: place.end_column - 1]
-    return "\n".join(lines)[place.column - 1 :]
+    return "\n".join(place.cut_from(texts[place.file].split("\n")))

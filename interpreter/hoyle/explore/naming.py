@@ -4,7 +4,7 @@ from hoyle import ir
 from hoyle.numbers import SECOND, SMALLEST, show_duration
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.state.objects import Object
-from hoyle.testing.spelling import kind_of, type_literal
+from hoyle.testing.spelling import list_with, type_literal
 from hoyle.values import TYPE, Symbol, short_name
 
 
@@ -41,16 +41,8 @@ class Names:
             stem = "the_" * stem[0].isdigit() + stem
             while (name := f"{stem}_{count}") in self.taken:
                 count += 1
-            self.lines.append(f"let {name} = {self._way_to(thing)}")
+            where, at = list_with(thing, self.of)
+            self.lines.append(f"let {name} = {where}[{at}]" if at else f"let {name} = first({where})")
             self.known[thing.id] = name
             self.taken.add(name)
         return self.known[thing.id]
-
-    def _way_to(self, thing: Object) -> str:
-        if thing.slot is not None and not thing.active:
-            slot, members = thing.slot.spec.name if thing.slot.spec else "statuses", thing.slot.read()
-            where = f"{self.of(thing.slot.owner)}.{slot}"
-        else:
-            name, kinds = kind_of(self.program, thing.kind.name)
-            where, members = f"instances({name})", thing.world.roster(kinds).read()
-        return f"{where}[{members.index(thing)}]" if members[0] is not thing else f"first({where})"

@@ -81,10 +81,7 @@ class View:
 
     def written(self, place: Place) -> str:
         """The text of a span, as one line."""
-        place = place.in_text()
-        lines = self.lines.get(place.file, [])[place.line - 1 : place.end_line] or [""]
-        lines[-1] = lines[-1][: place.end_column - 1]
-        lines[0] = lines[0][place.column - 1 :]
+        lines = place.in_text().cut_from(self.lines.get(place.file, []))
         return composed(" ".join(line.strip() for line in lines))
 
     def is_written(self, declaration: Declaration) -> bool:

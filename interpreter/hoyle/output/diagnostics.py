@@ -24,8 +24,8 @@ def render_diagnostic(diagnostic: Diagnostic, texts: Mapping[str, str]) -> str:
     return "\n".join(lines)
 
 
-@lru_cache(maxsize=4)
-def _lines(text: str) -> list[str]:
+@lru_cache(maxsize=16)
+def lines_of(text: str) -> list[str]:
     return text.split("\n")
 
 
@@ -35,7 +35,7 @@ def excerpt(place: Place, texts: Mapping[str, str], style: Style, label: str | N
     is_whole = place.file not in texts and place[1:] == NOWHERE[1:]  # A folder, or a file that was not read.
     where = place.file if is_whole else f"{place.file}:{place.line}:{place.column}"
     lines = ["  " + paint(where, "name")] if place.file else []
-    source = _lines(texts.get(place.file, ""))[place.line - 1 : place.line]
+    source = lines_of(texts.get(place.file, ""))[place.line - 1 : place.line]
     if not source or not source[0].strip():
         return [*lines, f"  {plain(label)}"] if label else lines
     line, start = source[0], place.column - 1

@@ -28,6 +28,7 @@ COMMANDS = {
     "help": ("", "this list"),
     "quit": ("", "leave; so does Ctrl-D"),
 }
+SUMMARIES = {name: does for name, (_, does) in COMMANDS.items()}
 _FORMS = [
     ("let x = spawn T", "any statement; `wait 1h` lets time pass"),
     ("x.p > 3", "any expression; `#3` is the object of that number"),

@@ -90,7 +90,7 @@ class Console:
 
     def _tell(self, outcome: Outcome) -> Lines:
         self.failed |= bool(outcome.errors)
-        self._moments = [*outcome.moments, *(m for s in outcome.steps for m in s.moments)] or self._moments
+        self._moments = outcome.all_moments or self._moments
         return replies.outcome_lines(self.session, outcome)
 
     def _command(self, name: str, text: Text) -> Lines:

@@ -21,8 +21,9 @@ from pygments.token import Keyword, _TokenType
 
 from hoyle.output.rounding import brief_duration
 from hoyle.output.terminal import counted, echo, paint, plain
-from hoyle.repl.completion import complete
+from hoyle.repl.commands import SUMMARIES
 from hoyle.repl.console import Console
+from hoyle.session.completion import complete
 from hoyle.session.session import UNDONE, Session
 from hoyle.session.typed import inputs, with_numbers_as_names
 from hoyle.syntax.formatter import INDENT
@@ -69,7 +70,7 @@ class _Completer(Completer):
         elif complete_event.completion_requested or re.search(
             r"(?:[^\W\d]\w*|[\])]|#\d+)\.\w*$|^:\w*$", before
         ):
-            for each in complete(self.session.live, before):
+            for each in complete(self.session.live, before, SUMMARIES):
                 yield Completion(each.text, -each.typed, display_meta=plain(each.about))
 
 

@@ -5,12 +5,11 @@ from itertools import islice
 
 from hoyle.output.terminal import ALERT_STYLES, Style, pad, paint, plain, width
 from hoyle.runtime.builtins.decisions import spelled
-from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.state.asking import Asked
 from hoyle.runtime.state.objects import Object
 from hoyle.session.asking import how_to_answer
 from hoyle.session.live import LiveWorld
-from hoyle.session.survey import Survey, slots_of
+from hoyle.session.survey import Survey, props_of, slots_of
 
 _GAUGE = 20
 _MOST_LINES = 200
@@ -62,12 +61,11 @@ class Views(Survey):
 
     def question(self, asked: Asked) -> list[str]:
         """With its options by number."""
-        model, program = self.world.model, self.world.program
-        decision, rows = program.functions[asked.node.name], []
+        program, rows = self.world.program, []
         for number, option in enumerate(asked.options, 1):
             title = self._title(option) if isinstance(option, Object) else plain(self.option(asked, option))
             rows.append([paint(f"{number:>4}", "name"), title, paint(self.about(asked, option), "faint")])
-        doc = filled(model, decision.doc, decision.place.file) or ""
+        doc = self.doc(program.functions[asked.node.name]) or ""
         call = spelled(asked, program, self.names)
         heading = f"{paint(call, 'strong')}  {plain(' '.join(doc.split()))}".rstrip()
         return [
@@ -84,7 +82,7 @@ class Views(Survey):
             else ""
         )
         state = "" if thing.active else paint(", gone" if thing.gone else ", dormant", "warn")
-        props = [self._prop(thing, name) for name in thing.kind.props if " " not in name]
+        props = [self._prop(thing, name) for name in props_of(thing)]
         held = [[plain(name), self._listed(slot.read())] for name, slot in slots_of(thing)]
         rows = [*columns(props, right=[1]), *columns(held)]
         return [self._title(thing) + plain(place) + state, *(f"  {row}" for row in rows)]

@@ -15,11 +15,11 @@ from hoyle.runtime.state.refusals import Refusal
 from hoyle.runtime.state.world import World
 from hoyle.session.asking import Person
 from hoyle.session.locals import Locals, binding, key_in_save, retyped
-from hoyle.session.mistakes import Mistake, insist
+from hoyle.session.mistakes import Mistake, raise_errors
 from hoyle.session.rulebook import Rulebook
 from hoyle.session.typed import Text
 from hoyle.syntax import nodes
-from hoyle.testing.spelling import kind_of
+from hoyle.testing.spelling import list_with
 from hoyle.timeline.recorder import Recorder
 from hoyle.timeline.recording import Moment
 from hoyle.timeline.text import GAP
@@ -51,7 +51,7 @@ class Step(NamedTuple):
     refusal: Refusal | None = None
 
 
-class Watcher(Recorder):
+class PromptRecorder(Recorder):
     """Also explains the refusals that the prompt tries or expects, while their causes still stand."""
 
     refusal: Why | None = None
@@ -132,11 +132,8 @@ class LiveWorld:
         """An expression that gives the object now."""
         if name := self.names().get(thing.id):
             return name
-        if thing.active or thing.parent is None or thing.slot is None:
-            name, kinds = kind_of(self.rules.program, thing.kind.name)
-            return f"instances({name})[{self.world.roster(kinds).read().index(thing)}]"
-        slot = thing.slot.spec.name if thing.slot.spec else "statuses"
-        return f"{self.route_to(thing.parent)}.{slot}[{thing.slot.read().index(thing)}]"
+        where, at = list_with(thing, self.route_to)
+        return f"{where}[{at}]"
 
     def check(self, statements: Sequence[nodes.Statement], text: Text) -> Typed:
         place = statements[0].place.to(statements[-1].place)
@@ -152,7 +149,7 @@ class LiveWorld:
             n: binding(n, ir.ObjectType(frozenset({x.kind.name}))) for n, x in numbered.items()
         }
         block, after, diagnostics = self.rules.loaded.checked.statements(source, before)
-        insist(diagnostics)
+        raise_errors(diagnostics)
         return Typed(
             text, source, _with_lasting_keys(block, text), before, dict(after), numbered, diagnostics
         )
@@ -162,27 +159,27 @@ class LiveWorld:
         values = self.values | typed.numbered
         return {local.local: values[name] for name, local in typed.before.items()}
 
-    def run(self, typed: Typed, watcher: Watcher, person: Person | None = None) -> list[Step]:
+    def run(self, typed: Typed, recorder: PromptRecorder, person: Person | None = None) -> list[Step]:
         """After a `Mistake` the world is in no state to be used. A lone attempt's refusal is no mistake."""
         world, values, steps = self.world, self.given(typed), []
-        world.journal, world.chooser = watcher, person
+        world.journal, world.chooser = recorder, person
         driver.begin(world)
-        watcher.look(world)
+        recorder.look(world)
         for node, statement in zip(typed.source.statements, typed.block.statements, strict=True):
-            told = len(watcher.moments)
+            told = len(recorder.moments)
             try:
                 step = Step(node, statement, [], *self._perform(statement, node.place, values))
             except driver.Stopped as stop:
                 if stop.refusal:
-                    watcher.refusal = why_refused(world, stop.refusal)
+                    recorder.refusal = why_refused(world, stop.refusal)
                 if not (stop.refusal and _is_one_attempt(typed.block)):
                     raise Mistake([*self.errors(), stop.diagnose()]) from None
                 step = Step(node, statement, [], refusal=stop.refusal)
                 self._settle()
-            step.moments.extend(watcher.moments[told:])
+            step.moments.extend(recorder.moments[told:])
             steps.append(step)
         world.chooser = None
-        watcher.look(world)
+        recorder.look(world)
         kept = {n: b for n, b in typed.after.items() if n not in typed.numbered or b is not typed.before[n]}
         self.values = {name: values.get(local.local) for name, local in kept.items()}
         self.locals = retyped(kept, self.values, self.rules.program)

@@ -18,7 +18,7 @@ def wrong(message: str, help: str | None = None, code: str = "wrong-command") ->
     return Mistake([Diagnostic(code, message, NOWHERE, help)])
 
 
-def insist(diagnostics: list[Diagnostic], texts: Mapping[str, str] | None = None) -> None:
+def raise_errors(diagnostics: list[Diagnostic], texts: Mapping[str, str] | None = None) -> None:
     if errors_in(diagnostics):
         raise Mistake(diagnostics, texts)
 

@@ -8,8 +8,8 @@ from hoyle.explain import Why
 from hoyle.explain.evidence import Scene
 from hoyle.numbers import show_duration
 from hoyle.runtime.state.objects import Object
-from hoyle.session.live import LiveWorld, Watcher
-from hoyle.session.mistakes import Mistake, insist, wrong
+from hoyle.session.live import LiveWorld, PromptRecorder
+from hoyle.session.mistakes import Mistake, raise_errors, wrong
 from hoyle.session.session import Session
 from hoyle.session.typed import PROMPT, Text
 from hoyle.syntax import nodes
@@ -25,7 +25,7 @@ def _at(place: Place, message: str, help: str | None = None) -> Mistake:
 
 def expression_in(text: Text) -> nodes.Expr:
     node, diagnostics = parse_expression(text.text, PROMPT, text.line)
-    insist(diagnostics)
+    raise_errors(diagnostics)
     assert node is not None
     return node
 
@@ -76,7 +76,7 @@ def why(session: Session, text: Text) -> list[Why]:
     entries, diagnostics = parse_input(text.text, PROMPT, text.line)
     if diagnostics:  # Perhaps an interaction without its `do`, which fits where the `why` was.
         entries, others = parse_input("do" + text.text[2:], PROMPT, text.line)
-        insist(diagnostics if others else [])
+        raise_errors(diagnostics if others else [])
     match entries:
         case []:
             if session.refusal is None:
@@ -109,7 +109,7 @@ def _raise_its_error(session: Session, node: nodes.Evaluate, text: Text, scene: 
     """An explanation reads a failure as `none`, which would hide the very thing that is asked about."""
     if scene.can_evaluate(expr) and not isinstance(expr, ir.Read) and scene.value(expr) is None:
         twin = session.twin()
-        twin.run(twin.check([node], text), Watcher(twin.rules.program))
+        twin.run(twin.check([node], text), PromptRecorder(twin.rules.program))
 
 
 def _is_action(scene: Scene, call: ir.Call | ir.MethodCall) -> bool:
@@ -179,9 +179,9 @@ def _of_attempt(session: Session, node: nodes.Statement, text: Text) -> Why:
     """A `put` or an action is tried in a copy of the world."""
     twin = session.twin()
     twin.world.history = session.state.past.history.copy()
-    watcher, began = Watcher(twin.rules.program), twin.world.now
-    (step,) = twin.run(twin.check([node], text), watcher)
-    if step.refusal and watcher.refusal:
-        return watcher.refusal
+    recorder, began = PromptRecorder(twin.rules.program), twin.world.now
+    (step,) = twin.run(twin.check([node], text), recorder)
+    if step.refusal and recorder.refusal:
+        return recorder.refusal
     takes = f", and takes {show_duration(twin.world.now - began)}" * (twin.world.now > began)
     return Why(f"`{text.at(node.place)}` can be done{takes}")

@@ -8,7 +8,7 @@ from hoyle.diagnostics import Diagnostic, Note
 from hoyle.program import Files, ParseCache, Plan, Snapshot
 from hoyle.program.files import real
 from hoyle.program.gathering import gather
-from hoyle.session.mistakes import Mistake, insist
+from hoyle.session.mistakes import Mistake, raise_errors
 from hoyle.session.typed import PROMPT, Text, declarations_in, replaced_by
 from hoyle.syntax import nodes
 
@@ -30,7 +30,9 @@ class Rulebook:
         self.plan, self.settings, self.typed = plan, settings, typed
         self._cache = cache or ParseCache()
         self.loaded = program.build(self._gather(known or {}), settings, self._cache)
-        insist(self.loaded.diagnostics, {f: text for f, text in self.loaded.texts.items() if f != PROMPT})
+        raise_errors(
+            self.loaded.diagnostics, {f: text for f, text in self.loaded.texts.items() if f != PROMPT}
+        )
         self.model = self.loaded.model()
         self.program = self.loaded.program
 

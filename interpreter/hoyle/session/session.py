@@ -15,13 +15,12 @@ from hoyle.runtime.saves.format import part, unwrap
 from hoyle.runtime.state.asking import Asked, Suspended
 from hoyle.runtime.state.history import History
 from hoyle.session.asking import Person, Progress, Replies, how_to_answer, position_in
-from hoyle.session.live import LiveWorld, Step, Typed, Watcher
+from hoyle.session.live import LiveWorld, PromptRecorder, Step, Typed
 from hoyle.session.locals import Locals, locals_in_save
-from hoyle.session.mistakes import Mistake, insist, with_note, wrong
+from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.rulebook import Rulebook
 from hoyle.session.typed import PROMPT, Text, with_numbers_as_names
 from hoyle.syntax import nodes
-from hoyle.syntax.parser import parse_input
 from hoyle.timeline.recording import Moment, Series
 
 UNDONE = "the world is as it was before this input"
@@ -86,13 +85,17 @@ class Outcome:
         self.warnings: list[Diagnostic] = []
         self.errors: list[Diagnostic] = []
 
+    @property
+    def all_moments(self) -> list[Moment]:
+        return [*self.moments, *(moment for step in self.steps for moment in step.moments)]
+
 
 class Session:
     """Its methods raise `Mistake`, and after any exception the world is as it was."""
 
     def __init__(self, rules: Rulebook, seed: int = 0) -> None:
         self.seed = seed
-        self.heed: Callable[[], None] = lambda: None  # As a `Recorder` takes it.
+        self.check_stop: Callable[[], None] = lambda: None  # As a `Recorder` takes it.
         self.lines: list[str] = []
         self.refusal: Why | None = None
         self.question: Question | None = None
@@ -148,20 +151,19 @@ class Session:
         asked, live = self.question.asked, self.question.live
         if (position := position_in(text.code, asked)) is not None:
             return self.reply(position)
-        entries, diagnostics = parse_input(text.text, PROMPT, text.line)
-        insist(diagnostics)
+        entries = text.entries()
         outcome, program = Outcome(live.world.now), live.rules.program
         statements = [entry for entry in entries if isinstance(entry, nodes.Statement)]
         typed = live.check(statements, text) if statements else None
         match typed and typed.block.statements:
             case [ir.Answer(name, value)] if typed and name == asked.node.name and is_pure(value, program):
-                live.run(typed, Watcher(program))
+                live.run(typed, PromptRecorder(program))
                 if (given := live.world.answers[name].pop().value) not in asked.options:
                     raise wrong("that is not one of the options", how_to_answer(asked))
                 return self.reply(asked.options.index(given))
         if len(statements) < len(entries) or (typed and not _only_reads(typed.block, program)):
             self.require_no_question()
-        outcome.steps = live.run(typed, Watcher(program)) if typed else []
+        outcome.steps = live.run(typed, PromptRecorder(program)) if typed else []
         return outcome
 
     def reply(self, position: int | None) -> Outcome:
@@ -184,8 +186,7 @@ class Session:
 
     def _run(self, text: Text, progress: Progress) -> Outcome:
         """The declarations take hold first."""
-        entries, diagnostics = parse_input(text.text, PROMPT, text.line)
-        insist(diagnostics)
+        entries = text.entries()
         live, past = self.live, self.state.past
         outcome = Outcome(live.world.now)
         statements = [entry for entry in entries if isinstance(entry, nodes.Statement)]
@@ -217,32 +218,32 @@ class Session:
     def _perform(
         self, live: LiveWorld, past: Past, typed: Typed, outcome: Outcome, changes: bool, progress: Progress
     ) -> Past:
-        watcher = Watcher(live.rules.program, self.heed)
+        recorder = PromptRecorder(live.rules.program, self.check_stop)
         routes = [f"let {name} = {live.route_to(thing)}\n" for name, thing in typed.numbered.items()]
         self._live = None  # It comes back only if all goes well.
         live.world.history = history = past.history.copy() if changes else past.history
         if progress.replies:
             outcome.moments = []
         try:
-            steps = live.run(typed, watcher, Person(progress.replies))
+            steps = live.run(typed, recorder, Person(progress.replies))
         except Suspended as stop:
-            outcome.moments += watcher.named_moments(live)[progress.told :]
+            outcome.moments += recorder.named_moments(live)[progress.told :]
             outcome.warnings += typed.warnings
             self.question = Question(
-                stop.asked, typed.text, progress._replace(told=len(watcher.moments)), live
+                stop.asked, typed.text, progress._replace(told=len(recorder.moments)), live
             )
             outcome.asks, live.world.chooser = True, None
             return past
         finally:
-            self.refusal = watcher.refusal or self.refusal
-        moments = enumerate(watcher.named_moments(live))
+            self.refusal = recorder.refusal or self.refusal
+        moments = enumerate(recorder.named_moments(live))
         for step in steps:
             untold = [moment for at, moment in islice(moments, len(step.moments)) if at >= progress.told]
             outcome.steps.append(step._replace(moments=untold))
         outcome.warnings += typed.warnings
         outcome.errors += live.errors()
-        births = {m.subject: m.time for m in watcher.moments if m.kind == "spawn" and m.subject}
-        stretches = (Stretch(watcher.tracks.changes(), births),) if changes else ()
+        births = {m.subject: m.time for m in recorder.moments if m.kind == "spawn" and m.subject}
+        stretches = (Stretch(recorder.tracks.changes(), births),) if changes else ()
         source = "\n".join(typed.text.at(node.place) for node in typed.source.statements)
         entered = Input("".join(routes) + source, answers(steps, live.rules.program), progress.replies)
         script = None if past.script is None else (*past.script, entered)
@@ -250,20 +251,20 @@ class Session:
 
     def _carried(self, rules: Rulebook, outcome: Outcome) -> tuple[LiveWorld, Past]:
         """The world under other rules, and its past with the values that those change."""
-        old, past, watcher = self.live, self.state.past, Watcher(rules.program)
-        watcher.look(old.world)
+        old, past, recorder = self.live, self.state.past, PromptRecorder(rules.program)
+        recorder.look(old.world)
         timers = old.timers_under(rules)
         saved = old.save(retune=True)
-        live = LiveWorld.restored(rules, saved, old.locals, timers, True, outcome.changes, watcher)
+        live = LiveWorld.restored(rules, saved, old.locals, timers, True, outcome.changes, recorder)
         driver.keep_written(self.state.written, live.world)
         lost = [name for name, value in live.values.items() if value is None and old.values[name] is not None]
         if rules.program.clock != old.world.clock:
             outcome.clock = rules.program.clock
         outcome.changes += [f"`{name}` is now none" for name in lost]
-        outcome.moments = watcher.named_moments(live)
+        outcome.moments = recorder.named_moments(live)
         outcome.errors += live.errors()
-        watcher.look(live.world)
-        return live, past._replace(stretches=(*past.stretches, Stretch(watcher.tracks.changes(), {})))
+        recorder.look(live.world)
+        return live, past._replace(stretches=(*past.stretches, Stretch(recorder.tracks.changes(), {})))
 
     def _commit(self, live: LiveWorld, past: Past) -> bool:
         """Says whether anything has changed."""

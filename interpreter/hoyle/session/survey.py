@@ -41,6 +41,12 @@ class Survey:
         """What to type for it."""
         return self.names.get(thing.id) or f"#{thing.id}"
 
+    def title(self, thing: Object) -> str:
+        return self.names.get(thing.id) or str(thing)
+
+    def doc(self, node: ir.Described, owner: ir.TypeDef | None = None) -> str | None:
+        return filled(self.world.model, node.doc, node.place.file, owner)
+
     def figure(self, thing: Object, name: str) -> str:
         return self.brief(self.world.peek(thing, name), thing.kind.props[name].node.type)
 
@@ -90,9 +96,9 @@ class Survey:
         """A line about one of a question's options."""
         node = self.world.program.types.get(str(option)) if isinstance(asked.node.type, ir.TypeType) else None
         node = option.kind.node if isinstance(option, Object) else node
-        about = filled(self.world.model, node.doc, node.place.file, node) if node else None
+        about = self.doc(node, node) if node else None
         if not about and isinstance(option, Object):
-            props = islice((name for name in option.kind.props if " " not in name), _MOST_LISTED // 2)
+            props = props_of(option)[: _MOST_LISTED // 2]
             about = ", ".join(f"{name} {self.figure(option, name)}" for name in props)
         return (about or "").partition("\n")[0]
 
@@ -140,6 +146,11 @@ class Survey:
         row = explain.why_refused(self.world, refusal).rows[0]
         cause = f"{row.text.replace('require', 'needs', 1)}, but {row.remark}" if row.remark else row.text
         return Offer(words, f"{refusal.reason}: {cause}")
+
+
+def props_of(thing: Object) -> list[str]:
+    """Without those that Hoyle keeps for itself."""
+    return [name for name in thing.kind.props if " " not in name]
 
 
 def slots_of(thing: Object) -> list[tuple[str, Slot]]:

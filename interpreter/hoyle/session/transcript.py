@@ -14,7 +14,7 @@ from hoyle.program.files import pack_of, real
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.state.objects import Object
 from hoyle.session.asking import Person
-from hoyle.session.live import LiveWorld, Step, Typed, Watcher
+from hoyle.session.live import LiveWorld, PromptRecorder, Step, Typed
 from hoyle.session.mistakes import Mistake, with_note, wrong
 from hoyle.session.rulebook import Rulebook
 from hoyle.session.session import Input, Session, answers
@@ -138,7 +138,7 @@ class _Replay:
             lines, steps = [], []
             for group in filter(None, (statements[:routes], statements[routes:])):
                 typed = live.check(group, text)
-                steps = live.run(typed, Watcher(self.rules.program), person)
+                steps = live.run(typed, PromptRecorder(self.rules.program), person)
                 lines.append((typed, steps))
             if errors := live.errors():
                 raise Mistake(errors)

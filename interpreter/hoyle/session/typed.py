@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from hoyle.diagnostics import Place
+from hoyle.session.mistakes import raise_errors
 from hoyle.syntax import nodes
-from hoyle.syntax.parser import left_open, parse
+from hoyle.syntax.parser import left_open, parse, parse_input
 
 # All that is typed counts as the lines of one file of this name.
 PROMPT = "<prompt>"
@@ -48,6 +49,12 @@ class Text:
     def code(self) -> str:
         """What stands before any comment."""
         return self.text.partition("#")[0].strip()
+
+    def entries(self) -> tuple[nodes.Node, ...]:
+        """Its declarations and statements. Raises `Mistake`."""
+        entries, diagnostics = parse_input(self.text, PROMPT, self.line)
+        raise_errors(diagnostics)
+        return entries
 
     def after(self, found: re.Match[str]) -> "Text":
         """With blanks up to the end of a match, so that what follows keeps its place."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from hoyle import ir
 from hoyle.diagnostics import Place
 from hoyle.output.diagnostics import place_data
-from hoyle.output.terminal import pad, paint, width
+from hoyle.output.terminal import paint, plain, table
 from hoyle.program import Loaded
 from hoyle.trees import Placed, walk
 
@@ -46,9 +46,9 @@ class Coverage:
 
     def render(self, heading: str = "No scenario reached:") -> str:
         missed, total = self.missed, len(self.parts)
-        columns = max((width(str(part.place)) for part in missed), default=0)
+
         lines = [paint(heading, "strong")] if missed else []
-        lines += [f"  {pad(paint(str(p.place), 'name'), columns)}  {paint(p.name, None)}" for p in missed]
+        lines += table([(paint(str(part.place), "name"), plain(part.name)) for part in missed], left=(0, 1))
         reached = total - len(missed)
         lines.append(f"Coverage: {reached} of {total} reached ({reached * 100 // total if total else 100}%)")
         return "\n".join(lines)

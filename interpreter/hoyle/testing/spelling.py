@@ -1,7 +1,10 @@
-"""Types, as a scenario can write them. A row called `+1 Sword` or `None` has a name that no rule can say."""
+"""Types and objects, as a scenario can write them. No rule can say the name of a row like `+1 Sword`."""
+
+from collections.abc import Callable
 
 from hoyle import ir
 from hoyle.api.values import visible_name
+from hoyle.runtime.state.objects import Object
 from hoyle.syntax.tokens import RESERVED
 from hoyle.values import short_name
 
@@ -16,6 +19,15 @@ def kind_of(program: ir.Program, type: str) -> tuple[str, frozenset[str]]:
     if not is_sayable(short_name(type)):
         name = visible_name(program, min(program.types[type].traits))
     return name, program.kinds.get(name, frozenset([type]))
+
+
+def list_with(thing: Object, name_of: Callable[[Object], str]) -> tuple[str, int]:
+    """An expression for a list that now holds it, and its position there. A dormant one is in its slot's."""
+    if thing.slot is not None and not thing.active:
+        slot = thing.slot.spec.name if thing.slot.spec else "statuses"
+        return f"{name_of(thing.slot.owner)}.{slot}", thing.slot.read().index(thing)
+    name, kinds = kind_of(thing.world.program, thing.kind.name)
+    return f"instances({name})", thing.world.roster(kinds).read().index(thing)
 
 
 def type_literal(program: ir.Program, type: str) -> str:

@@ -24,10 +24,10 @@ def _kind_of(thing: Object) -> str:
 
 
 class Recorder(Journal):
-    """`heed` is called as time passes, and may end the run by raising."""
+    """`check_stop` is called as time passes, and may end the run by raising."""
 
-    def __init__(self, program: ir.Program, heed: Callable[[], None] = lambda: None) -> None:
-        self.program, self.heed = program, heed
+    def __init__(self, program: ir.Program, check_stop: Callable[[], None] = lambda: None) -> None:
+        self.program, self.check_stop = program, check_stop
         self.world: World | None = None
         self.moments: list[Moment] = []
         self.unrecorded = self.step = 0
@@ -77,7 +77,7 @@ class Recorder(Journal):
         return [with_names(moment) for moment in self.moments]
 
     def look(self, world: World) -> None:
-        self.heed()
+        self.check_stop()
         self.world = world
         self.tracks.look(world)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
-from click import unstyle
+from hoyle.output.terminal import unstyle
 
 Block = dict[str, object]
 

@@ -5,9 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
 
-from click import unstyle
-
-from hoyle.output.terminal import plain
+from hoyle.output.terminal import plain, unstyle
 from hoyle.web import blocks
 
 # The browser itself then refuses any request.

@@ -20,7 +20,7 @@ from hoyle.web import blocks, charts
 from hoyle.web.sim_page import distribution, findings
 from hoyle.workbench.places import Data, Texts, problem
 from hoyle.workbench.project import Project, Settings
-from hoyle.workbench.runs import Heed
+from hoyle.workbench.runs import CheckStop
 
 _PAUSE = 0.25  # Seconds between reports, at the least.
 _FIRST_ROUND, _GROWTH = 16, 3
@@ -29,7 +29,7 @@ _SEEDS = 5  # Of each way of failing.
 
 def simulate(
     project: Project,
-    heed: Heed,
+    check_stop: CheckStop,
     report: Callable[[Data], None],
     scenario: str,
     seed: str,
@@ -74,7 +74,7 @@ def simulate(
         if (began := monotonic()) >= due:
             report(so_far())
             due = monotonic() + max(_PAUSE, 4 * (monotonic() - began))
-        heed()
+        check_stop()
 
     # This process has threads, so a worker must not be a fork of it.
     with suppress(KeyboardInterrupt), local_pool(min(cores(), runs * len(samples)), "spawn") as pool:

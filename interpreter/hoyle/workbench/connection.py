@@ -19,7 +19,7 @@ from hoyle.workbench import places
 from hoyle.workbench.balancing import simulate
 from hoyle.workbench.playing import Playing
 from hoyle.workbench.project import Project
-from hoyle.workbench.runs import Heed
+from hoyle.workbench.runs import CheckStop
 from hoyle.workbench.tuning import Tuning
 from hoyle.workbench.writing import write_back
 
@@ -34,7 +34,7 @@ class Connection:
         self._methods: dict[str, tuple[str, Callable[..., object]]] = {
             "knobs": ("files", self._knobs),
             "source": ("files", self._source),
-            "write": ("files", lambda heed, name, was, value: write_back(project, name, was, value)),
+            "write": ("files", lambda check_stop, name, was, value: write_back(project, name, was, value)),
             "tune": ("runs", tuning.tune),
             "look": ("runs", tuning.look),
             "play": ("play", playing.view),
@@ -78,16 +78,16 @@ class Connection:
         stop = self._stops[ticket] = Event()
         self._lanes[lane].put(partial(self._answer, ticket, stop, partial(function, **params)))
 
-    def _answer(self, ticket: int, stop: Event, work: Callable[[Heed], object]) -> None:
-        def heed() -> None:
+    def _answer(self, ticket: int, stop: Event, work: Callable[[CheckStop], object]) -> None:
+        def check_stop() -> None:
             if stop.is_set():
                 raise KeyboardInterrupt
 
         reply: places.Data = {"ticket": ticket}
         try:
             with suppress(KeyboardInterrupt):
-                heed()
-                reply["result"] = work(heed)
+                check_stop()
+                reply["result"] = work(check_stop)
         except Mistake as mistake:
             texts = {**self.project.good.texts, **mistake.texts}
             reply["problems"] = [places.problem(each, texts) for each in mistake.diagnostics]
@@ -96,10 +96,12 @@ class Connection:
         self._stops.pop(ticket, None)
         self._notify("done", reply)
 
-    def _source(self, heed: Heed, file: str, line: int, latest: bool) -> places.Data:
+    def _source(self, check_stop: CheckStop, file: str, line: int, latest: bool) -> places.Data:
         return places.source(file, line, self.project.texts(latest))
 
-    def _knobs(self, heed: Heed, search: str, names: list[str], scenario: str, most: int) -> places.Data:
+    def _knobs(
+        self, check_stop: CheckStop, search: str, names: list[str], scenario: str, most: int
+    ) -> places.Data:
         version = self.project.good
         return version.knobs.find(search, names, version.scenarios.get(scenario), most)
 

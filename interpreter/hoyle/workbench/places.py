@@ -1,11 +1,11 @@
 """Places, mistakes and explanations, each with its line of source, as `workbench/data.ts` has them."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import PurePath
 
 from hoyle.diagnostics import CellPlace, Diagnostic, Place
 from hoyle.explain import Why
+from hoyle.output.diagnostics import lines_of
 from hoyle.session.typed import with_names_as_numbers
 
 Data = dict[str, object]
@@ -15,19 +15,10 @@ _AROUND = 12  # Lines on each side of one that is looked at.
 _LONGEST = 300
 
 
-@lru_cache(maxsize=16)
-def _lines(text: str) -> list[str]:
-    return text.split("\n")
-
-
-def line_at(place: Place, texts: Texts) -> str:
-    """Empty in a workbook."""
-    return "".join(_lines(texts.get(place.file, ""))[place.in_text().line - 1 : place.in_text().line])
-
-
 def _parts(place: Place, texts: Texts) -> tuple[str, str, str]:
-    """Of its first line: what is before it, itself, and what is after it."""
-    line, span = line_at(place, texts), place.in_text()
+    """Of its first line: what is before it, itself, and what is after it. In a workbook, nothing."""
+    span = place.in_text()
+    line = "".join(lines_of(texts.get(place.file, ""))[span.line - 1 : span.line])
     end = span.end_column - 1 if span.end_line == span.line else len(line)
     return line[: span.column - 1], line[span.column - 1 : end], line[end:]
 
@@ -57,7 +48,7 @@ def place_data(place: Place | None, texts: Texts) -> Data | None:
 def source(file: str, line: int, texts: Texts) -> Data:
     """Only of what the rules were read from."""
     first = max(1, line - _AROUND)
-    lines = _lines(texts[file])[first - 1 : line + _AROUND] if file in texts else []
+    lines = lines_of(texts[file])[first - 1 : line + _AROUND] if file in texts else []
     return {"first": first, "lines": [each[:_LONGEST].replace("\t", "    ") for each in lines]}
 
 

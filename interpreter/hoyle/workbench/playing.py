@@ -8,13 +8,12 @@ from threading import Lock
 from typing import NamedTuple
 
 from hoyle import ir, limits
+from hoyle.api.arguments import duration
 from hoyle.api.values import visible_name
-from hoyle.numbers import UNITS
 from hoyle.output.files import write_file
 from hoyle.output.terminal import counted
 from hoyle.runtime.builtins.decisions import spelled
 from hoyle.runtime.builtins.display import show
-from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.state.asking import Asked
 from hoyle.runtime.state.objects import Object
 from hoyle.session.mistakes import wrong
@@ -33,7 +32,7 @@ from hoyle.workbench import scenes
 from hoyle.workbench.knobs import choices
 from hoyle.workbench.places import Data, problem, why_data
 from hoyle.workbench.project import Project, Settings
-from hoyle.workbench.runs import Heed
+from hoyle.workbench.runs import CheckStop
 
 _MOST = 200  # Of any list of things to choose from.
 _TOLD = 12  # The last moments of one turn.
@@ -50,7 +49,7 @@ class _Turn(NamedTuple):
     def with_outcome(self, session: Session, outcome: Outcome) -> "_Turn":
         steps, program = outcome.steps, session.rules.program
         refusal = session.refusal if any(step.refusal for step in steps) else None
-        moments = [*self.moments, *outcome.moments, *(moment for step in steps for moment in step.moments)]
+        moments = [*self.moments, *outcome.all_moments]
         told = {
             "values": [show(step.value, step.kind, program, 200) for step in steps if step.kind],
             "refusal": refusal and why_data(refusal, session.texts),
@@ -71,7 +70,7 @@ class Playing:
         self._rules: tuple[object, Rulebook] | None = None
         self._notes: list[str] = []
 
-    def _current(self, settings: Settings, seed: str, heed: Heed) -> Session:
+    def _current(self, settings: Settings, seed: str, check_stop: CheckStop) -> Session:
         """The world takes new rules as soon as no question is open, and a new seed while it is unplayed."""
         version = self.project.good
         key = version, *sorted(settings.items())
@@ -83,11 +82,11 @@ class Playing:
             session = self._session = Session(rules, int(seed))
         elif session.rules is not rules and not session.question:
             self._notes = session.adopt(rules).changes
-        session.heed = heed
+        session.check_stop = check_stop
         return session
 
     def act(
-        self, heed: Heed, settings: Settings, seed: str, verb: str, text: str = "", name: str = ""
+        self, check_stop: CheckStop, settings: Settings, seed: str, verb: str, text: str = "", name: str = ""
     ) -> str:
         """`verb` is `run`, `answer`, `undo`, `restart` or `save`. It may give something to say.
 
@@ -98,7 +97,7 @@ class Playing:
                 self._turns.clear()
                 self._notes = []
                 return ""
-            session = self._current(settings, seed, heed)
+            session = self._current(settings, seed, check_stop)
             if verb == "save":
                 return self._save(session, text)
             if verb == "undo":
@@ -150,7 +149,7 @@ class Playing:
 
     def view(
         self,
-        heed: Heed,
+        check_stop: CheckStop,
         settings: Settings,
         seed: str,
         thing: int | None = None,
@@ -159,7 +158,7 @@ class Playing:
         agent: int | None = None,
     ) -> Data:
         with self._lock:
-            session = self._current(settings, seed, heed)
+            session = self._current(settings, seed, check_stop)
             world, program = session.live.world, session.live.rules.program
             survey = Survey(world, session.live.names())
             subject, roots = scenes.chosen(survey, thing), [x for x in world.objects.values() if not x.parent]
@@ -168,7 +167,7 @@ class Playing:
             things = sorted(world.objects.values(), key=lambda x: subject not in [*x.lineage()])
             offers = (offer for x in things for offer in survey.offers(x, by if by is not x else None))
             types = (t for t in program.types.values() if not t.status and " " not in t.name)
-            longer = (each for each in _WAITS if _steps(each) > program.clock)
+            longer = (each for each in _WAITS if duration(each, program.clock, "a wait") > program.clock)
             return data | {
                 "turns": [turn.told for turn in self._turns],
                 "notes": self._notes,
@@ -176,15 +175,10 @@ class Playing:
                 "offers": [] if session.question else [offer._asdict() for offer in islice(offers, _MOST)],
                 "types": sorted(visible_name(program, each.name) for each in types),
                 "actions": list(islice(_actions(survey), _MOST)),
-                "agents": [(x.id, scenes.title(survey, x)) for x in roots[:_MOST]],
+                "agents": [(x.id, survey.title(x)) for x in roots[:_MOST]],
                 "agent": by and by.id,
                 "waits": ["1 tick", *islice(longer, 3)],
             }
-
-
-def _steps(span: str) -> int:
-    unit = span.lstrip("0123456789")
-    return int(span.removesuffix(unit)) * UNITS[unit]
 
 
 def _free_name(session: Session, stem: str) -> str:
@@ -194,22 +188,18 @@ def _free_name(session: Session, stem: str) -> str:
 
 def _question(survey: Survey, asked: Asked) -> Data:
     program = survey.world.program
-    decision = program.functions[asked.node.name]
     return {
         "call": spelled(asked, program, survey.names),
-        "doc": filled(survey.world.model, decision.doc, decision.place.file),
+        "doc": survey.doc(program.functions[asked.node.name]),
         "options": [
-            (
-                scenes.title(survey, x) if isinstance(x, Object) else survey.option(asked, x),
-                survey.about(asked, x),
-            )
+            (survey.title(x) if isinstance(x, Object) else survey.option(asked, x), survey.about(asked, x))
             for x in asked.options
         ],
     }
 
 
 def _stem(result: ir.Type) -> str:
-    kinds = sorted(result.kinds or ()) if isinstance(result, ir.ObjectType) else []
+    kinds = sorted(result.kinds) if isinstance(result, ir.ObjectType) else []
     return "" if not kinds else "thing" if kinds[1:] or " " in kinds[0] else kinds[0]
 
 
@@ -219,10 +209,8 @@ def _actions(survey: Survey) -> Iterator[Data]:
 
     def offered(kind: ir.Type) -> list[tuple[str, str]] | None:
         if isinstance(kind, ir.ObjectType):
-            things = (
-                x for x in survey.world.objects.values() if kind.kinds is None or x.kind.name in kind.kinds
-            )
-            return [(survey.handle(x), scenes.title(survey, x)) for x in islice(things, _MOST)]
+            things = (x for x in survey.world.objects.values() if x.kind.name in kind.kinds)
+            return [(survey.handle(x), survey.title(x)) for x in islice(things, _MOST)]
         words = choices(kind, program)
         return None if words is None else [(word, word) for word in words]
 
@@ -231,7 +219,7 @@ def _actions(survey: Survey) -> Iterator[Data]:
             needed = (local for local, default in action.parameters if default is None)
             yield {
                 "name": visible_name(program, action.name),
-                "doc": filled(survey.world.model, action.doc, action.place.file),
+                "doc": survey.doc(action),
                 "gives": _stem(action.result),
                 "parameters": [{"name": local.name, "choices": offered(local.type)} for local in needed],
             }

@@ -24,7 +24,7 @@ from hoyle.timeline.recorder import Recorder
 from hoyle.timeline.recording import STEP, Moment, Series
 from hoyle.timeline.runs import BySteps
 
-Heed = Callable[[], None]
+CheckStop = Callable[[], None]  # Raises KeyboardInterrupt once the page has asked for the work to stop.
 
 
 class Check(NamedTuple):
@@ -49,12 +49,12 @@ class Run(NamedTuple):
     length: int
 
 
-def play(model: Model, scenario: ir.Scenario, seed: int, heed: Heed) -> Run:
+def play(model: Model, scenario: ir.Scenario, seed: int, check_stop: CheckStop) -> Run:
     """As in `hoyle run`, one that takes no time is played again, to be charted by steps."""
     for recorder in (Recorder(model.program), BySteps(model.program)):
-        recorder.heed = heed
+        recorder.check_stop = check_stop
         world = driver.start(model, seed, history=True, journal=recorder)
-        checks, last = _through(world, scenario, heed)
+        checks, last = _through(world, scenario, check_stop)
         if world.now:
             break
     recorder.look(world)
@@ -71,7 +71,7 @@ class _Halting(Recorder):
     most: int | None = None
 
     def look(self, world: World) -> None:
-        self.heed()
+        self.check_stop()
 
     def note(self, kind: str, topic: str, text: str, thing: Object | None, **more: Any) -> None:
         super().note(kind, topic, text, thing, **more)
@@ -80,14 +80,19 @@ class _Halting(Recorder):
 
 
 def world_at(
-    model: Model, scenario: ir.Scenario, seed: int, heed: Heed, time: int | None, moments: int | None
+    model: Model,
+    scenario: ir.Scenario,
+    seed: int,
+    check_stop: CheckStop,
+    time: int | None,
+    moments: int | None,
 ) -> tuple[World, int]:
     """After all that happens at a time, or just after so many moments; and how many there have been."""
-    journal = _Halting(model.program, heed)
+    journal = _Halting(model.program, check_stop)
     world = journal.world = driver.start(model, seed, history=True, journal=journal)
     journal.horizon, journal.most = time, moments
     with suppress(Halted):
-        _through(world, scenario, heed)
+        _through(world, scenario, check_stop)
     world.journal = None
     return world, len(journal.moments)
 
@@ -111,12 +116,14 @@ def _blocks(scenario: ir.Scenario) -> list[tuple[ir.Block, bool]]:
     return [(ir.Block(tuple(part), body.label, place=part[0].place), expects) for part, expects in parted()]
 
 
-def _through(world: World, scenario: ir.Scenario, heed: Heed) -> tuple[list[Check], list[Diagnostic]]:
+def _through(
+    world: World, scenario: ir.Scenario, check_stop: CheckStop
+) -> tuple[list[Check], list[Diagnostic]]:
     """Its checks, and what ended it early."""
     values: dict[ir.Local, Any] = {s.local: None for s in scenario.body.statements if isinstance(s, ir.Let)}
     checks, blocks = [], iter(_blocks(scenario))
     for block, expects in blocks:
-        heed()
+        check_stop()
         failure = None
         try:
             driver.run(world, block, scenario.place, values)

@@ -5,9 +5,8 @@ from itertools import islice
 
 from hoyle import explain
 from hoyle.numbers import show_duration
-from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.state.objects import Object
-from hoyle.session.survey import Survey, slots_of
+from hoyle.session.survey import Survey, props_of, slots_of
 from hoyle.testing.results import matches
 from hoyle.workbench.places import Data, Texts, place_data, why_data
 
@@ -20,16 +19,12 @@ def chosen(survey: Survey, number: int | None) -> Object | None:
     return next(iter(objects.values()), None) if number is None else objects.get(number)
 
 
-def title(survey: Survey, thing: Object) -> str:
-    return survey.names.get(thing.id) or str(thing)
-
-
 def scene(survey: Survey, texts: Texts, number: int | None, prop: str, find: str) -> Data:
     """With words to `find`, the tree is a list of the objects that have them."""
     world, thing = survey.world, chosen(survey, number)
     world.refuel()
     if find.strip():
-        rows = ((x, 0, "") for x in world.objects.values() if matches(f"{title(survey, x)} {x}", find))
+        rows = ((x, 0, "") for x in world.objects.values() if matches(f"{survey.title(x)} {x}", find))
     else:
         rows = (row for x in world.objects.values() if x.parent is None for row in _branch(x, 0, ""))
     why = None
@@ -42,7 +37,7 @@ def scene(survey: Survey, texts: Texts, number: int | None, prop: str, find: str
             for r in answer.rows
         )
         why = why_data(answer._replace(rows=tuple(placed)), texts) | {
-            "doc": filled(world.model, node.doc, node.place.file, thing.kind.node),
+            "doc": survey.doc(node, thing.kind.node),
             "declared": place_data(node.place, texts),
         }
     return {
@@ -64,7 +59,7 @@ def _branch(thing: Object, depth: int, slot: str) -> Iterator[tuple[Object, int,
 def _row(survey: Survey, thing: Object, depth: int, slot: str) -> Data:
     return {
         "id": thing.id,
-        "title": title(survey, thing),
+        "title": survey.title(thing),
         "depth": depth,
         "slot": slot,
         "remarks": survey.remarks(thing),
@@ -72,14 +67,13 @@ def _row(survey: Survey, thing: Object, depth: int, slot: str) -> Data:
 
 
 def _sheet(survey: Survey, thing: Object) -> Data:
-    node = thing.kind.node
     return {
         "id": thing.id,
-        "title": title(survey, thing),
+        "title": survey.title(thing),
         "handle": survey.handle(thing),
         "kind": str(thing),
-        "doc": filled(survey.world.model, node.doc, node.place.file, node),
-        "props": [_prop(survey, thing, name) for name in thing.kind.props if " " not in name],
+        "doc": survey.doc(thing.kind.node, thing.kind.node),
+        "props": [_prop(survey, thing, name) for name in props_of(thing)],
     }
 
 

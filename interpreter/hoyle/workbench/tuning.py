@@ -14,7 +14,7 @@ from hoyle.web.run_page import moment_data
 from hoyle.workbench import scenes
 from hoyle.workbench.places import Data, place_data, problem
 from hoyle.workbench.project import Project, Settings, Version
-from hoyle.workbench.runs import Heed, Run, play, world_at
+from hoyle.workbench.runs import CheckStop, Run, play, world_at
 
 _KEPT = 3  # Runs.
 _DRAWN = 8
@@ -29,23 +29,25 @@ class Tuning:
         self._runs = OrderedDict[object, tuple[Model, ir.Scenario, Run]]()
 
     def _run(
-        self, version: Version, title: str, seed: str, settings: Settings, heed: Heed
+        self, version: Version, title: str, seed: str, settings: Settings, check_stop: CheckStop
     ) -> tuple[Model, ir.Scenario, Run]:
         key = version, title, int(seed), *sorted(settings.items())
         if key not in self._runs:
             loaded = version.tuned(settings)
             model, scenario = loaded.model(), version.scenario(title, loaded)
-            self._runs[key] = model, scenario, play(model, scenario, int(seed), heed)
+            self._runs[key] = model, scenario, play(model, scenario, int(seed), check_stop)
         self._runs.move_to_end(key)
         if len(self._runs) > _KEPT:
             self._runs.popitem(last=False)
         return self._runs[key]
 
-    def tune(self, heed: Heed, scenario: str, seed: str, settings: Settings, words: str = "") -> Data:
+    def tune(
+        self, check_stop: CheckStop, scenario: str, seed: str, settings: Settings, words: str = ""
+    ) -> Data:
         """The charts keep the order that they have in the files' run, so that none jumps during a drag."""
         version = self.project.good
-        texts, first = version.texts, self._run(version, scenario, seed, {}, heed)[2]
-        run = self._run(version, scenario, seed, settings, heed)[2]
+        texts, first = version.texts, self._run(version, scenario, seed, {}, check_stop)[2]
+        run = self._run(version, scenario, seed, settings, check_stop)[2]
         before, after = _by_role(first), _by_role(run)
         before = before if bool(first.end) == bool(run.end) else {}  # Time and steps share no axis.
         roles = [role for role, series in (before | after).items() if matches(series.title, words)]
@@ -87,7 +89,7 @@ class Tuning:
 
     def look(
         self,
-        heed: Heed,
+        check_stop: CheckStop,
         scenario: str,
         seed: str,
         settings: Settings,
@@ -99,11 +101,11 @@ class Tuning:
     ) -> Data:
         """Just after a `moment`, counted from 1, or at a `time`: in seconds, or in steps if none pass."""
         version = self.project.good
-        model, node, run = self._run(version, scenario, seed, settings, heed)
+        model, node, run = self._run(version, scenario, seed, settings, check_stop)
         at = max(0, from_decimal(time or "0"))
         if time and not (moment or run.end) and at < run.length:
             moment = sum(each.step * ONE <= at for each in run.moments) or 1
-        world, count = world_at(model, node, int(seed), heed, None if moment else at, moment)
+        world, count = world_at(model, node, int(seed), check_stop, None if moment else at, moment)
         survey, first = Survey(world, run.names), max(0, count - _BEFORE)
         subject = scenes.chosen(survey, thing)
         key = subject.id if subject else thing or 0, prop

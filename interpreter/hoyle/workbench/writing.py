@@ -10,11 +10,11 @@ from hoyle.output.files import write_file
 from hoyle.program import Files, WrongCall
 from hoyle.program.files import CONFIG, pack_of, real
 from hoyle.syntax import nodes
+from hoyle.syntax.tokens import LINE_BREAK
 from hoyle.trees import walk
 from hoyle.workbench.knobs import Knob, Knobs
 from hoyle.workbench.project import Project
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _QUOTED = re.compile(r"""(\s*)(["']?)(.*?)\2(\s*)""", re.DOTALL)
 _AFTER_KEY = re.compile(r"""["']?[ \t]*=[ \t]*("[^"\n]*"|'[^'\n]*'|[^\s,#}]+)""")
 _BARE = re.compile(r"-?\d+(\.\d+)?|true|false")  # What JSON and TOML take with no quotes.
@@ -91,7 +91,7 @@ def _edited(text: str, place: Place, knobs: Knobs, knob: Knob, value: str) -> st
     """`text` is as on the disk, with its own line ends and any byte order mark."""
     if not place.line:
         return _with_setting(text, knob.name, value)
-    starts = [int(text.startswith("\ufeff")), *(found.end() for found in _LINE_END.finditer(text))]
+    starts = [int(text.startswith("\ufeff")), *(found.end() for found in LINE_BREAK.finditer(text))]
     span = place.in_text()
     start, end = starts[span.line - 1] + span.column - 1, starts[span.end_line - 1] + span.end_column - 1
     is_setting = knobs.setting(knob) is not None

@@ -200,9 +200,7 @@ class _Reader:
         return Item(text, place, key, self.source(place))
 
     def source(self, place: Place) -> str:
-        lines = self.lines[place.line - 1 : place.end_line]
-        lines[-1] = lines[-1][: place.end_column - 1]
-        return "\n".join(lines)[place.column - 1 :]
+        return "\n".join(place.cut_from(self.lines))
 
     def refuse_look_alikes(self, text: str, place: Place) -> None:
         """They change how YAML divides a line, so nothing that follows can be trusted."""

@@ -1,7 +1,7 @@
 """What may come next in an input, from the live world."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hoyle import ir
@@ -9,14 +9,13 @@ from hoyle.check.expressions.members import FACETS, NAVIGATION
 from hoyle.explain.evidence import Scene
 from hoyle.model.functions import SIGNATURES
 from hoyle.program.files import pack_names
-from hoyle.repl.commands import COMMANDS
-from hoyle.repl.views import Views
 from hoyle.runtime.builtins.display import show
 from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.state.objects import Object
 from hoyle.session import questions
 from hoyle.session.live import LiveWorld
 from hoyle.session.mistakes import Mistake
+from hoyle.session.survey import Survey
 from hoyle.session.typed import Text, with_numbers_as_names
 from hoyle.syntax.tables import tables
 from hoyle.values import short_name
@@ -39,8 +38,8 @@ class Completion(NamedTuple):
     about: str
 
 
-def complete(live: LiveWorld, before: str) -> list[Completion]:
-    """For the text before the cursor."""
+def complete(live: LiveWorld, before: str, commands: Mapping[str, str]) -> list[Completion]:
+    """For the text before the cursor. `commands` may follow a colon, and each has what it does."""
     line = with_numbers_as_names(before.rpartition("\n")[2])
     if "#" in (code := re.sub(r'"(?:[^"\\]|\\.)*"', "", line)) or '"' in code:
         return []
@@ -48,7 +47,7 @@ def complete(live: LiveWorld, before: str) -> list[Completion]:
     head, word = re.split(r"(\w*)$", line, maxsplit=1)[:2]
     found: dict[str, str] = {}
     live.world.refuel()
-    for name, about in _candidates(live, head):
+    for name, about in commands.items() if head.strip() == ":" else _candidates(live, head):
         if name.startswith(word) and " " not in name:
             found.setdefault(name, about)
     return [Completion(name, len(word), about) for name, about in found.items()]
@@ -57,9 +56,7 @@ def complete(live: LiveWorld, before: str) -> list[Completion]:
 def _candidates(live: LiveWorld, head: str) -> Found:
     program = live.rules.program
     last = head.split()[-1] if head[-1:].isspace() and head.strip() else ""
-    if head.strip() == ":":
-        yield from ((name, does) for name, (_, does) in COMMANDS.items())
-    elif found := _MEMBER.search(head):
+    if found := _MEMBER.search(head):
         yield from _members(live, found[1], head[: found.start()].split()[-1:])
     elif (found := _TEST.search(head)) and (named := list(_tested(live, found[1], found[2]))):
         yield from named
@@ -129,13 +126,13 @@ def _members(live: LiveWorld, chain: str, opening: list[str]) -> Found:
     if not isinstance(thing, Object):
         yield from ((d.name, d.kind) for d in index.after_dot(expr))
         return
-    node, views = thing.kind.node, Views(live)
+    node, survey = thing.kind.node, Survey(live.world, {})
     if opening in (["do"], ["start"], ["why"]):
         for name, interaction in node.interactions.items():
             yield name, _first_line(live, interaction, node) or "interaction"
     for name in node.props if opening not in (["do"], ["start"]) else ():
-        stage = views.stage(thing, name)
-        yield name, views.figure(thing, name) + (f", {stage.name}" if stage else "")
+        stage = survey.stage(thing, name)
+        yield name, survey.figure(thing, name) + (f", {stage.name}" if stage else "")
     yield from ((name, "slot") for name in node.slots)
     yield from ((name, "formula" if f.pure else "action") for name, f in node.functions.items())
     yield from ((name, "mutation") for name in node.mutations if opening == ["why"])
