@@ -1,18 +1,20 @@
 """What each call from a host passes through: fuel on the way in; errors, settling and news on the way out."""
 
-from collections.abc import Callable, Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Callable, Sized
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, NoReturn, Protocol, TypeVar
 
 from hoyle import explain, limits
 from hoyle.api import driver
 from hoyle.api.errors import Refused, RuleError
+from hoyle.diagnostics import NOWHERE
+from hoyle.explain.failures import diagnose
+from hoyle.runtime.errors import FAULTS
 from hoyle.runtime.state import world as runtime
 from hoyle.runtime.state.asking import Suspended
 from hoyle.runtime.state.objects import Object as Thing
-from hoyle.runtime.state.refusals import Refusal
-from hoyle.runtime.time.settling import catch_up
+from hoyle.runtime.state.refusals import Refusal, Unmet
+from hoyle.runtime.time.settling import catch_up, settle
 
 T = TypeVar("T")
 READ_ONLY = "a bound function may read its world, but not change it"
@@ -37,32 +39,28 @@ class Door:
     _subscriptions: _Listeners
     _batches: int
 
-    @contextmanager
-    def _calling(self, acts: bool = True) -> Iterator[None]:
+    def _act(self, function: Callable[..., T], *arguments: Any, acts: bool = True) -> T:
         """Subscribers hear of what happened even if the call ends in `Refused` or `RuleError`."""
         inner = self._inner
         if self._host.is_running:
             if acts:
                 raise RuntimeError(READ_ONLY)
-            yield
-            return
+            return function(*arguments)
         failure: Exception | None = None
         driver.begin(inner)
         try:
             try:
-                with driver.running(inner):
-                    if acts:
-                        catch_up(inner)
-                    yield
-            except driver.Stopped as stop:
-                if stop.passed_limit:
-                    raise
-                with driver.running(inner):  # Explaining a failure runs rules too.
-                    failure = self._refused(stop.refusal) if stop.refusal else RuleError(stop.diagnose())
+                if acts and inner.idle_since is not None:
+                    catch_up(inner)
+                result = function(*arguments)
+            except Refusal as refusal:
+                failure = self._refused(refusal)
+            except (Unmet, *FAULTS) as fault:
+                failure = RuleError(diagnose(inner, fault, NOWHERE))
             if not self._batches:
-                driver.settle(inner)
-        except driver.Stopped as stop:
-            failure = RuleError(stop.diagnose())
+                settle(inner)
+        except driver.STOPS as cause:  # A passed limit, or a fault in settling or in explaining another.
+            failure = RuleError(diagnose(inner, cause, NOWHERE))
             self._broken_off()
         except Suspended:
             raise
@@ -72,25 +70,29 @@ class Door:
         finally:
             inner.refuel()
             failure = self._host.outcome(failure)
-            if not self._batches:
+            if self._subscriptions.waiting and not self._batches:
                 self._subscriptions.deliver()
         if failure is not None:
             raise failure from failure.__cause__
+        return result
+
+    def _fail(self, error: BaseException) -> NoReturn:
+        """Ends a call that went its own way as if it had come through `_act`."""
+
+        def throw() -> NoReturn:
+            raise error
+
+        self._act(throw, acts=False)
 
     def _refused(self, refusal: Refusal) -> Refused:
         return Refused(str(refusal.reason), explain.why_refused(self._inner, refusal))
 
-    def _act(self, function: Callable[..., T], *arguments: Any, acts: bool = True) -> T:
-        with self._calling(acts):
-            return function(*arguments)
-
     def _read(self, thing: Thing, name: str) -> Any:
-        """As under `_calling`, which costs more than most reads do, and so gets only what is left to do."""
+        """As through `_act`, which costs more than most reads do, and so gets only what is left to do."""
         try:
             value = thing.values[name]
-        except BaseException:
-            with self._calling(acts=False):
-                raise
+        except BaseException as error:
+            self._fail(error)
         if thing.world.fuel != limits.WORK or self._subscriptions.waiting:
             self._finish()
         return value

@@ -4,7 +4,8 @@ Whatever stops the rules comes out as `Stopped`. After a passed limit, or any ot
 caches and queues cannot be trusted: it must be thrown away, or be `rebuilt` before it runs again.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from hoyle import ir, limits
@@ -26,6 +27,8 @@ from hoyle.runtime.wiring import observe
 __all__ = ["Stopped", "begin", "rebuilt", "reload", "restore", "run", "running", "save", "settle", "start"]
 
 Written = Sequence[tuple[int, str]]
+
+STOPS = (Unmet, LimitPassed, *FAULTS)
 
 
 class Stopped(Exception):
@@ -136,21 +139,13 @@ def begin(world: World) -> None:
     world.turns = limits.WORK
 
 
-class running:
-    """Around anything that runs rules. `place` stands in where a failure has none of its own.
-
-    It is a class because a generator would add much to each small call from a host.
-    """
-
-    def __init__(self, world: World, place: Place = NOWHERE) -> None:
-        self.world, self.place = world, place
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, cause: BaseException | None, traceback: object) -> None:
-        if cause is not None and isinstance(cause, (Unmet, LimitPassed, *FAULTS)):
-            raise Stopped(self.world, cause, self.place) from None
+@contextmanager
+def running(world: World, place: Place = NOWHERE) -> Iterator[None]:
+    """Around anything that runs rules. `place` stands in where a failure has none of its own."""
+    try:
+        yield
+    except STOPS as cause:
+        raise Stopped(world, cause, place) from None
 
 
 def run(world: World, block: ir.Block, place: Place, locals: dict[ir.Local, Any] | None = None) -> None:

@@ -67,20 +67,21 @@ class Feed:
 
     def changes(self) -> list[Change]:
         """One for each watched prop that now differs, oldest object first."""
-        world, found = self.world, list[Change]()
-        with world._calling(acts=False):
-            inner = world._inner
-            if inner is not self._inner:
-                self._follow(inner)
-            for id in range(self._newest + 1, inner.objects_made + 1):
-                if id in inner.objects:
-                    self._lookouts[id] = _Lookout(Object(world, inner.objects[id]), self._stale, {})
-            self._newest = inner.objects_made
-            if inner.tick != self._tick:
-                self._stale.update(self._moving)
-                self._tick, self._moving = inner.tick, {}
-            for id in sorted(self._stale):
-                self._look(self._stale.pop(id), found)
+        return self.world._act(self._changes, acts=False)
+
+    def _changes(self) -> list[Change]:
+        inner, found = self.world._inner, list[Change]()
+        if inner is not self._inner:
+            self._follow(inner)
+        for id in range(self._newest + 1, inner.objects_made + 1):
+            if id in inner.objects:
+                self._lookouts[id] = _Lookout(Object(self.world, inner.objects[id]), self._stale, {})
+        self._newest = inner.objects_made
+        if inner.tick != self._tick:
+            self._stale.update(self._moving)
+            self._tick, self._moving = inner.tick, {}
+        for id in sorted(self._stale):
+            self._look(self._stale.pop(id), found)
         return found
 
     def _look(self, lookout: _Lookout, found: list[Change]) -> None:

@@ -108,9 +108,8 @@ class Object:
             write(thing, name, steps)
             if not world._batches:
                 settle(inner)
-        except BaseException:
-            with world._calling(acts=False):
-                raise
+        except BaseException as error:
+            world._fail(error)
         if inner.fuel != WORK or world._subscriptions.waiting:
             world._finish()
 
@@ -141,9 +140,7 @@ class Object:
         return self.world._export(reading.read_base(self._inner, self._prop(name).name, None))
 
     def range(self, name: str) -> tuple[float | None, float | None]:
-        thing, name = self._inner, self._prop(name).name
-        with self.world._calling(acts=False):
-            low, high = reading.read_min(thing, name, None), reading.read_max(thing, name, None)
+        low, high = self.world._act(reading.read_ends, self._inner, self._prop(name).name, None, acts=False)
         return self.world._export(low), self.world._export(high)
 
     def stage(self, name: str) -> str | None:

@@ -101,11 +101,10 @@ class World(Door):
         name = self._importer.declared(type, inner.program.types, "type")
         given = self._importer.first_values(inner.program.types[name], values, props)
         place = None if into is None and slot is None else self._place(into, slot)
-        with self._calling():
-            if place is None:
-                thing = lifecycle.spawn_beside(inner, name, given, None)
-            else:
-                thing = lifecycle.spawn_into(inner, name, given, *place)
+        if place is None:
+            thing = self._act(lifecycle.spawn_beside, inner, name, given, None)
+        else:
+            thing = self._act(lifecycle.spawn_into, inner, name, given, *place)
         assert thing is not None
         return Object(self, thing)
 
@@ -114,12 +113,15 @@ class World(Door):
         """At once; in an ordered slot, to the position `at`. Says whether it is there afterwards."""
         inner, place = self._own(thing), self._place(into, slot)
         position = self._importer.value(at, ir.NUMBER, "`at`")
-        with self._calling():
+
+        def move() -> bool:
             if position is None:
                 lifecycle.move(inner, *place)
             else:
                 piles.move_to(inner, *place, position)
             return thing.parent == into and not thing.gone and place[1] in (None, thing.slot_name)
+
+        return self._act(move)
 
     @replayable
     def put(self, thing: Object, into: Object, slot: str | None = None) -> None:
@@ -170,13 +172,15 @@ class World(Door):
                 (names[full] for full in names if events.signals(inner, full, reader) > before[full]), None
             )
 
-        condition = Condition(inner, lambda *_: heard(inner.reader), None)
-        with self._calling(acts=False):
+        def wait() -> str | None:
+            condition = Condition(inner, lambda *_: heard(inner.reader), None)
             try:
                 clock.advance(inner, steps, condition if names else None)
             finally:
                 condition.retire()
             return heard(None)
+
+        return self._act(wait, acts=False)
 
     @replayable
     def do(
@@ -207,14 +211,17 @@ class World(Door):
     ) -> list[Option]:
         """What can be done to it now, and what cannot. The instrument is tried on those that take one."""
         inner, options = self._own(thing), []
+
+        def ask(node: ir.Interaction, tool: Thing | None, doer: Thing | None) -> tuple[Refused | None, Any]:
+            with interactions.taking_part(inner, tool, doer):
+                refusal = refusal_of(inner, node.name, tool, doer)
+                refused = self._refused(refusal) if refusal else None
+                scene = Scene(inner.world, inner, {node.instrument: tool, node.agent: doer})
+                return refused, scene.value(node.takes) if node.takes else 0
+
         for name, node in inner.kind.node.interactions.items():
             tool = None if node.accepts is None else self._maybe(instrument)
-            roles = {node.instrument: tool, node.agent: self._maybe(agent)}
-            party = inner, tool, roles[node.agent]
-            with self._calling(acts=False), interactions.taking_part(*party):
-                refusal = refusal_of(inner, name, *roles.values())
-                refused = self._refused(refusal) if refusal else None
-                takes = Scene(inner.world, inner, roles).value(node.takes) if node.takes else 0
+            refused, takes = self._act(ask, node, tool, self._maybe(agent), acts=False)
             kinds = (
                 None
                 if node.accepts is None
@@ -235,9 +242,8 @@ class World(Door):
         known = {name: record for name, record in inner.program.records.items() if record.event}
         node = known[self._importer.declared(event, known, "event")]
         given = self._importer.fields(node, node.fields[:-1], fields)
-        with self._calling():
-            left = snapshot(inner.model.record(node.name), events.announce(inner, node.name, *given))
-        record: Record = self._export(left)
+        event = self._act(events.announce, inner, node.name, *given)
+        record: Record = self._export(snapshot(inner.model.record(node.name), event))
         return record
 
     @replayable
@@ -361,8 +367,7 @@ class World(Door):
 
     @replayable
     def _settle(self) -> None:
-        with self._calling(acts=False):
-            pass
+        self._act(lambda: None, acts=False)
 
     def why(
         self,

@@ -8,7 +8,8 @@ from hoyle.numbers import NumberError
 
 T = TypeVar("T")
 
-_MASK = (1 << 64) - 1
+_SPAN = 1 << 64
+_MASK = _SPAN - 1
 
 
 class Chance:
@@ -48,12 +49,10 @@ class Chance:
 
     def below(self, count: int) -> int:
         """A whole number from 0 up to, but not including, `count`, each as likely."""
-        words = (count.bit_length() + 63) // 64
-        span = 1 << 64 * words
         while True:
-            draw = self.bits()
-            for _ in range(words - 1) if words > 1 else ():
-                draw = draw << 64 | self.bits()
+            draw, span = self.bits(), _SPAN
+            while span <= count:
+                draw, span = draw << 64 | self.bits(), span << 64
             if draw + count <= span or draw < span // count * count:
                 return draw % count
 

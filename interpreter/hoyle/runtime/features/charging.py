@@ -94,6 +94,8 @@ class Charger(Watcher):
             cell.unfence()
             if cell.rate:
                 self.world.restless[cell] = None
+            elif trip is not None and not cell.slope:
+                cell.fence()
         if points != had_points:
             cell.store(had_points, points)
         if stored != had_stored:

@@ -23,7 +23,7 @@ def read_base(thing: Object | None, name: str, reader: Node | None) -> Any:
     return cell.watch_base(reader)
 
 
-def _ends(thing: Object | None, name: str, reader: Node | None) -> tuple[int | None, int | None]:
+def read_ends(thing: Object | None, name: str, reader: Node | None) -> tuple[int | None, int | None]:
     """A first value may ask for these, even its own, so they never ask for one."""
     if thing is None:
         return None, None
@@ -41,11 +41,11 @@ def _ends(thing: Object | None, name: str, reader: Node | None) -> tuple[int | N
 
 
 def read_min(thing: Object | None, name: str, reader: Node | None) -> int | None:
-    return _ends(thing, name, reader)[0]
+    return read_ends(thing, name, reader)[0]
 
 
 def read_max(thing: Object | None, name: str, reader: Node | None) -> int | None:
-    return _ends(thing, name, reader)[1]
+    return read_ends(thing, name, reader)[1]
 
 
 def read_stage(thing: Object | None, name: str, reader: Node | None) -> Symbol | None:

@@ -168,8 +168,9 @@ class Cell(Node):
             return
         world = self.world
         if self.direct:
-            self.base = self.value = self.owner.values[self.spec.name] = value
-            self.fresh = True
+            self.base = value
+            if self.fresh:
+                self.value = self.owner.values[self.spec.name] = value
             if self.readers:
                 tell(self)
                 if world.links:
@@ -189,17 +190,22 @@ class Cell(Node):
 
     def add(self, amount: int) -> bool:
         """Adds to the stored value if that is all there is to do, and says whether it was."""
-        if self.base is None:
+        old = self.base
+        if old is None:
             return False
-        base = self.base + amount
+        base = old + amount
         if self.floor < base and base < self.ceiling:
-            self.base = base
-            if self.fresh:
+            if not self.fresh:
+                self.base = base
+            elif self.direct:
+                self.store(old, base)
+            else:
+                self.base = base
                 self.invalidate()
                 if self.world.links:
                     self.world.relink()
             return True
-        is_held = self.base == self.high and self.base <= base <= LARGEST
+        is_held = old == self.high and old <= base <= LARGEST
         return bool(is_held and self.direct and not self.spec.after_write)
 
     def is_within_fence(self, value: int) -> bool:

@@ -81,9 +81,11 @@ def _run_ticks(world: World, last: int, until: Condition | None) -> bool:
             return True
         if world.journal is not None:
             world.journal.look(world)
+        if world.tick == last:
+            return False
         tick = _next_tick(world)
         if tick > last:
-            if not world.step or world.tick == last:
+            if not world.step:
                 return False
             tick = world.tick + 1
         else:
