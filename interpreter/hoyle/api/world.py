@@ -242,8 +242,8 @@ class World(Door):
         known = {name: record for name, record in inner.program.records.items() if record.event}
         node = known[self._importer.declared(event, known, "event")]
         given = self._importer.fields(node, node.fields[:-1], fields)
-        event = self._act(events.announce, inner, node.name, *given)
-        record: Record = self._export(snapshot(inner.model.record(node.name), event))
+        left = self._act(events.announce, inner, node.name, *given)
+        record: Record = self._export(snapshot(inner.model.record(node.name), left))
         return record
 
     @replayable

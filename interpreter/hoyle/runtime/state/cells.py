@@ -93,7 +93,9 @@ class Cell(Node):
         self.spec = spec
         self.base = self.value = base
         self.fresh = spec.name in owner.values
-        self.readers: Readers = NO_READERS if owner.gone else owner.values.readers.copy() if self.fresh else {}
+        self.readers: Readers = (
+            NO_READERS if owner.gone else owner.values.readers.copy() if self.fresh else {}
+        )
         self.rate = self.slope = self.pace = self.since = self.carry = 0
         self.low, self.high = spec.low, spec.high
         self.ends = Ends(self) if spec.ends else None
