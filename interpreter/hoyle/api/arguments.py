@@ -12,7 +12,6 @@ from hoyle import ir, numbers
 from hoyle.api.errors import unknown
 from hoyle.api.objects import Object
 from hoyle.api.readings import Exact
-from hoyle.model.model import Model
 from hoyle.model.specs import OMITTED
 from hoyle.runtime.saves.naming import Names
 from hoyle.runtime.state.objects import Object as Thing
@@ -84,10 +83,54 @@ def dice(value: object, what: str) -> Dice:
 class Importer:
     """Takes a host's values to the types that the rules want. `what` names the place, for errors."""
 
-    def __init__(self, model: Model, world: "World") -> None:
-        self.model = model
-        self.program = model.program
+    def __init__(self, world: "World") -> None:
         self.world = world
+
+    @property
+    def program(self) -> ir.Program:
+        return self.world._inner.program
+
+    def thing(self, handle: Object) -> Thing:
+        if not isinstance(handle, Object):
+            raise TypeError(f"an object is wanted here, not {handle!r}")
+        if handle.world is not self.world:
+            advice = "`world.object(it)` gives its twin in this one"
+            raise ValueError(f"{handle} belongs to another world; {advice}")
+        return handle._inner
+
+    def optional(self, handle: Object | None) -> Thing | None:
+        return None if handle is None else self.thing(handle)
+
+    def to_keep(self, handle: Object | None) -> Thing | None:
+        """Rules may keep what they are given, so one that a reload left behind is `none` to them."""
+        thing = self.optional(handle)
+        return thing if thing is not None and thing.world is self.world._inner else None
+
+    def skill(self, handle: Object) -> Thing:
+        if self.thing(handle).kind.node.skill is None:
+            raise TypeError(f"{handle} is no skill")
+        return handle._inner
+
+    def place(self, into: Object | None, slot: str | None) -> tuple[Thing, str | None]:
+        if into is None:
+            raise TypeError("`slot` needs `into`, the object whose slot it is")
+        owner = self.thing(into)
+        return owner, None if slot is None else self.member(owner, slot, owner.kind.slots, "slot")
+
+    def interaction(
+        self, handle: Object, name: str, instrument: Object | None, agent: Object | None
+    ) -> tuple[Thing, str, Thing | None, Thing | None]:
+        thing = self.thing(handle)
+        name = self.member(thing, name, thing.kind.node.interactions, "interaction")
+        return thing, name, self.optional(instrument), self.optional(agent)
+
+    def function(self, handle: Object | None, name: str) -> ir.Function:
+        """An object's, or with None one of the top level."""
+        if handle is None:
+            functions = self.program.functions
+            return functions[self.declared(name, functions, "formula or action")]
+        functions = self.thing(handle).kind.node.functions
+        return functions[self.member(handle._inner, name, functions, "formula or action")]
 
     def heir(self, name: str, known: Collection[str], owner: str | None = None) -> str:
         """A call that is played again may come from a save, so its names follow `renamed` lines."""
@@ -116,7 +159,7 @@ class Importer:
         if (kind == ir.BOOL and isinstance(value, bool)) or (kind == ir.TEXT and type(value) is str):
             return value
         if isinstance(kind, ir.ObjectType) and isinstance(value, Object):
-            thing = self.world._for_rules(value)
+            thing = self.to_keep(value)
             if thing is not None and thing.kind.name not in kind.kinds:
                 raise TypeError(f"{what} cannot be {thing}")
             return thing
@@ -129,7 +172,7 @@ class Importer:
                 return Map((self.value(k, kind.key, what), self.value(v, kind.value, what)) for k, v in pairs)
             if isinstance(kind, ir.RecordType):
                 record = self.program.records[kind.name]
-                return self.model.record(kind.name)(self.fields(record, record.fields, value))
+                return self.world._inner.model.record(kind.name)(self.fields(record, record.fields, value))
         elif isinstance(kind, ir.ListType) and isinstance(value, Iterable):
             return tuple(self.value(item, kind.item, what) for item in value)
         raise TypeError(f"{what} takes {_described(kind)}, not {value!r}")
@@ -164,7 +207,7 @@ class Importer:
         return [
             self.value(given[field.name], field.type, f"`{field.name}` of {title}")
             if field.name in given
-            else self.model.fixed(field.default)
+            else self.world._inner.model.fixed(field.default)
             for field in fields
         ]
 

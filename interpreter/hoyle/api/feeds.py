@@ -1,6 +1,6 @@
 """Feeds: which effective values have changed since a host last asked.
 
-Each object has a lookout, a reader in the world's graph, so asking costs only what has been told of a change
+Each object has a tracker, a reader in the world's graph, so asking costs only what has been told of a change
 and what moves with the clock. A feed books no tick and keeps no write from its short way.
 """
 
@@ -29,12 +29,12 @@ class Change(NamedTuple):
     new: Any
 
 
-class _Lookout:
+class _Tracker:
     """`told` is what the host last heard of the object."""
 
     __slots__ = ("handle", "reader", "stale", "told")
 
-    def __init__(self, handle: Object, stale: dict[int, "_Lookout"], told: dict[str, Any]) -> None:
+    def __init__(self, handle: Object, stale: dict[int, "_Tracker"], told: dict[str, Any]) -> None:
         self.reader = Relay(handle._thing.world, self.invalidate)
         self.handle, self.stale, self.told = handle, stale, told
         self.invalidate()
@@ -49,8 +49,8 @@ class Feed:
     _inner: runtime.World
     _tick: int
     _newest: int  # The id of the latest object that it knows of.
-    _stale: dict[int, _Lookout]
-    _moving: dict[int, _Lookout]  # Those with a value that moves with the clock.
+    _stale: dict[int, _Tracker]
+    _moving: dict[int, _Tracker]  # Those with a value that moves with the clock.
 
     def __init__(self, world: "World", props: Sequence[str]) -> None:
         known = {name for node in world._inner.program.types.values() for name in node.props}
@@ -61,7 +61,7 @@ class Feed:
                 raise unknown("no type has a prop", name, known)
         self.world = world
         self._props = dict.fromkeys(props)
-        self._lookouts: dict[int, _Lookout] = {}
+        self._trackers: dict[int, _Tracker] = {}
         self._follow(world._inner)
         self.changes()
 
@@ -75,7 +75,7 @@ class Feed:
             self._follow(inner)
         for id in range(self._newest + 1, inner.objects_made + 1):
             if id in inner.objects:
-                self._lookouts[id] = _Lookout(Object(self.world, inner.objects[id]), self._stale, {})
+                self._trackers[id] = _Tracker(Object(self.world, inner.objects[id]), self._stale, {})
         self._newest = inner.objects_made
         if inner.tick != self._tick:
             self._stale.update(self._moving)
@@ -84,14 +84,14 @@ class Feed:
             self._look(self._stale.pop(id), found)
         return found
 
-    def _look(self, lookout: _Lookout, found: list[Change]) -> None:
-        handle, told, export = lookout.handle, lookout.told, self.world._export
+    def _look(self, tracker: _Tracker, found: list[Change]) -> None:
+        handle, told, export = tracker.handle, tracker.told, self.world._export
         thing = handle._thing
-        thing.readers[lookout.reader] = None
+        thing.readers[tracker.reader] = None
         for name in self._props:
-            new = watch(thing, name, lookout.reader) if name in thing.kind.props else None
+            new = watch(thing, name, tracker.reader) if name in thing.kind.props else None
             if type(new) is Line:
-                new, self._moving[thing.id] = new.now(), lookout
+                new, self._moving[thing.id] = new.now(), tracker
             if new != (old := told.get(name)):
                 told[name] = new
                 if type(new) is int and type(old) is int:
@@ -99,22 +99,22 @@ class Feed:
                 elif (before := export(old)) != (after := export(new)):
                     found.append(Change(handle, name, before, after))
         if thing.gone:
-            self._lookouts.pop(thing.id, None)
+            self._trackers.pop(thing.id, None)
 
     def _follow_names(self) -> None:
         inner = self.world._inner
         names = Names(inner.program)
         self._props |= dict.fromkeys(new for name in self._props for new in names.of_props(name))
-        for id in self._lookouts.keys() & inner.objects.keys():
-            lookout, node = self._lookouts[id], inner.objects[id].kind.node
-            lookout.told = {names.of_prop(node, name) or name: old for name, old in lookout.told.items()}
+        for id in self._trackers.keys() & inner.objects.keys():
+            tracker, node = self._trackers[id], inner.objects[id].kind.node
+            tracker.told = {names.of_prop(node, name) or name: old for name, old in tracker.told.items()}
 
     def _follow(self, inner: runtime.World) -> None:
         """Takes up a world that has been reloaded, rebuilt or replayed, and keeps what the host was told."""
         self._inner, self._tick, self._newest = inner, inner.tick, inner.objects_made
-        old, self._stale, self._moving = self._lookouts, {}, {}
-        things = {id: lookout.handle._inner for id, lookout in old.items()} | inner.objects
-        self._lookouts = {
-            id: _Lookout(Object(self.world, thing), self._stale, old[id].told if id in old else {})
+        old, self._stale, self._moving = self._trackers, {}, {}
+        things = {id: tracker.handle._inner for id, tracker in old.items()} | inner.objects
+        self._trackers = {
+            id: _Tracker(Object(self.world, thing), self._stale, old[id].told if id in old else {})
             for id, thing in things.items()
         }

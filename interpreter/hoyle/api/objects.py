@@ -6,8 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hoyle import ir
 from hoyle.api.errors import Refused, unknown
 from hoyle.api.readings import EXACT_AS_FLOAT, Changed, Exact, Reading, as_float, plain_steps
+from hoyle.explain.evidence import Scene
+from hoyle.explain.questions import refusal_of
 from hoyle.limits import WORK
-from hoyle.numbers import ONE, SMALLEST
+from hoyle.numbers import ONE, SMALLEST, to_float
+from hoyle.runtime.builtins.docs import filled
+from hoyle.runtime.features.interactions import taking_part
 from hoyle.runtime.objects import queries
 from hoyle.runtime.props import reading
 from hoyle.runtime.props.writing import write
@@ -34,6 +38,28 @@ class Option(NamedTuple):
     @property
     def reason(self) -> str | None:
         return self.refusal.reason if self.refusal else None
+
+
+def option_for(
+    world: "World",
+    thing: objects.Object,
+    node: ir.Interaction,
+    instrument: objects.Object | None,
+    agent: objects.Object | None,
+) -> Option:
+    tool, kinds, names = None, None, thing.world.program.names
+    if node.accepts is not None:
+        tool, kinds = (
+            instrument,
+            [each for each in world.rules.types() if names.get(each, each) in node.accepts],
+        )
+    with taking_part(thing, tool, agent):
+        refusal = refusal_of(thing, node.name, tool, agent)
+        refused = world._refused(refusal) if refusal else None
+        scene = Scene(thing.world, thing, {node.instrument: tool, node.agent: agent})
+        takes = scene.value(node.takes) if node.takes else 0
+    doc = filled(thing.world.model, node.doc, node.place.file, thing.kind.node)
+    return Option(node.name, refused, kinds, to_float(max(0, takes or 0)), doc)
 
 
 class Object:

@@ -8,22 +8,19 @@ from typing import TYPE_CHECKING, Any
 from hoyle import explain, ir, numbers
 from hoyle.api import driver
 from hoyle.api.arguments import Duration, Importer, duration, writable_prop
+from hoyle.api.boundary import READ_ONLY, Boundary
 from hoyle.api.calls import replayable
-from hoyle.api.door import READ_ONLY, Door
 from hoyle.api.errors import Question, Refused, RuleError, unknown
 from hoyle.api.feeds import Feed
 from hoyle.api.hosting import Hosting
-from hoyle.api.objects import Object, Option
+from hoyle.api.objects import Object, Option, option_for
 from hoyle.api.questions import Questions
 from hoyle.api.subscriptions import ERRORS, Callback, Subscriptions, announced
 from hoyle.api.tasks import Task
 from hoyle.api.values import Record, to_python
 from hoyle.diagnostics import Diagnostic
 from hoyle.explain import Why
-from hoyle.explain.evidence import Scene
-from hoyle.explain.questions import refusal_of
 from hoyle.model.specs import OMITTED
-from hoyle.runtime.builtins.docs import filled
 from hoyle.runtime.features import interactions, mutations, piles, skills, statuses
 from hoyle.runtime.objects import becoming, lifecycle
 from hoyle.runtime.props.writing import write, write_sum
@@ -37,7 +34,7 @@ if TYPE_CHECKING:
     from hoyle.api.rules import Rules
 
 
-class World(Door):
+class World(Boundary):
     """Made by `Rules.world` or `Rules.restore`. Worlds share no state."""
 
     rules: "Rules"
@@ -49,6 +46,7 @@ class World(Door):
         self.rules = rules
         self.changes = []
         self._subscriptions = Subscriptions(self)
+        self._importer = Importer(self)
         self._batches = 0
         self._questions: Questions | None = None
         self._host = Hosting(self, work_limit)
@@ -100,7 +98,7 @@ class World(Door):
         inner = self._inner
         name = self._importer.declared(type, inner.program.types, "type")
         given = self._importer.first_values(inner.program.types[name], values, props)
-        place = None if into is None and slot is None else self._place(into, slot)
+        place = None if into is None and slot is None else self._importer.place(into, slot)
         if place is None:
             thing = self._act(lifecycle.spawn_beside, inner, name, given, None)
         else:
@@ -111,7 +109,7 @@ class World(Door):
     @replayable
     def move(self, thing: Object, into: Object, slot: str | None = None, *, at: int | None = None) -> bool:
         """At once; in an ordered slot, to the position `at`. Says whether it is there afterwards."""
-        inner, place = self._own(thing), self._place(into, slot)
+        inner, place = self._importer.thing(thing), self._importer.place(into, slot)
         position = self._importer.value(at, ir.NUMBER, "`at`")
 
         def move() -> bool:
@@ -126,24 +124,25 @@ class World(Door):
     @replayable
     def put(self, thing: Object, into: Object, slot: str | None = None) -> None:
         """As a player would: it takes the slot's time, and can be `Refused`."""
-        self._act(interactions.put, self._own(thing), *self._place(into, slot))
+        self._act(interactions.put, self._importer.thing(thing), *self._importer.place(into, slot))
 
     def refusal_to_put(self, thing: Object, into: Object, slot: str | None = None) -> Refused | None:
         """What `put` would meet before any time passes."""
+        inner, place = self._importer.thing(thing), self._importer.place(into, slot)
         try:
-            self._act(interactions.check_put, self._own(thing), *self._place(into, slot), acts=False)
+            self._act(interactions.check_put, inner, *place, acts=False)
         except Refused as refused:
             return refused
         return None
 
     @replayable
     def destroy(self, thing: Object) -> None:
-        self._act(lifecycle.destroy, self._own(thing))
+        self._act(lifecycle.destroy, self._importer.thing(thing))
 
     @replayable
     def become(self, thing: Object, type: str) -> None:
         name = self._importer.declared(type, self._inner.program.types, "type")
-        self._act(becoming.become, self._own(thing), name)
+        self._act(becoming.become, self._importer.thing(thing), name)
 
     @replayable
     def advance(self, span: Duration, until: str | Iterable[str] = ()) -> str | None:
@@ -187,19 +186,16 @@ class World(Door):
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> None:
         """An interaction, with the time that it takes. Raises `Refused`, and `RuleError`."""
-        inner, name = self._interaction(thing, name)
-        if fault := self._act(
-            interactions.do, inner, name, self._maybe(instrument), self._maybe(agent), False
-        ):
-            raise RuleError(inner.world.diagnose(fault))
+        attempt = self._importer.interaction(thing, name, instrument, agent)
+        if fault := self._act(interactions.do, *attempt, False):
+            raise RuleError(attempt[0].world.diagnose(fault))
 
     @replayable
     def start(
         self, thing: Object, name: str, instrument: Object | None = None, agent: Object | None = None
     ) -> Task:
         """`do` that does not wait: it is `Refused` now, or ends by itself when its time has passed."""
-        inner, name = self._interaction(thing, name)
-        return self._act(self._host.start, inner, name, self._maybe(instrument), self._maybe(agent))
+        return self._act(self._host.start, *self._importer.interaction(thing, name, instrument, agent))
 
     @property
     def tasks(self) -> list[Task]:
@@ -210,26 +206,10 @@ class World(Door):
         self, thing: Object, instrument: Object | None = None, agent: Object | None = None
     ) -> list[Option]:
         """What can be done to it now, and what cannot. The instrument is tried on those that take one."""
-        inner, options = self._own(thing), []
-
-        def ask(node: ir.Interaction, tool: Thing | None, doer: Thing | None) -> tuple[Refused | None, Any]:
-            with interactions.taking_part(inner, tool, doer):
-                refusal = refusal_of(inner, node.name, tool, doer)
-                refused = self._refused(refusal) if refusal else None
-                scene = Scene(inner.world, inner, {node.instrument: tool, node.agent: doer})
-                return refused, scene.value(node.takes) if node.takes else 0
-
-        for name, node in inner.kind.node.interactions.items():
-            tool = None if node.accepts is None else self._maybe(instrument)
-            refused, takes = self._act(ask, node, tool, self._maybe(agent), acts=False)
-            kinds = (
-                None
-                if node.accepts is None
-                else [t for t in self.rules.types() if self._full(t) in node.accepts]
-            )
-            doc = filled(inner.world.model, node.doc, node.place.file, inner.kind.node)
-            options.append(Option(name, refused, kinds, numbers.to_float(max(0, takes or 0)), doc))
-        return options
+        inner = self._importer.thing(thing)
+        tool, doer = self._importer.optional(instrument), self._importer.optional(agent)
+        nodes = inner.kind.node.interactions.values()
+        return [self._act(option_for, self, inner, node, tool, doer, acts=False) for node in nodes]
 
     def call(self, name: str, /, *arguments: Any, **named: Any) -> Any:
         """A top-level formula or action; `Object.call` has an object's. Raises `Refused`."""
@@ -268,12 +248,13 @@ class World(Door):
         given = self._importer.first_values(known[name], values, props)
         count = OMITTED if turns is None else self._importer.value(turns, ir.NUMBER, "`turns`")
         span = OMITTED if duration is None else self._importer.value(duration, ir.DURATION, "`duration`")
-        self._act(statuses.apply, name, given, self._own(to), span, self._for_rules(source), count)
+        target, giver = self._importer.thing(to), self._importer.to_keep(source)
+        self._act(statuses.apply, name, given, target, span, giver, count)
 
     @replayable
     def remove(self, name: str, thing: Object) -> None:
         """Takes a status or a mutation off an object."""
-        inner = self._own(thing)
+        inner = self._importer.thing(thing)
         name = self._importer.heir(
             name, {*inner.kind.node.mutations, *self._inner.program.kinds}, inner.kind.name
         )
@@ -284,13 +265,13 @@ class World(Door):
 
     @replayable
     def grant(self, mutation: str, thing: Object) -> None:
-        inner = self._own(thing)
+        inner = self._importer.thing(thing)
         mutation = self._importer.member(inner, mutation, inner.kind.node.mutations, "mutation")
         self._act(mutations.grant, mutation, inner)
 
     @replayable
     def remember(self, thing: Object, memory: str, /, **fields: Any) -> None:
-        inner = self._own(thing)
+        inner = self._importer.thing(thing)
         known = {name: prop.type for name, prop in inner.kind.node.props.items() if prop.keeps}
         kind = known[memory := self._importer.member(inner, memory, known, "memory")]
         assert isinstance(kind, ir.ListType)
@@ -299,11 +280,11 @@ class World(Door):
     @replayable
     def activate(self, skill: Object) -> None:
         """Raises `Refused`."""
-        self._act(skills.activate, self._skill(skill))
+        self._act(skills.activate, self._importer.skill(skill))
 
     @replayable
     def deactivate(self, skill: Object) -> None:
-        self._act(skills.deactivate, self._skill(skill))
+        self._act(skills.deactivate, self._importer.skill(skill))
 
     def on(self, name: str, callback: Callback) -> Callable[[], None]:
         """Subscribes to an event, a signal, `"spawn"` or `"destroy"`. Returns a function that ends that."""
@@ -378,7 +359,7 @@ class World(Door):
         agent: Object | None = None,
     ) -> Why:
         """Explains a prop, an interaction or a mutation; with no name, whether a skill is ready."""
-        inner = self._own(thing)
+        inner = self._importer.thing(thing)
         if name is None:
             if inner.kind.node.skill is None:
                 raise TypeError(f'{thing} is no skill, so say what to explain: `world.why(thing, "prop")`')
@@ -386,13 +367,12 @@ class World(Door):
         known = [*inner.kind.props, *inner.kind.node.interactions, *inner.kind.node.mutations]
         if name not in known:
             raise unknown(f"{thing} has no prop, interaction or mutation", name, known)
-        return self._act(
-            explain.why_member, inner, name, self._maybe(instrument), self._maybe(agent), acts=False
-        )
+        tool, doer = self._importer.optional(instrument), self._importer.optional(agent)
+        return self._act(explain.why_member, inner, name, tool, doer, acts=False)
 
     def history(self, thing: Object, prop: str) -> Why:
         """The writes to a stored value, in a world made with `history=True`."""
-        return explain.history_of(self._own(thing), thing._prop(prop).name)
+        return explain.history_of(self._importer.thing(thing), thing._prop(prop).name)
 
     def save(self) -> str:
         """Versioned JSON text that holds everything. Equal worlds give equal text."""
@@ -426,27 +406,8 @@ class World(Door):
             self._subscriptions.deliver()
         return changes
 
-    @property
-    def _importer(self) -> Importer:
-        return Importer(self._inner.model, self)
-
-    def _full(self, name: str) -> str:
-        return self._inner.program.names.get(name, name)
-
     def _export(self, value: Any) -> Any:
         return to_python(value, self._inner.program, self)
-
-    def _own(self, thing: Object) -> Thing:
-        if not isinstance(thing, Object):
-            raise TypeError(f"an object is wanted here, not {thing!r}")
-        if thing.world is not self:
-            raise ValueError(
-                f"{thing} belongs to another world; `world.object(it)` gives its twin in this one"
-            )
-        return thing._inner
-
-    def _maybe(self, thing: Object | None) -> Thing | None:
-        return None if thing is None else self._own(thing)
 
     def _follow(self, old: Thing) -> Thing:
         """An object from before a reload or an answer, as it is now. One that did not come along is gone."""
@@ -456,47 +417,20 @@ class World(Door):
             lifecycle.discard(old)
         return self._inner.objects.get(old.id, old)
 
-    def _for_rules(self, thing: Object | None) -> Thing | None:
-        """Rules may keep what they are given, so one that a reload left behind is `none` to them."""
-        inner = self._maybe(thing)
-        return inner if inner is not None and inner.world is self._inner else None
-
-    def _place(self, into: Object | None, slot: str | None) -> tuple[Thing, str | None]:
-        if into is None:
-            raise TypeError("`slot` needs `into`, the object whose slot it is")
-        owner = self._own(into)
-        return owner, None if slot is None else self._importer.member(owner, slot, owner.kind.slots, "slot")
-
     @replayable
     def _cancel(self, id: str) -> None:
         self._act(self._host.cancel, int(id))
 
-    def _interaction(self, thing: Object, name: str) -> tuple[Thing, str]:
-        inner = self._own(thing)
-        return inner, self._importer.member(inner, name, inner.kind.node.interactions, "interaction")
-
-    def _skill(self, thing: Object) -> Thing:
-        if self._own(thing).kind.node.skill is None:
-            raise TypeError(f"{thing} is no skill")
-        return thing._inner
-
     @replayable
     def _write(self, thing: Object, name: str, value: Any, adds: bool) -> None:
-        inner, how = self._own(thing), write_sum if adds else write
+        inner, how = self._importer.thing(thing), write_sum if adds else write
         name = self._importer.member(inner, name, inner.kind.node.props, "prop")
         prop = writable_prop(inner.kind.node, name, inner)
         self._act(how, inner, name, self._importer.value(value, prop.type, f"`{name}` of {inner}"))
 
-    def _function(self, thing: Object | None, name: str) -> ir.Function:
-        program = self._inner.program
-        if thing is None:
-            return program.functions[self._importer.declared(name, program.functions, "formula or action")]
-        functions = self._own(thing).kind.node.functions
-        return functions[self._importer.member(thing._inner, name, functions, "formula or action")]
-
-    @partial(replayable, reads=lambda world, thing, name, *_: world._function(thing, name).pure)
+    @partial(replayable, reads=lambda world, thing, name, *_: world._importer.function(thing, name).pure)
     def _call(self, thing: Object | None, name: str, given: Sequence[Any], named: Mapping[str, Any]) -> Any:
-        function, receiver = self._function(thing, name), self._maybe(thing)
+        function, receiver = self._importer.function(thing, name), self._importer.optional(thing)
         arguments = self._importer.arguments(function, given, named)
         inner = self._inner
         compiled, acts = inner.model.function(function), not (function.pure or function.waits)

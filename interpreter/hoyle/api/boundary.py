@@ -32,7 +32,7 @@ class _Listeners(Protocol):
     def deliver(self) -> None: ...
 
 
-class Door:
+class Boundary:
     """The half of a `World` that no host sees. `_batches` counts those that are open."""
 
     _host: _Host
