@@ -179,6 +179,8 @@ def test_a_table_past_a_limit_is_refused(monkeypatch):
     wide = ods(S=[*ROWS, 100_000, [{"valuetype": "float", "value": 1, "numbercolumnsrepeated": 16_000}]])
     assert "cells" in mistake(far, "a.xlsx").message
     assert "cells" in mistake(wide, "a.ods").message
+    assert "cells" in mistake(rewritten(wide, b"16000", b"9" * 30), "a.ods").message
+    assert "rows" in mistake(rewritten(wide, b'repeated="1"', b'repeated="%d"' % 10**30), "a.ods").message
     with monkeypatch.context() as patch:
         patch.setattr("hoyle.tables.workbooks._MOST_HELD", 100)
         assert read(SAVED["book.xlsx"], "a.xlsx") == WANTED

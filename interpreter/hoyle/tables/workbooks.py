@@ -38,7 +38,7 @@ class _Survey:
 
     def note(self, rows: range, columns: range, length: int, fault: Fault | None) -> None:
         self.height, self.width = max(self.height, rows.stop), max(self.width, columns.stop)
-        self.characters += length * len(rows) * len(columns)
+        self.characters += length * (rows.stop - rows.start) * (columns.stop - columns.start)
         limit_size(self.file, self.height, self.height * self.width, self.characters)
         if fault is not None:
             self.faults.update(((row, column), fault) for row in rows for column in columns)
