@@ -65,9 +65,11 @@ def centre(tile: Pair) -> Pair:
 
 def distance(a: Pair, b: Pair) -> int:
     rows, cols = b[0] - a[0], b[1] - a[1]
-    if not (rows and cols):
-        return abs(int(rows + cols))
-    if -_NEAR < rows < _NEAR and -_NEAR < cols < _NEAR:
+    return _size(rows, cols) if rows and cols else abs(int(rows + cols))
+
+
+def _size(rows: int, cols: int) -> int:
+    if abs(rows) + abs(cols) < _NEAR:
         # A float is then right to a hundredth of a step, so away from a tie it gives the exact answer.
         guess = hypot(rows, cols) + 0.5
         if 0.02 < guess % 1 < 0.98:
@@ -90,21 +92,33 @@ def seen_from(origin: Pair, facing: str, tile: Pair) -> Pair:
 
 def toward(start: Pair, goal: Pair, length: int) -> Pair:
     """The point `length` along the straight way to `goal`, and not past it; a negative length leads away."""
-    rows, cols = goal[0] - start[0], goal[1] - start[1]
-    whole = distance(start, goal)
-    return Point(goal) if whole <= length or not whole else along(start, rows, cols, length, whole)
+    return short_of(start, goal, length) or Point(goal)
+
+
+def short_of(start: Pair, goal: Pair, length: int) -> Pair | None:
+    """The same, or None if that is far enough to arrive."""
+    row, col = start[0], start[1]
+    rows, cols = goal[0] - row, goal[1] - col
+    if rows and cols:
+        whole = _size(rows, cols)
+        if whole > length:
+            return _along(start, rows, cols, length, whole)
+    elif cols and abs(cols) > length:
+        return Point((row, col + length if cols > 0 else col - length))
+    elif rows and abs(rows) > length:
+        return Point((row + length if rows > 0 else row - length, col))
+    return None
 
 
 def ahead(start: Pair, heading: Pair, length: int) -> Pair:
     """The point `length` from `start` in the direction of an offset of any size."""
     whole = distance((0, 0), heading)
-    return along(start, heading[0], heading[1], length, whole) if whole else Point(start)
+    return _along(start, heading[0], heading[1], length, whole) if whole else Point(start)
 
 
-def along(start: Pair, rows: int, cols: int, part: int, whole: int) -> Pair:
+def _along(start: Pair, rows: int, cols: int, part: int, whole: int) -> Pair:
     """The point that share of so many rows and columns from `start`."""
-    rows, cols = rows and rounded(rows * part, whole), cols and rounded(cols * part, whole)
-    return Point((start[0] + rows, start[1] + cols))
+    return Point((start[0] + rounded(rows * part, whole), start[1] + rounded(cols * part, whole)))
 
 
 def touched(start: Pair, end: Pair) -> Iterator[tuple[int, int]]:

@@ -8,9 +8,9 @@ from hoyle.grid.geometry import (
     Pair,
     Point,
     ahead,
-    along,
     distance,
     indexes,
+    short_of,
     tile_at,
     tile_of,
     touched,
@@ -151,13 +151,11 @@ def smooth_path(terrain: Pair, start: Pair, goal: Pair) -> tuple[Pair, ...] | No
 
 def advance(position: Pair, path: tuple[Pair, ...], length: int) -> Pair:
     """Where one stands after walking `length` along a path, and what is left of the path."""
-    length = length if length > 0 else 0
-    for passed, corner in enumerate(path):
-        leg = distance(position, corner)
-        if leg > length:
-            rows, cols = corner[0] - position[0], corner[1] - position[1]
-            return Progress((along(position, rows, cols, length, leg), path[passed:]))
-        position, length = corner, length - leg
+    length, passed = length if length > 0 else 0, 0
+    for corner in path:
+        if reached := short_of(position, corner, length):
+            return Progress((reached, path[passed:] if passed else path))
+        position, length, passed = corner, length - distance(position, corner), passed + 1
     return Progress((position, ()))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from hoyle.grid.geometry import Pair
 from hoyle.grid.spatial_hash import SpatialHash, around, covers
+from hoyle.numbers import HALF
 from hoyle.runtime.reactive.graph import Node, Readable, Source, tell
 from hoyle.runtime.state.cells import watch
 from hoyle.runtime.state.objects import Object, Slot, by_age
@@ -54,7 +55,7 @@ class Board(Node):
         for source in [*self.sources()]:
             tell(source)
 
-    def place(self, piece: Object, point: Pair | None) -> None:
+    def place(self, piece: Object, point: Pair | None) -> Pair | None:
         before = self.index.points.get(piece)
         after = None if point is None or point[0] is None or point[1] is None else point
         old, new = self.index.place(piece, after)
@@ -66,6 +67,7 @@ class Board(Node):
             for tile in (None, new) if old == new else (None, old, new):
                 if tile in self.near:
                     self._tell_crossed(self.near[tile], before, after)
+        return new
 
     def _tell_crossed(self, source: Source, before: Pair | None, after: Pair | None) -> None:
         for reader in [*source.readers]:
@@ -126,26 +128,46 @@ class SlotTracker(Node):
 
 
 class Tracker(Node):
-    """Follows the position of one piece."""
+    """Follows the position of one piece. The edges are those of its tile, and enclose nothing if it has none."""
 
-    __slots__ = ("board", "piece")
+    __slots__ = ("board", "bottom", "left", "piece", "right", "top")
 
     def __init__(self, board: Board, piece: Object) -> None:
         super().__init__(board.graph)
         self.board, self.piece = board, piece
+        self.bottom = self.top = self.left = self.right = 0
         self.invalidate()
 
     def invalidate(self) -> None:
         cell = self.piece.cells.get(POSITION) or self.piece.cell(POSITION)
         if self.retired or cell is None:
             return
-        if cell.links or cell.spec.modifiers or cell.spec.derived:
+        if cell.links or not cell.spec.plain:
             # No rule can run while a change is still spreading, so this one is looked at by the next reader.
             self.board.unsure[self] = None
             self.board.tell_all()
+            return
+        cell.readers[self] = None
+        point = cell.base
+        if point is not None and not self.board.circles:
+            row, col = point[0], point[1]
+            if (
+                row is not None
+                and col is not None
+                and self.bottom < row < self.top
+                and self.left < col < self.right
+            ):
+                self.board.index.points[self.piece] = point
+                return
+        self.place(point)
+
+    def place(self, point: Pair | None) -> None:
+        tile = self.board.place(self.piece, point)
+        if tile is None:
+            self.top = self.bottom
         else:
-            cell.readers[self] = None
-            self.board.place(self.piece, cell.base)
+            self.bottom, self.top = tile[0] - HALF, tile[0] + HALF
+            self.left, self.right = tile[1] - HALF, tile[1] + HALF
 
 
 def board_of(world: World, owner: Object) -> Board:
@@ -155,5 +177,5 @@ def board_of(world: World, owner: Object) -> Board:
     while board.unsure:
         tracker, _ = board.unsure.popitem()
         if not tracker.retired:
-            board.place(tracker.piece, watch(tracker.piece, POSITION, tracker))
+            tracker.place(watch(tracker.piece, POSITION, tracker))
     return board
