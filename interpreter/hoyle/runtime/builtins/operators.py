@@ -15,6 +15,7 @@ from hoyle.runtime.state.world import World
 from hoyle.values import Map
 
 _COMPOUND = (tuple, Map)
+_SIMPLE = {int, bool, type(None)}  # For these, `isinstance` is slow to say no.
 _FIRST = itemgetter(0)
 
 
@@ -72,8 +73,8 @@ def weighed(world: World, value: Any) -> object:
         if size > limits.ITEMS:
             what = f"length, {limits.ITEMS:_} with all that is inside it"
             raise RuleError("limit-passed", f"a list, map or record passed the limit on {what}")
-        parts = (chain(each, each.values()) if type(each) is Map else each for each in level)
-        level = [part for part in chain.from_iterable(parts) if isinstance(part, _COMPOUND)]
+        parts = chain.from_iterable(chain(it, it.values()) if type(it) is Map else it for it in level)
+        level = [part for part in parts if type(part) not in _SIMPLE and isinstance(part, _COMPOUND)]
         if not level:
             world.spend(size >> 3)
             return value

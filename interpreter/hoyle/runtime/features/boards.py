@@ -128,7 +128,7 @@ class SlotTracker(Node):
 
 
 class Tracker(Node):
-    """Follows the position of one piece. The edges are those of its tile, and enclose nothing if it has none."""
+    """Follows the position of one piece. It keeps the edges of its tile, since most moves stay inside."""
 
     __slots__ = ("board", "bottom", "left", "piece", "right", "top")
 
