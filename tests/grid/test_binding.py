@@ -120,6 +120,27 @@ def test_the_index_follows_every_way_of_coming_and_going(passes):
     )
 
 
+def test_the_index_follows_moves_within_a_tile_and_onto_its_edges(passes):
+    passes(
+        scenario("""
+        let p = spawn pawn into b
+        for spot in [
+          point(1, 1), point(1.4, 0.6), point(1.5, 1), point(1, 1), point(0.5, 1), point(1, 1), point(1, 1.5),
+          point(1, 1), point(1, 0.5), point(1, 1), none, point(1, 1.1), point(1, none), point(1, 1.2)
+        ] {
+          p.position = spot
+          expect pieces_on(b, tile(1, 1)) == ([p] if tile_of(spot) == tile(1, 1) else [])
+          if tile_of(spot) != none { expect pieces_within(b, spot, 0) == [p] }
+        }
+        apply blinked to p
+        expect pieces_on(b, tile(7, 7)) == [p]
+        remove blinked from p
+        p.position = point(1, 1.3)
+        expect pieces_on(b, tile(7, 7)) == [] and pieces_on(b, tile(1, 1)) == [p]
+        """)
+    )
+
+
 def test_a_mistake_is_told_on_the_authors_line(outcomes):
     (outcome,) = outcomes('use grid\nscenario "it" {\n  let rows = ["##"]\n  show range_of(rows)\n}')
     assert "needs one `@`" in outcome.message
