@@ -141,6 +141,11 @@ def test_a_fault_of_a_workbook_is_shown_in_its_cell(name, content, words):
     assert words in found.message
 
 
+def test_a_text_in_a_workbook_does_not_show_what_its_point_means():
+    assert "may mean 1.2 or 1200" in mistake(xlsx(S=with_cost("1.200")), "a.xlsx").message
+    assert read(xlsx(S=with_cost("0.125")), "a.xlsx")["éclair"][0] == 0.125
+
+
 def test_a_formula_gives_its_stored_result():
     assert read(rewritten(xlsx(Spells=with_cost("=1+2")), b"<v />", b"<v>3</v>"), "a.xlsx") == WANTED
     assert read(ods(S=with_cost({"formula": "of:=1+2", "valuetype": "float", "value": 3})), "a.ods") == WANTED

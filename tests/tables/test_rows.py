@@ -132,6 +132,24 @@ def test_a_mistake_in_the_rules_is_told_there(old, new, words):
     assert (found.file, words in str(found)) == ("game.hoyle", True)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "help"),
+    [
+        ("[type spell]", "[spell]", "write `type spell`"),
+        ("Éclair", "", None),
+        ("name,cost", "name,price", "add one, or give `cost` a default; nothing reads `price`"),
+        (",3,", ",1d6+1,", "for dice, declare it with `: dice` after its name"),
+        (",3,,", ",3,,-", "leave it blank for the default"),
+    ],
+)
+def test_one_slip_is_one_mistake_with_its_way_out(old, new, help):
+    rules = RULES + "const dear = éclair.cost"
+    assert (
+        mistake(CLEAN.replace(old, new), "spells.csv", rules.replace(old, new) if "[" in old else rules).help
+        == help
+    )
+
+
 def test_why_cites_the_cell():
     rules = (
         RULES

@@ -65,3 +65,11 @@ def test_a_cell_that_would_be_clamped_is_told():
 def test_a_cell_that_is_no_dice_is_told_how_dice_go(cell):
     rules = 'record row(hit: dice)\ntable rows: [row] from "FILE"'
     assert "`2d6`" in mistake(f"hit\n{cell}\n", "a.csv", rules).help
+
+
+def test_a_swept_value_that_would_be_clamped_is_told(write, cli):
+    write({"a.hoyle": 'type rat { prop aim = 50% in 0..1 }\nscenario "s" { measure hit = chance(rat.aim) }'})
+    reply = cli("sim", "--sweep", "rat.aim=40%,60", "--runs", 2, "--jobs", 1)
+    assert reply.status == 0 and "60 is outside the range of `aim`" in reply.out
+    reply = cli("solve", "--vary", "rat.aim=0..1", "--target", "hit=50", "--runs", 2, "--jobs", 1)
+    assert "is written as in `50%`" in reply.out

@@ -152,7 +152,8 @@ def _locate(given: str, files: Files) -> list[Path]:
             return [path.parent]
         if is_rule_file(path):
             return [path]
-        raise WrongCall(f"`{given}` is not a rule file", WHERE_RULES_ARE)
+        help = f"{WHERE_RULES_ARE}; for a table, give the rules that read it"
+        raise WrongCall(f"`{given}` is not a rule file", help)
     if given in pack_names():
         return pack_folders(given)
     near = files.near_miss(Path(), given) or nearest(given, pack_names())

@@ -23,7 +23,7 @@ class Settings(NamedTuple):
         if setting is None:
             return diagnostic
         moved = diagnostic._replace(place=setting.place or NOWHERE)
-        if diagnostic.code == UNKNOWN:
+        if diagnostic.code == UNKNOWN or diagnostic.severity == "warning":
             return moved
         message = f"`{setting.name}` cannot be set to `{setting.value}`: {diagnostic.message}"
         return moved._replace(code=BAD, message=message, fix=None)

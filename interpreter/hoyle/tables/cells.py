@@ -99,19 +99,21 @@ def _readings(digits: str) -> dict[str, Decimal]:
     return found
 
 
-def decimal_mark(values: Iterable[object], separator: str) -> str | None:
+def decimal_mark(values: Iterable[object], trusts_point: bool) -> str | None:
     """The mark that the numbers in these cells show, "" if they leave a point standing, or else None."""
     shown: set[str] = set()
     for text in {value for value in values if isinstance(value, str) and not value.isdecimal()}:
         if (found := _NUMBER.match(text)) and len(marks := _readings(found[2])) == 1:
             shown.update(marks)
-    return shown.pop() if len(shown) == 1 else None if shown or separator == ";" else ""
+    return shown.pop() if len(shown) == 1 else None if shown or not trusts_point else ""
 
 
 @lru_cache(10_000)
 def _steps(text: str, mark: str | None, unit: int) -> int:
     found = _NUMBER.fullmatch(text) if len(text) < 1_000 else None
     if not found or not (readings := _readings(found[2])):
+        if re.match(r"\d*[dD]\d", text):
+            raise BadCell(None, "for dice, declare it with `: dice` after its name")
         raise _not_read(text, "a number is written as `12`, `-1.5`, `1/4` or `40%`, with no unit")
     sign, digits, exponent, percent = found.groups("")
     if len(set(readings.values())) > 1:

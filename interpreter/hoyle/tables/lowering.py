@@ -51,9 +51,8 @@ def lower(
     const = nodes.Const(
         table.name, rows, table.type, doc=table.doc, override=table.override, place=table.place
     )
-    if types is None and isinstance(
-        getattr(table.type, "item", None) or getattr(table.type, "value", None), nodes.TypeType
-    ):
+    item = getattr(table.type, "item", None) or getattr(table.type, "value", None)
+    if types is None and (isinstance(item, nodes.TypeType) or any(d.place == table.type.place for d in out)):
         return [const, nodes.Broken(place=table.place)]  # Any unknown name may be one of its rows.
     return [const, *(types or ())]
 
@@ -96,7 +95,7 @@ class _Lowering:
         self.lacking = sorted(self.needed.difference(self.columns))
         amounts = [self.columns[f.name].position for f in fields if f.is_number and f.name in self.columns]
         self.mark = cells.decimal_mark(
-            (r.cells.get(at) for r in self.rows for at in amounts), sheet.separator
+            (r.cells.get(at) for r in self.rows for at in amounts), sheet.separator != ";" and not sheet.name
         )
         if not self.is_json and len(self.rows) > 2 and any(map(self.is_total, self.rows[-1].cells)):
             self.rows.pop()
@@ -141,6 +140,8 @@ class _Lowering:
             help = f"did you mean `{name}`?" if near else f"add one, or give `{name}` a default"
             if fills in self.needed:
                 help = help if near or fills != KEY else "add one, or name another after `key`"
+                if others and not near:
+                    help += f"; nothing reads {listed(map(cells.quote, others), 'or')}"
                 self.out.append(Diagnostic("missing-column", f"no column is called `{name}`", place, help))
             elif near:
                 message = f"this column is not read, and `{name}` keeps its default"
@@ -211,4 +212,5 @@ class _Lowering:
                 bad.help,
             )
         self.out.append(Diagnostic(code, message, key.place, help))
+        self.has_lost_rows |= code == "bad-cell"
         return None

@@ -108,6 +108,8 @@ def _list_of(items: tuple[ir.Expr, ...], want: ir.ListType) -> ir.Type:
 
 
 def _no_such(cx: Scope, text: str, known: Iterable[str], help: str | None = None) -> BadCell:
+    if folded(text) in ("none", "_", "n/a"):
+        return BadCell(None, "leave it blank for the default")
     near = cx.out.near_miss(type_name(text), known)
     return BadCell(None, f"did you mean `{near}`?" if near else help)
 

@@ -35,11 +35,11 @@ def check_stage_ranges(an: Analysis) -> None:
 
 
 def check_cell_ranges(an: Analysis) -> None:
-    """A cell past the range of its prop would be clamped, as `60` is where `60%` was meant."""
+    """A cell or a setting past the range of its prop would be clamped, as `60` is where `60%` was meant."""
     ends = cache(lambda prop: (fold(an, prop.made.low), fold(an, prop.made.high)))
     for cell in an.kinds.defined:
         row = cell.kind == "first value" and cell.holder and cell.holder.key
-        if not row or not isinstance(cell.node.value, nodes.TableCell):
+        if not row or (cell.module.file and not isinstance(cell.node.value, nodes.TableCell)):
             continue
         prop = an.kinds.shapes[row].members.get(("prop", cell.name))
         if prop and isinstance(cell.made, ir.Value) and (type := cell.made.type) in AMOUNTS:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hoyle.numbers import SECOND, show_duration
+from hoyle.numbers import ONE, SECOND, show_duration
 from hoyle.output.rounding import VAST
 from hoyle.output.terminal import counted
 from hoyle.sim.intervals import Estimate
@@ -140,7 +140,9 @@ def answer(question: Question, solution: Solution, study: Study) -> list[str]:
     misses = summary.estimate.side_of(target)
     if not solution.found:
         ends = f"{span.written(span.first.value)} to {span.written(span.last)}"
-        if not misses:
+        if summary.unit == "bool" and not 0 <= target <= ONE:
+            advice = "A share lies from 0% to 100%, and is written as in `50%`."
+        elif not misses:
             advice = "That is within chance of it: try more --runs, or a wider range."
         elif best_value in (study.findings[end].position for end in (0, -1)):
             advice = "Try a wider range."
