@@ -283,3 +283,12 @@ def test_a_status_that_counts_its_sources_turns_ends_with_the_source():
     for each in (world.fork(), world):
         each.destroy(each.object(bard))
         assert (each.object(ann)["might"], each.object(bob)["might"]) == (3, 6)
+
+
+def test_coverage_asks_for_no_source_to_go(write, cli):
+    write({"a.hoyle": BARDS + 'scenario "s" {}'})
+    missed = cli("test", "--coverage", "--format", "json").json["coverage"]["missed"]
+    assert {part["name"] for part in missed if "turn" in part["name"] or not part["name"]} == {
+        "counts turns on turn_start",
+        "counts turns on turn_end",
+    }

@@ -90,7 +90,7 @@ def define_counts(cx: Scope, node: nodes.Counts) -> None:
         test = ir.Binary(
             "and", ir.IsGone(value, type=ir.BOOL, place=place), counting, type=ir.BOOL, place=place
         )
-        end = ir.Block((ir.Destroy(cx.this(place), place=place),), "counts turns", place=place)
+        end = ir.Block((ir.Destroy(cx.this(place), place=place),), place=place)
         words = "when source is gone { destroy self }"
         cx.out.pieces.reactions.append(ir.When(cx.next_key("when"), test, end, words, place=place))
 
