@@ -83,7 +83,7 @@ def test_a_page_of_blocks_has_a_table_that_sorts_and_a_chart_with_a_ghost(visit,
     )
     table = blocks.table([["who", "took"], ["a", "50s"], ["b", "1h 1s"], ["c", "2min"]], "times")
     path = tmp_path / "page.html"
-    path.write_text(make_page("t", [table, blocks.card(charts.with_ghost(now, before))]), "utf-8")
+    path.write_text(make_page("t", [table, blocks.card(now | {"ghost": before})]), "utf-8")
     page = visit(path)
     page.get_by_role("button", name="took").click()
     expect(page.locator("td:first-child")).to_have_text(["b", "c", "a"])

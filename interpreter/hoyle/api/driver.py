@@ -4,7 +4,7 @@ Whatever stops the rules comes out as `Stopped`. After a passed limit, or any ot
 caches and queues cannot be trusted: it must be thrown away, or be `rebuilt` before it runs again.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -37,7 +37,6 @@ class Stopped(Exception):
     def __init__(self, world: World, cause: Exception, place: Place) -> None:
         self.world, self.cause, self.place = world, cause, place
         self.refusal = cause if isinstance(cause, Refusal) else None
-        self.passed_limit = isinstance(cause, LimitPassed)
 
     def diagnose(self) -> Diagnostic:
         """To be asked before the world changes, since it explains things as they stand."""
@@ -57,42 +56,14 @@ def start(
     return _explained(World(model, seed, step, journal, invariants, host), History() if history else None)
 
 
-def restore(
-    model: Model,
-    text: str,
-    *,
-    history: bool = False,
-    invariants: bool = True,
-    drop: bool = False,
-    report: list[str] | None = None,
-    held: dict[str, Any] | None = None,
-    blocks: Iterable[ir.Block] = (),
-    journal: Journal | None = None,
-    host: Host | None = None,
-) -> World:
-    """The world of a save, under these rules. The last six are as in `saves.restore`."""
-    world = saves.restore(
-        model,
-        text,
-        invariants=invariants,
-        drop=drop,
-        report=report,
-        held=held,
-        blocks=blocks,
-        journal=journal,
-        host=host,
-    )
-    return _explained(world, History() if history else None)
+def restore(model: Model, text: str, *, history: bool = False, **options: Any) -> World:
+    """The world of a save, under these rules. The `options` are those of `saves.restore`."""
+    return _explained(saves.restore(model, text, **options), History() if history else None)
 
 
 def reload(old: World, model: Model, report: list[str], retune: bool = False) -> World:
     """The same world under other rules. What no longer fits is dropped, and put in the `report`."""
-    text, invariants = save(old, retune=retune), old.checks_invariants
-    new = restore(
-        model, text, invariants=invariants, drop=True, report=report, journal=old.journal, host=old.host
-    )
-    keep_written(written(old), new)
-    return _explained(new, old.history)
+    return _explained(_successor(old, model, save(old, retune=retune), report=report), old.history)
 
 
 def written(world: World) -> Written:
@@ -112,25 +83,27 @@ def keep_written(props: Written, world: World) -> None:
 
 def rebuilt(old: World) -> World:
     """The same world, from its stored state alone."""
-    new = _succeeding(old, saves.rebuilt(old))
+    new = saves.rebuilt(old)
+    if old.journal is not None and new is not old:
+        observe(new, old.journal)
+    keep_written(written(old), new)
     new.errors, new.suspended = old.errors | new.errors, old.suspended
-    return new
+    return _explained(new, old.history)
 
 
 def rewound(old: World, text: str, held: dict[str, Any]) -> World:
     """The world as it was when it gave that save, with its observers, and a history of its own."""
+    return _explained(_successor(old, old.model, text, held=held, settles=False), old.history and History())
+
+
+def _successor(old: World, model: Model, text: str, **options: Any) -> World:
+    """The world of a save, to take the place of `old` for its observers and its host."""
+    invariants = old.checks_invariants
     new = saves.restore(
-        old.model,
-        text,
-        drop=True,
-        held=held,
-        journal=old.journal,
-        invariants=old.checks_invariants,
-        settles=False,
-        host=old.host,
+        model, text, drop=True, invariants=invariants, journal=old.journal, host=old.host, **options
     )
     keep_written(written(old), new)
-    return _explained(new, old.history and History())
+    return new
 
 
 def begin(world: World) -> None:
@@ -170,10 +143,3 @@ def settle(world: World) -> None:
 def _explained(world: World, history: History | None) -> World:
     world.history, world.explain_invariant = history, failures.invariant
     return world
-
-
-def _succeeding(old: World, new: World) -> World:
-    if old.journal is not None and new is not old:
-        observe(new, old.journal)
-    keep_written(written(old), new)
-    return _explained(new, old.history)

@@ -66,9 +66,6 @@ class Server(LanguageServer):
     def point(self, params: Any) -> Point:
         return self.wire().point(self.path(params.text_document), params.position)
 
-    def version_of(self, uri: str) -> int | None:
-        return self.workspace.get_text_document(uri).version
-
     def note_folders(self) -> None:
         uris = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri]
         folders = {real(path): uri for uri in uris if uri and (path := path_of(uri))}
@@ -113,6 +110,7 @@ class Server(LanguageServer):
         for uri in sorted({*now, *self._shown, *self._changed}, key=lambda uri: (uri in now, uri)):
             # A client moves its marks as the text changes, so they are sent again even if they are the same.
             if uri in self._changed or now.get(uri) != self._shown.get(uri):
-                params = types.PublishDiagnosticsParams(uri, now.get(uri, []), self.version_of(uri))
+                revision = self.workspace.get_text_document(uri).version
+                params = types.PublishDiagnosticsParams(uri, now.get(uri, []), revision)
                 self.text_document_publish_diagnostics(params)
         self._shown, self._changed = now, set()

@@ -31,6 +31,7 @@ from hoyle.tables.sheets import SUFFIXES, WORKBOOKS, is_table_file
 
 
 def gather(plan: Plan, files: Files, cache: ParseCache) -> Snapshot:
+    limits.make_room()
     found = _Gathering(Given(plan.paths, files), cache)
     found.of_mods = [real(folder) for _, folder in plan.mods]
     config = Config()

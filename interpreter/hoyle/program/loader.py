@@ -104,14 +104,16 @@ def load(
 def load_plan(
     plan: Plan, settings: Values | None = None, *, files: Files | None = None, cache: ParseCache | None = None
 ) -> Loaded:
-    return _load_plans([plan], settings, files, cache)[0]
+    cache = cache or ParseCache()
+    return build(gather(plan, files or Files(), cache), settings, cache)
 
 
 def load_all(
     paths: Iterable[PathLike], settings: Values | None = None, *, cache: ParseCache | None = None
 ) -> list[Loaded]:
     """Every program among the paths. A setting goes to those that have its const, and one must."""
-    return _load_plans(find_plans(paths), settings, None, cache)
+    cache = cache or ParseCache()
+    return _build_all([gather(plan, Files(), cache) for plan in find_plans(paths)], settings, cache)
 
 
 def load_texts(
@@ -127,14 +129,6 @@ def load_texts(
 
 def build(snapshot: Snapshot, settings: Values | None = None, cache: ParseCache | None = None) -> Loaded:
     return _build_all([snapshot], settings, cache or ParseCache())[0]
-
-
-def _load_plans(
-    plans: list[Plan], settings: Values | None, files: Files | None, cache: ParseCache | None
-) -> list[Loaded]:
-    limits.make_room()
-    cache = cache or ParseCache()
-    return _build_all([gather(plan, files or Files(), cache) for plan in plans], settings, cache)
 
 
 def _build_all(snapshots: list[Snapshot], settings: Values | None, cache: ParseCache) -> list[Loaded]:

@@ -1,6 +1,5 @@
 """A message to a line, on standard input and output."""
 
-from collections.abc import Callable
 from threading import Lock
 from typing import BinaryIO
 
@@ -9,10 +8,6 @@ from hoyle.serve.rpc import Peer
 
 
 def peer(source: BinaryIO, sink: BinaryIO) -> Peer:
-    return Peer(_writer(sink), lambda: _line(source))
-
-
-def _writer(sink: BinaryIO) -> Callable[[str], None]:
     lock = Lock()
 
     def write(text: str) -> None:
@@ -20,7 +15,7 @@ def _writer(sink: BinaryIO) -> Callable[[str], None]:
             sink.write(f"{text}\n".encode())
             sink.flush()
 
-    return write
+    return Peer(write, lambda: _line(source))
 
 
 def _line(source: BinaryIO) -> bytes | None:

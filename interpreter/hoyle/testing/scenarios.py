@@ -50,8 +50,5 @@ def _run(world: World, scenario: ir.Scenario) -> Outcome:
     if world.journal is not None:
         world.journal.look(world)
     errors = (*world.errors.values(), *last) or tuple(left_over(world))
-    if not errors:
-        return Outcome(scenario, True, None, None, world.measures, (), world)
-    return Outcome(
-        scenario, False, failures.in_full(errors[0]), errors[0].place, world.measures, errors, world
-    )
+    message, place = (failures.in_full(errors[0]), errors[0].place) if errors else (None, None)
+    return Outcome(scenario, not errors, message, place, world.measures, errors, world)

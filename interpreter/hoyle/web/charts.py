@@ -23,11 +23,6 @@ def _float(steps: int | None) -> float | None:
     return None if steps is None else to_float(steps)
 
 
-def with_ghost(chart: Block, earlier: Block) -> Block:
-    """With another chart of its kind drawn faintly behind it."""
-    return chart | {"ghost": earlier}
-
-
 def over_time(series: Series, end: int) -> Block:
     """A prop, over the bands of its stages."""
     return {

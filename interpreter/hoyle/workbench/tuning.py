@@ -57,7 +57,7 @@ class Tuning:
             series = after.get(role) or before[role]._replace(points=((0, None),), spans=())
             drawn = charts.over_time(series, run.length)
             if settings and role in before:
-                return charts.with_ghost(drawn, charts.over_time(before[role], first.length))
+                drawn["ghost"] = charts.over_time(before[role], first.length)  # Drawn faintly behind it.
             return drawn
 
         return {
