@@ -19,26 +19,9 @@ class Charger(Watcher):
     """
 
     __slots__ = (
-        "activations",
-        "active",
-        "ammo_left",
-        "at_par",
-        "bare",
-        "charges",
-        "cost",
-        "full",
-        "gaining",
-        "gains",
-        "most",
-        "points",
-        "ready",
-        "skill",
-        "stale",
-        "stored",
-        "taking",
-        "time_left",
-        "trigger",
-    )
+        "activations", "active", "ammo_left", "at_par", "bare", "charges", "cost", "full", "gaining", "gains",
+        "most", "points", "ready", "skill", "stale", "stored", "taking", "time_left", "trigger",
+    )  # fmt: skip
 
     def __init__(self, owner: Object, skill: SkillSpec) -> None:
         super().__init__(owner, owner.world.upkeep)

@@ -180,6 +180,11 @@ class Graph:
     block and each watcher has a reserve of its own, that much below the fuel that it started with.
     """
 
+    __slots__ = (
+        "_hushed", "_stale", "between_ticks", "clock", "expiries", "forgiven", "fuel", "now", "reader",
+        "reserve", "step", "tick", "work_limit",
+    )  # fmt: skip
+
     def __init__(self, clock: int, step: bool) -> None:
         self.clock, self.step = clock, step
         self.now = self.tick = 0

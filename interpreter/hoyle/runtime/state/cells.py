@@ -57,31 +57,10 @@ class Cell(Node):
     """
 
     __slots__ = (
-        "base",
-        "carry",
-        "ceiling",
-        "direct",
-        "disturbed",
-        "ending",
-        "ends",
-        "floor",
-        "fresh",
-        "high",
-        "links",
-        "low",
-        "owner",
-        "pace",
-        "rate",
-        "readers",
-        "sentry",
-        "since",
-        "slope",
-        "spec",
-        "trip",
-        "value",
-        "world",
-        "written",
-    )
+        "base", "carry", "ceiling", "direct", "disturbed", "ending", "ends", "floor", "fresh", "high",
+        "links", "low", "owner", "pace", "rate", "readers", "sentry", "since", "slope", "spec", "trip",
+        "value", "world", "written",
+    )  # fmt: skip
 
     def __init__(self, owner: "Object", spec: PropSpec, base: Any) -> None:
         self.world: World = owner.world

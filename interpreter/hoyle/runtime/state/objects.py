@@ -102,28 +102,10 @@ class Object:
     """
 
     __slots__ = (
-        "active",
-        "born",
-        "cells",
-        "charger",
-        "displaced",
-        "dying",
-        "gone",
-        "id",
-        "kind",
-        "listening",
-        "parent",
-        "paused",
-        "readers",
-        "seat",
-        "slot",
-        "slots",
-        "spent",
-        "timers",
-        "values",
-        "watchers",
+        "active", "born", "cells", "charger", "displaced", "dying", "gone", "id", "kind", "listening",
+        "parent", "paused", "readers", "seat", "slot", "slots", "spent", "timers", "values", "watchers",
         "world",
-    )
+    )  # fmt: skip
 
     def __init__(self, world: "World", kind: Kind, id: int) -> None:
         self.world = world

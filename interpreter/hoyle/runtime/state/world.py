@@ -40,6 +40,8 @@ class Derived(Protocol):
 class Sandbox(Graph):
     """All of a world that an expression needs if it reads none: what the limits are kept in."""
 
+    __slots__ = ("new_items", "objects", "program", "searches", "timers")
+
     def __init__(self, program: ir.Program, step: bool = False) -> None:
         super().__init__(program.clock, step)
         self.program = program
@@ -51,6 +53,18 @@ class Sandbox(Graph):
 
 class World(Sandbox):
     """With `step`, the clock predicts nothing and visits every tick."""
+
+    # Python is slow to find an attribute among more than 30, unless it is a slot.
+    __slots__ = (
+        "_buried", "_history", "_skips", "alarms", "answers", "applied", "applying", "armed", "arrivals",
+        "bound", "chain", "chance", "channels", "checks_invariants", "chooser", "countdowns", "deaf_since",
+        "early", "ended", "errors", "explain_invariant", "finishes", "flowing", "flows", "host", "idle_since",
+        "indexes", "invariants", "journal", "links", "measure_types", "measures", "model", "objects_made",
+        "observed", "ranges", "rates", "reached", "reactions", "resting", "restless", "rosters", "rosters_of",
+        "scenario_chain", "settling", "singleton_changes", "singletons", "skills_ending", "spent", "started",
+        "suspended", "tasks", "tasks_made", "tick_gates", "ticking", "timers_made", "token", "top_level",
+        "triggers", "turns", "unborn", "upkeep",
+    )  # fmt: skip
 
     def __init__(
         self,
