@@ -40,18 +40,21 @@ class Player:
         moves[Move("wait")] = []
         weights = {move: (1 + self.tried[move]) ** -0.5 for move in moves}
         weights[Move("wait")] = sum(weights.values()) / 8
+        refused: set[Step | None] = set()
         for _ in range(_TRIES):
             [move] = self.draw.choices(list(weights), list(weights.values()))
-            if (step := self._step(move, moves[move], by_kind)) and play.take(step, self.draw.choice):
+            step = self._step(move, moves[move], by_kind)
+            if step and step not in refused and play.take(step, self.draw.choice):
                 self.in_hand = [thing for thing in play.played[-1].things if thing] or self.in_hand
                 self.tried[move] += 1
                 return move
+            refused.add(step)
             weights[move] *= 0.7
         return None
 
     def _step(self, move: Move, subjects: list[Object], by_kind: dict[Kind, list[Object]]) -> Step | None:
         play = self.play
-        id = max(len(play.scenario.body.statements), *(step.id + 1 for step in play.steps[-1:]), 0)
+        id = max(len(play.scenario.body.statements), play.played[-1].step.id + 1 if play.played else 0)
         if move.verb == "wait":
             return Step(id, "wait", busy=self.draw.choice(_WAITS))
         things: list[Object | None] = [subject := self._one(subjects, self.in_hand)]

@@ -204,8 +204,11 @@ class Play:
 def _act(world: World, step: Step, things: list[Object | None]) -> None:
     if step.verb == "wait":
         scripting.wait(world, step.ticks * world.clock)
-        for _ in range(step.busy):
-            scripting.wait(world, (next_busy_tick(world) or 1) * world.clock)
+        for left in range(step.busy, 0, -1):
+            ticks = next_busy_tick(world)
+            scripting.wait(world, (ticks or left) * world.clock)
+            if ticks is None:
+                break
         return
     catch_up(world)
     if step.verb == "do":
