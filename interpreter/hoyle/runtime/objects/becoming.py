@@ -43,7 +43,7 @@ def become(thing: Object | None, name: str | None) -> None:
         raise RuleError("wrong-object", f"{thing} cannot become `{short_name(name)}`: only one is a status")
     lifecycle.refuse_second(world, kind)
     states = {w.member(): w.state for w in thing.watchers if isinstance(w, Reaction)}
-    carried, cells, values, home = _carried(thing, kind), thing.cells, thing.values, thing.slot
+    carried, cells, constants, home = _carried(thing, kind), thing.cells, thing.constants, thing.slot
     unwritten = lifecycle.unwritten(thing)
     lifecycle.unwire(thing)
     for cell in cells.values():
@@ -70,7 +70,8 @@ def become(thing: Object | None, name: str | None) -> None:
             watcher.state = states.get(watcher.member(), watcher.state)
     lifecycle.take_part(thing)
     tell(thing)
-    tell(values)
+    for source in constants.values():
+        tell(source)
     world.relink()
     misfits = _refit_slots(thing)
     world.relink()

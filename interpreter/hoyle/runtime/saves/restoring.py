@@ -232,8 +232,7 @@ class _Restorer:
                 if cell.ends and type(ends := ranges.get(name)) is list and len(ends) == 2:
                     low, high = (None if end is None else steps(end, "an end") for end in ends)
                     cell.ends.value = (low, high)
-            thing.gone, thing.active = True, False
-            thing.readers = thing.values.readers = NO_READERS
+            thing.gone, thing.active, thing.readers = True, False, NO_READERS
 
     def _place(self, thing: Object) -> None:
         entry = self.entries[thing]

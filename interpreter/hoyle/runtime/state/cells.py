@@ -4,7 +4,8 @@ A `Cell` holds the stored value as a straight line over time. Three things are k
 
 - `value` is the effective value while the cell is `fresh`, and `owner.values` has it too unless it moves with
   the clock. Whatever it was worked out from has the cell among its readers, and `invalidate` drops both. A
-  prop that is a constant of its type has no cell, and stands in `owner.values` from birth.
+  prop that is a constant of its type has no cell, and stands in `owner.values` from birth. Its readers
+  wait in `owner.constants`, for a cell that it may get.
 - The *fence*. A write that leaves `base` strictly between `floor` and `ceiling` meets no end of the range,
   now or before the tick that is booked, and so needs no new booking. Whoever moves an end, a rate or a
   trip, or starts to observe writes, calls `unfence`. The two are equal while nothing is known.
@@ -20,7 +21,7 @@ from hoyle.model.specs import OMITTED, ModifierSpec, PropSpec, clamped
 from hoyle.numbers import FINE, LARGEST, SLACK, in_steps
 from hoyle.runtime.errors import FAULTS, RuleError
 from hoyle.runtime.reactive.agenda import NEVER
-from hoyle.runtime.reactive.graph import NO_READERS, Deeper, Node, Readers, tell
+from hoyle.runtime.reactive.graph import NO_READERS, Deeper, Node, Readers, Source, tell
 from hoyle.runtime.reactive.lines import Line, scale, still, watch_now
 from hoyle.runtime.state.modifiers import modified
 from hoyle.runtime.state.watchers import Watcher
@@ -72,9 +73,8 @@ class Cell(Node):
         self.spec = spec
         self.base = self.value = base
         self.fresh = spec.name in owner.values
-        self.readers: Readers = (
-            NO_READERS if owner.gone else owner.values.readers.copy() if self.fresh else {}
-        )
+        source = owner.constants.pop(spec.name, None) if owner.constants else None
+        self.readers: Readers = NO_READERS if owner.gone else source.readers if source else {}
         self.rate = self.slope = self.pace = self.since = self.carry = 0
         self.low, self.high = spec.low, spec.high
         self.ends = Ends(self) if spec.ends else None
@@ -451,13 +451,9 @@ def make_cell(owner: "Object", spec: PropSpec, given: object = OMITTED) -> Cell:
 
 
 class Values(dict[str, Any]):
-    """The effective values that are known and do not move. Asking for another works it out.
+    """The effective values that are known and do not move. Asking for another works it out."""
 
-    Its `readers` are those of the props that have no cell. A prop that gets one takes them over.
-    """
-
-    __slots__ = ("owner", "readers")
-    readers: Readers
+    __slots__ = ("owner",)
     owner: "Object | None"  # None once it is gone, and all its values are known.
 
     def __missing__(self, name: str) -> Any:
@@ -476,7 +472,10 @@ def watch(thing: "Object | None", name: str, reader: Node) -> Any:
     if name in cells:
         cell: Any = cells[name]
     elif name in thing.values or (cell := thing.cell(name)) is None:
-        thing.values.readers[reader] = None
+        if not thing.gone:
+            if name not in thing.constants:
+                thing.constants[name] = Source()
+            thing.constants[name].readers[reader] = None
         return thing.values.get(name)
     cell.readers[reader] = None
     return cell.value if cell.fresh else cell.compute()
@@ -499,7 +498,8 @@ def freeze(thing: "Object") -> None:
         if cell.ends or cell.ending or cell.base != cell.value:
             kept[name] = cell
     # As a rule nothing of its own now points back at it, so it is freed as soon as nothing else does.
-    thing.cells, values.owner, values.readers = kept, None, NO_READERS
+    thing.cells, values.owner = kept, None
+    thing.constants.clear()
 
 
 def freeze_as(cell: Cell, value: object) -> None:

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Protocol
 
 from hoyle.model.specs import Kind, SlotSpec, TimerSpec
-from hoyle.runtime.reactive.graph import Node, Readers, tell
+from hoyle.runtime.reactive.graph import Node, Readers, Source, tell
 from hoyle.runtime.reactive.lines import still
 from hoyle.runtime.state.cells import Cell, Values, make_cell, watch
 from hoyle.runtime.state.watchers import Watcher
@@ -102,9 +102,9 @@ class Object:
     """
 
     __slots__ = (
-        "active", "born", "cells", "charger", "displaced", "dying", "gone", "id", "kind", "listening",
-        "parent", "paused", "readers", "seat", "slot", "slots", "spent", "timers", "values", "watchers",
-        "world",
+        "active", "born", "cells", "charger", "constants", "displaced", "dying", "gone", "id", "kind",
+        "listening", "parent", "paused", "readers", "seat", "slot", "slots", "spent", "timers", "values",
+        "watchers", "world",
     )  # fmt: skip
 
     def __init__(self, world: "World", kind: Kind, id: int) -> None:
@@ -128,7 +128,8 @@ class Object:
         self.charger: Watcher | None = None  # Once it is in the world, if it is a skill that has points.
         self.cells: dict[str, Cell] = {}
         self.values = Values(kind.constants)
-        self.values.owner, self.values.readers = self, {}
+        self.values.owner = self
+        self.constants: dict[str, Source] = {}  # The props that are watched, and have no cell.
 
     def __repr__(self) -> str:
         return f"{short_name(self.kind.name)} #{self.id}"

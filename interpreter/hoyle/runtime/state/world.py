@@ -331,7 +331,8 @@ class World(Sandbox):
         for index in self.indexes.values():
             yield from index.sources()
         for thing in self.objects.values():
-            yield from (thing, thing.values)
+            yield thing
+            yield from thing.constants.values()
             yield from thing.slots.values()
             yield from thing.cells.values()
             yield from (cell.ends for cell in thing.cells.values() if cell.ends)
