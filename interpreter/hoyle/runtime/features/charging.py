@@ -46,6 +46,7 @@ class Charger(Watcher):
     def invalidate(self) -> None:
         if not self.retired:
             self.stale, self.taking = True, False
+            self.points.unfence()
             self.queue[self] = None
 
     def look(self) -> None:
