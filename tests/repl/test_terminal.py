@@ -68,6 +68,13 @@ def test_piped_input_goes_on_after_a_mistake(pipe):
     assert re.findall(r"<prompt>:\d+|^42$", out, re.MULTILINE) == ["<prompt>:2", "42", "<prompt>:4"]
 
 
+def test_a_project_with_another_inside_it_opens_alone(pipe, write):
+    write({"game/hoyle.toml": "", "game/rules.hoyle": "const a = 1"})
+    write({"game/demo/hoyle.toml": "", "game/demo/rules.hoyle": "const a = 2"})
+    assert pipe(b"a\n", "game") == (0, "1\n", "")
+    assert pipe(b"a\n", "game/demo") == (0, "2\n", "")
+
+
 def test_rules_that_do_not_load(pipe, write):
     write({"bad.hoyle": "const a = b"})
     status, out, _ = pipe(b"1\n", "bad.hoyle")
