@@ -4,9 +4,9 @@ Whatever stops the rules comes out as `Stopped`. After a passed limit, or any ot
 caches and queues cannot be trusted: it must be thrown away, or be `rebuilt` before it runs again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from hoyle import ir, limits
 from hoyle.diagnostics import NOWHERE, Diagnostic, Place
@@ -56,8 +56,20 @@ def start(
     return _explained(World(model, seed, step, journal, invariants, host), History() if history else None)
 
 
-def restore(model: Model, text: str, *, history: bool = False, **options: Any) -> World:
-    """The world of a save, under these rules. The `options` are those of `saves.restore`."""
+class _Options(TypedDict, total=False):
+    """Of `saves.restore`."""
+
+    drop: bool
+    report: list[str] | None
+    held: dict[str, Any] | None
+    blocks: Iterable[ir.Block]
+    journal: Journal | None
+    invariants: bool
+    host: Host | None
+
+
+def restore(model: Model, text: str, *, history: bool = False, **options: Unpack[_Options]) -> World:
+    """The world of a save, under these rules."""
     return _explained(saves.restore(model, text, **options), History() if history else None)
 
 

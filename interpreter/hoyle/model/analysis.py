@@ -69,11 +69,11 @@ def contains(root: Placed, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in walk(root))
 
 
-def _reached(root: Placed, program: ir.Program, enters: Callable[[ir.Function], bool]) -> Iterator[Placed]:
+def reached(root: Placed, program: ir.Program, enters: Callable[[ir.Function], bool]) -> Iterator[Placed]:
     """Its parts, the functions that it may call, and the same of those that `enters` accepts."""
     pending, seen = [root], set[ir.Function]()
-    while pending:
-        for part in walk(pending.pop()):
+    for body in pending:
+        for part in walk(body):
             yield part
             called: list[ir.Function] = []
             if isinstance(part, ir.Call):
@@ -93,7 +93,7 @@ def is_pure(root: Placed, program: ir.Program, chance: bool = False) -> bool:
         isinstance(part, ir.Spawn | ir.Emit | ir.Try | ir.Decide)
         or (isinstance(part, ir.Builtin) and part.name in DRAWS and not chance)
         or (isinstance(part, ir.Function) and not part.pure)
-        for part in _reached(root, program, lambda function: True)
+        for part in reached(root, program, lambda function: True)
     )
 
 
@@ -105,7 +105,7 @@ def acts(statement: ir.Statement, program: ir.Program) -> bool:
     return any(
         isinstance(part, _EFFECTS) or (isinstance(part, ir.Assign) and isinstance(part.target, ir.Read))
         for root in roots
-        for part in _reached(root, program, lambda function: not (function.pure or function.waits))
+        for part in reached(root, program, lambda function: not (function.pure or function.waits))
     )
 
 

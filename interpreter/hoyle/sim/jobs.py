@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 
 from hoyle import ir
 from hoyle.diagnostics import Diagnostic, Place
+from hoyle.model.analysis import reached
 from hoyle.model.model import Model
 from hoyle.output.command_line import as_words
 from hoyle.program import Loaded, ParseCache, WrongCall, build
 from hoyle.runtime.chance import Chance
 from hoyle.testing.scenarios import run_scenario
-from hoyle.trees import walk
 
 Unit = Literal["bool", "number", "duration"]
 Values = tuple[tuple[str, str], ...]
@@ -117,16 +117,5 @@ def run_batch(job: Job, start: int, stop: int) -> Batch:
 
 def measures_of(scenario: ir.Scenario, program: ir.Program) -> list[str]:
     """The names of the measures in a scenario and in the actions that it calls."""
-    names: dict[str, None] = {}
-    bodies, seen = [scenario.body], set[ir.Function]()
-    for part in (part for body in bodies for part in walk(body)):
-        called = []
-        if isinstance(part, ir.Measure):
-            names[part.name] = None
-        elif isinstance(part, ir.Call):
-            called = [part.function]
-        elif isinstance(part, ir.MethodCall):
-            called = [t.functions[part.name] for t in program.types.values() if part.name in t.functions]
-        bodies += [function.body for function in called if function not in seen]
-        seen.update(called)
-    return list(names)
+    parts = reached(scenario.body, program, lambda function: True)
+    return list(dict.fromkeys(part.name for part in parts if isinstance(part, ir.Measure)))
