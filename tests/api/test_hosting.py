@@ -67,6 +67,19 @@ def test_what_a_bound_function_raises_comes_out_after_the_tick(function, error):
     assert guard["alarms"] == 1
 
 
+def test_a_bound_function_meets_refusals_and_errors_as_any_caller_does():
+    world = rules("""
+        type box { slot inside; formula share(n: number) = 1 / n }
+        action look(b: box) -> text { return "" }
+        action go(b: box) -> text { return look(b) }""").world()
+    box = world.spawn("box")
+    world.bind("look", lambda it: world.refusal_to_put(it, it, "inside").reason)
+    assert world.call("go", box) == "inside_itself"
+    world.bind("look", lambda it: it.call("share", 0))
+    with pytest.raises(hoyle.RuleError, match="division by zero"):
+        world.call("go", box)
+
+
 def test_only_an_action_is_bound():
     world = rules(SIGHT).world()
     with pytest.raises(TypeError, match="formula"):

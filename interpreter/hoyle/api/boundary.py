@@ -9,7 +9,7 @@ from hoyle.api import driver
 from hoyle.api.errors import Refused, RuleError
 from hoyle.diagnostics import NOWHERE
 from hoyle.explain.failures import diagnose
-from hoyle.runtime.errors import FAULTS
+from hoyle.runtime.errors import FAULTS, LimitPassed
 from hoyle.runtime.state import world as runtime
 from hoyle.runtime.state.asking import Suspended
 from hoyle.runtime.state.objects import Object as Thing
@@ -45,7 +45,12 @@ class Boundary:
         if self._host.is_running:
             if acts:
                 raise RuntimeError(READ_ONLY)
-            return function(*arguments)
+            try:
+                return function(*arguments)
+            except Refusal as refusal:
+                raise self._refused(refusal) from None
+            except (LimitPassed, *FAULTS) as fault:
+                raise RuleError(inner.diagnose(fault)) from None
         failure: Exception | None = None
         driver.begin(inner)
         try:

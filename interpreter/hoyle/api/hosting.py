@@ -82,7 +82,8 @@ class Hosting(Host):
             return world._importer.value(result, action.result, f"the result of {title}")
         except Exception as error:
             self._raised = self._raised or error
-            raise errors.RuleError("host-failed", f"{title} raised {error!r}") from None
+            shown = str(error) if isinstance(error, RuleError) else repr(error)
+            raise errors.RuleError("host-failed", f"{title} raised {shown}") from None
         finally:
             self.is_running = False
 
