@@ -3,22 +3,32 @@
 import { useState } from "preact/hooks";
 import { useWindowEvent } from "./hooks";
 
+const BURST = 40;
+const PACE = 200; // Milliseconds.
+
 const read = () => new URLSearchParams(location.hash.slice(1));
 let state = read();
-let recent = 0;
+let paidUntil = 0;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 const isBehind = () => `${read()}` !== `${state}`;
 const write = () => history.replaceState(null, "", `#${state}`);
 
-/** Browsers refuse a page that changes its address without pause, as a dragged slider would. */
+/**
+ * Browsers refuse a page that changes its address 100 times in ten seconds, as a dragged slider would. So a
+ * burst is written at once, and what follows it at a steady pace.
+ */
 function writeSoon() {
-  if (recent >= 9 || !isBehind()) return;
-  write();
-  recent++;
-  setTimeout(() => {
-    recent--;
-    writeSoon();
-  }, 1000);
+  clearTimeout(timer);
+  if (!isBehind()) return;
+  const now = performance.now();
+  const wait = paidUntil - now - BURST * PACE;
+  if (wait > 0) {
+    timer = setTimeout(writeSoon, wait);
+  } else {
+    write();
+    paidUntil = Math.max(paidUntil, now) + PACE;
+  }
 }
 
 addEventListener("beforeunload", () => isBehind() && write());
